@@ -1,0 +1,1 @@
+"""The xmj line protocol: tiles, messages, their codec and connections. It knows no rules."""

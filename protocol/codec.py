@@ -1,0 +1,146 @@
+"""Messages to bytes and back, driven by the types of their fields."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+import attrs
+
+from protocol.tiles import CODES, TILE_BY_CODE, WIND_LETTERS, Place, Tile, Wind, format_tiles
+
+VERSION = 1111
+EXTENSION = "# mjserver "
+"""What the name of every message of our own starts with. Other programs see a comment."""
+
+Word = Annotated[str, "word"]
+"""A field with no white space in it. A plain `str` is free text, and comes last."""
+
+Tiles = tuple[Tile, ...]
+
+
+class ProtocolError(Exception):
+    """The peer sent something that is not a message."""
+
+
+class Message:
+    """A message is named after its class, unless `NAME` says otherwise."""
+
+    __slots__ = ()
+    NAME: ClassVar[str] = ""
+    ALIAS: ClassVar[str] = ""
+
+
+M = TypeVar("M", bound=Message)
+
+_LONGEST_MOVE = 32  # moves repeat, so frames this short are decoded once
+_INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
+_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
+_SPACES = re.compile(r"[ \t]+")
+_PLACES = {name: place for place in Place for name in (place.value, place.value[0].lower())}
+# C clients would end a line at either of these.
+_TEXT_ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\\r\n", "\r": "\ufffd", "\0": "\ufffd"})
+
+
+def _read_integer(word: str) -> int:
+    if not _INTEGER.fullmatch(word):
+        raise ValueError(word)
+    return int(word)
+
+
+def _read_word(word: str) -> str:
+    if word.split() != [word]:
+        raise ValueError(word)
+    return word
+
+
+def _write_text(text: str) -> str:
+    if text.startswith((" ", "\\")):
+        text = "\\" + text
+    return text.translate(_TEXT_ESCAPES)
+
+
+@attrs.frozen
+class _FieldType:
+    wanted: str
+    read: Callable[[str], Any]
+    write: Callable[[Any], str]
+    takes_rest: bool = False
+
+
+_FIELD_TYPES: dict[object, _FieldType] = {
+    int: _FieldType("a whole number", _read_integer, str),
+    bool: _FieldType("0 or 1", {"0": False, "1": True}.__getitem__, ("0", "1").__getitem__),
+    Tile: _FieldType("a tile", TILE_BY_CODE.__getitem__, CODES.__getitem__),
+    Wind: _FieldType("a wind", WIND_LETTERS.index, WIND_LETTERS.__getitem__),
+    Place: _FieldType("a place in a chow", _PLACES.__getitem__, lambda place: place.value),
+    Word: _FieldType("a word", _read_word, lambda word: word.translate(_TEXT_ESCAPES)),
+    str: _FieldType("text", lambda text: text.removeprefix("\\"), _write_text, takes_rest=True),
+    Tiles: _FieldType(
+        "tiles",
+        lambda text: tuple(TILE_BY_CODE[code] for code in text.split()),
+        format_tiles,
+        takes_rest=True,
+    ),
+}
+
+
+class _Layouts(dict[type[Any], tuple[str, list[tuple[str, _FieldType]]]]):
+    """By message class: its name on the wire, and its fields."""
+
+    def __missing__(self, kind: type[Any]) -> tuple[str, list[tuple[str, _FieldType]]]:
+        fields = [(field.name, _FIELD_TYPES[field.type]) for field in attrs.fields(kind)]
+        self[kind] = kind.NAME or kind.__name__, fields
+        return self[kind]
+
+
+_LAYOUTS = _Layouts()
+
+
+def encode(message: Message) -> bytes:
+    """The message as it goes on the wire, with its line end."""
+    name, fields = _LAYOUTS[message.__class__]
+    for field, field_type in fields:
+        name = f"{name} {field_type.write(getattr(message, field))}"
+    return f"{name}\r\n".encode(errors="replace")
+
+
+def _split(text: str) -> tuple[str, str]:
+    word, *rest = _SPACES.split(text, maxsplit=1)
+    return word, rest[0] if rest else ""
+
+
+class Decoder(Generic[M]):
+    """Reads the messages of one direction: those of `names` that derive from `base`."""
+
+    def __init__(self, base: type[M], names: Iterable[object]) -> None:
+        kinds = [k for k in names if isinstance(k, type) and k is not base and issubclass(k, base)]
+        self.kinds: dict[str, type[M]] = {kind.NAME or kind.__name__: kind for kind in kinds}
+        self.kinds |= {kind.ALIAS: kind for kind in kinds if kind.ALIAS}
+        self._decode_short = lru_cache(maxsize=16384)(self._decode)
+
+    def __call__(self, frame: bytes) -> M:
+        """Decode one frame from a `Framer`, or raise `ProtocolError`."""
+        return self._decode_short(frame) if len(frame) <= _LONGEST_MOVE else self._decode(frame)
+
+    def _decode(self, frame: bytes) -> M:
+        text = _ESCAPED.sub(r"\1", frame.decode(errors="replace")).rstrip(" \t\r\n")
+        name, rest = _split(text)
+        if text.startswith(EXTENSION):
+            word, after = _split(text.removeprefix(EXTENSION))
+            if EXTENSION + word in self.kinds:
+                name, rest = EXTENSION + word, after
+        if name not in self.kinds:
+            raise ProtocolError(f"unknown message {name[:40]!r}")
+        kind = self.kinds[name]
+        values = []
+        for field, field_type in _LAYOUTS[kind][1]:
+            word, rest = (rest, "") if field_type.takes_rest else _split(rest)
+            try:
+                values.append(field_type.read(word))
+            except (ValueError, KeyError):
+                found = repr(word[:40]) if word else "nothing"
+                raise ProtocolError(
+                    f"{name} needs {field_type.wanted} for its {field}, and has {found}"
+                ) from None
+        return kind(*values)

@@ -1,0 +1,46 @@
+"""A byte stream cut into frames, each holding one message."""
+
+from protocol.codec import ProtocolError
+
+MAX_REQUEST_BYTES = 4096
+MAX_NOTICE_BYTES = 65536
+
+
+class Framer:
+    """Collects bytes into frames: lines, joined where one ends in an escaped line end."""
+
+    __slots__ = ("_continued", "_limit", "_unread")
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._unread = b""
+        self._continued = b""
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether part of a message is waiting for its end."""
+        return bool(self._unread or self._continued)
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The frames that `data` completes. Blank lines are dropped.
+
+        Raises `ProtocolError` for a message over the limit; the stream is then beyond repair.
+        """
+        lines = (self._unread + data).split(b"\n")
+        self._unread = lines.pop()
+        frames = []
+        for line in lines:
+            line = self._continued + line.removesuffix(b"\r")
+            self._continued = b""
+            if len(line) > self._limit:
+                raise self._too_long()
+            if line[-1:] == b"\\" and (len(line) - len(line.rstrip(b"\\"))) % 2:
+                self._continued = line + b"\n"
+            elif line.strip():
+                frames.append(line)
+        if len(self._unread) + len(self._continued) > self._limit + 1:
+            raise self._too_long()
+        return frames
+
+    def _too_long(self) -> ProtocolError:
+        return ProtocolError(f"a message is longer than {self._limit} bytes")

@@ -1,0 +1,109 @@
+"""How a client asks for a seat, a view or the list of tables."""
+
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+from attrs import field, frozen
+
+from protocol import notices as nt
+from protocol import requests as rq
+from protocol.address import Address
+from protocol.codec import VERSION
+from protocol.connection import Connection, ConnectionLost, connect
+
+GREETING_SECONDS = 1.0
+ANSWER_SECONDS = 30.0
+
+
+class Refused(Exception):
+    """The server will not have us. The message is its reason, and so is not to be trusted."""
+
+
+@frozen(kw_only=True)
+class Entry:
+    """Who is asking, and where."""
+
+    address: Address
+    tls: ssl.SSLContext | None = None
+    name: str = ""
+    id: int = 0
+    password: str = field(default="", repr=False)
+    table: str | None = None
+    token: str | None = field(default=None, repr=False)
+    """The seat's token, or "" to ask for one. The reference has none, and seats us without."""
+    game: str | None = None
+    """From an earlier `Joined`: refuse any game but that one."""
+
+
+@asynccontextmanager
+async def _opening(entry: Entry) -> AsyncIterator[Connection]:
+    """A connection that stays open only if the block succeeds in time."""
+    connection = await connect(entry.address, entry.tls)
+    try:
+        with trio.move_on_after(ANSWER_SECONDS) as waiting:
+            yield connection
+        if waiting.cancelled_caught:
+            raise ConnectionLost("the server does not answer")
+    except BaseException:
+        await connection.aclose()
+        raise
+
+
+async def _require_extensions(connection: Connection, wish: str) -> None:
+    if not await connection.greeted(GREETING_SECONDS):
+        raise Refused(f"this server is not one that lets a client {wish}")
+
+
+async def join(entry: Entry) -> tuple[Connection, nt.ConnectReply]:
+    """Take a seat. Raises `Refused` or `ConnectionLost`; the caller closes the connection."""
+    async with _opening(entry) as connection:
+        opening: list[rq.Request] = []
+        if entry.table is not None:
+            await _require_extensions(connection, "choose a table")
+            opening.append(rq.ChooseTable(entry.table))
+        if entry.game is not None:
+            await _require_extensions(connection, "return to that game")
+            opening.append(rq.ExpectGame(entry.game))
+        if entry.token is not None and await connection.greeted(GREETING_SECONDS):
+            opening.append(rq.UseToken(entry.token))
+        await connection.send(*opening, rq.Connect(VERSION, entry.id, entry.name))
+        reply = await _reply(connection, entry)
+    return connection, reply
+
+
+async def watch(entry: Entry) -> Connection:
+    """Follow `entry.table`, or the first table, as a spectator."""
+    async with _opening(entry) as connection:
+        await _require_extensions(connection, "watch")
+        await connection.send(rq.Watch(entry.table or ""))
+        await _reply(connection, entry)
+    return connection
+
+
+async def list_tables(entry: Entry) -> list[nt.TableListed]:
+    tables = []
+    async with _opening(entry) as connection, connection:
+        await _require_extensions(connection, "list tables")
+        await connection.send(rq.ListTables())
+        while not isinstance(notice := await connection.receive(), nt.TablesEnd):
+            if isinstance(notice, nt.TableListed):
+                tables.append(notice)
+            elif isinstance(notice, nt.ConnectReply):
+                raise Refused(notice.text)
+    return tables
+
+
+async def _reply(connection: Connection, entry: Entry) -> nt.ConnectReply:
+    while True:
+        match notice := await connection.receive():
+            case nt.AuthReqd():
+                await connection.send(rq.AuthInfo("basic", entry.password))
+            case nt.Joined():  # a spectator gets no ConnectReply
+                return nt.ConnectReply(VERSION, 0)
+            # The reference refuses a password with junk for the id, but always gives a reason.
+            case nt.ConnectReply() if notice.id > 0 and not notice.text:
+                return notice
+            case nt.ConnectReply() | nt.Error():
+                raise Refused(notice.text)
