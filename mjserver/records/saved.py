@@ -1,0 +1,56 @@
+"""A game with all that goes with it, whichever kind of file it came from or goes to."""
+
+from typing import Literal, get_args
+
+from attrs import Factory, define, frozen
+
+from mjserver.rules.game import Game
+
+Tier = Literal["basic", "moderate", "veryGood", "wizard"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+DEFAULT_TIER: Tier = "veryGood"
+
+MAX_NAME = 64
+MAX_ID = 2**31 - 1
+
+
+class RecordError(Exception):
+    """A file or document cannot be read or written. The message is one line that says why."""
+
+
+@frozen
+class Person:
+    """One of a game's four players, human or not."""
+
+    id: int
+    name: str
+    """Empty in anything made for sharing: anybody may then take the seat."""
+    robot: Tier | None = None
+    """Set for one of the server's own robots."""
+
+
+@frozen
+class Tournament:
+    seed: int
+    matches: int
+    results: tuple[tuple[int, ...], ...] = ()
+    """The final totals, by player, of the matches before the one in play."""
+
+
+@define(eq=False)
+class SavedGame:
+    game: Game = Factory(Game)
+    people: tuple[Person, ...] = ()
+    """In player order. Empty for a deal, at which nobody has sat down yet."""
+    manager: int = 0
+    """An id; 0 lets everybody set options, and -1 nobody."""
+    tier: Tier | None = None
+    training: bool = False
+    human: int | None = None
+    """The player whose place the person who opens this takes."""
+    to_beat: int | None = None
+    """What that player must gain in the first hand to beat the sender."""
+    tournament: Tournament | None = None
+    from_mjs: bool = False
+    remarks: tuple[str, ...] = ()
+    """What the user should be told about how the document was read."""

@@ -1,0 +1,1 @@
+"""Chinese Classical rules. Pure: no I/O, no clock and no hidden randomness."""

@@ -1,0 +1,74 @@
+"""The best way to declare a hand, won or lost."""
+
+from collections.abc import Callable, Iterator
+
+from attrs import evolve
+
+from mjserver.rules import moves as mv
+from mjserver.rules.items import DeclaredHand
+from mjserver.rules.legality import FORMED_SHAPES, take_with
+from mjserver.rules.melds import PLACES, Meld, Shape
+from mjserver.rules.moves import Move, Seat
+from mjserver.rules.position import Position
+from mjserver.rules.scoring import Score, declared_hand, score_hand
+from mjserver.rules.shapes import arrangements, count_tiles, is_thirteen_wonders
+from protocol.tiles import HONOURS, PLAYING, Tile
+
+_FORM: dict[Shape, Callable[[Tile], Move]] = {shape: form for form, shape in FORMED_SHAPES.items()}
+_USES: list[Move] = [mv.Pair(), mv.Pung(), *map(mv.Chow, PLACES)]
+
+
+def best_declaration(position: Position, seat: Seat) -> list[Move]:
+    """The moves that finish a seat's declaring with the highest score."""
+    hand = declared_hand(position, seat)
+    if position.holdings[seat].score is not None:
+        return []
+    best = best_win(hand, position.offer) if hand.win else best_loss(hand)
+    return best[0] if best else []
+
+
+def best_win(hand: DeclaredHand, claimed: Tile | None) -> tuple[list[Move], Score] | None:
+    """The best moves and score for a winner, who has yet to use the tile `claimed`, if any.
+
+    None if the hand is not complete.
+    """
+    ways = (
+        (moves, score_hand(evolve(hand, melds=[*hand.melds, *melds], undeclared=())))
+        for moves, melds in _winning_ways(hand, claimed)
+    )
+    return max(ways, key=lambda way: way[1].total, default=None)
+
+
+def best_loss(hand: DeclaredHand) -> tuple[list[Move], Score]:
+    """The best moves and score for a loser. A pung always beats the pairs in it."""
+    counts = count_tiles(hand.undeclared)
+    melds = [Meld(Shape.PUNG, tile) for tile in PLAYING if counts[tile] >= 3]
+    # A pair of any wind can make Little Four Winds, so take every pair of honours.
+    melds += [Meld(Shape.PAIR, tile) for tile in HONOURS if counts[tile] == 2]
+    rest = list(hand.undeclared)
+    for tile in (tile for meld in melds for tile in meld.tiles):
+        rest.remove(tile)
+    moves = [*map(_forming, melds), *[mv.ShowTiles()] * bool(rest)]
+    return moves, score_hand(evolve(hand, melds=[*hand.melds, *melds], undeclared=rest))
+
+
+def _forming(meld: Meld) -> Move:
+    return mv.FormWonders() if meld.shape is Shape.WONDERS else _FORM[meld.shape](meld.tile)
+
+
+def _winning_ways(
+    hand: DeclaredHand, claimed: Tile | None
+) -> Iterator[tuple[list[Move], list[Meld]]]:
+    counts, seven_pairs = count_tiles(hand.undeclared), hand.options.seven_pairs
+    if claimed is None:
+        for melds in arrangements(counts, hand.melds, seven_pairs):
+            yield [*map(_forming, melds)], [*melds]
+        return
+    for use in _USES:
+        if taken := take_with(counts, claimed, use):
+            first, rest = taken
+            for melds in arrangements(rest, [*hand.melds, first], seven_pairs):
+                yield [use, *map(_forming, melds)], [first, *melds]
+    counts[claimed] += 1
+    if is_thirteen_wonders(counts):
+        yield [mv.Wonders()], [Meld(Shape.WONDERS, counts.index(2))]

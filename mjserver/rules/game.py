@@ -1,0 +1,79 @@
+"""A whole game: hand after hand until the last round ends."""
+
+from attrs import Factory, define
+
+from mjserver.rules import moves as mv
+from mjserver.rules.events import Event, OptionSet
+from mjserver.rules.hand import Hand, HandRecord
+from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
+from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.position import Phase
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule, Wall, WallError
+
+
+@define(eq=False)
+class Game:
+    """A game is its set-up plus its moves, and everything that changes it goes through `play`."""
+
+    options: Options = Factory(Options)
+    schedule: Schedule = Factory(Schedule)
+    standing: Standing = Factory(Standing)
+    """Before the hand in play; between hands, before the next."""
+    history: list[HandRecord] = Factory(list)
+    """The finished hands that are known: a game from an .mjs file lacks its earlier ones."""
+    hand: Hand | None = None
+    """The hand in play. None between hands."""
+    over: bool = False
+
+    def deal(self, wall: Wall | None = None) -> list[Event]:
+        """Start the next hand, from the schedule's wall unless one is given.
+
+        Raises `WallError` if the wall does not suit the options, or a secret one is not given.
+        """
+        if self.hand or self.over:
+            raise IllegalMove("The game is over" if self.over else "A hand is being played")
+        wall = wall or self.schedule.wall_for(self.standing.hands, self.options)
+        if wall is None:
+            raise WallError("a game with no seed must be given each wall")
+        self.hand = Hand(self.options, self.standing, wall)
+        return self.hand.deal()
+
+    def play(self, seat: Seat, move: Move | Ruling) -> list[Event]:
+        """Make a move and return what follows, or raise `IllegalMove` and change nothing."""
+        hand = self.hand
+        if hand is None:
+            return self._between_hands(move)
+        events = hand.play(seat, move)
+        position = hand.position
+        self.options = position.options
+        if position.phase is Phase.OVER:
+            before = self.standing
+            self.history.append(hand.record())
+            self.hand = None
+            self.standing = position.standing_after()
+            rounds = self.standing.rounds
+            self.over = rounds > before.rounds and rounds >= self.options.num_rounds
+        return events
+
+    def resume(self, record: HandRecord) -> None:
+        """Play a recorded hand, finished or not, from where the record starts."""
+        self.options, self.standing = record.options, record.standing
+        self.deal(record.wall)
+        for seat, move in record.steps():
+            self.play(seat, move)
+
+    def records(self) -> list[HandRecord]:
+        """Every known hand, with the one in play last."""
+        return [*self.history, self.hand.record()] if self.hand else [*self.history]
+
+    def _between_hands(self, move: Move | Ruling) -> list[Event]:
+        if isinstance(move, mv.Pass):
+            return []
+        if not isinstance(move, mv.SetOption):
+            raise IllegalMove("No hand is being played")
+        try:
+            self.options = self.options.changed({move.name: move.value})
+        except OptionError as error:
+            raise IllegalMove(str(error)) from None
+        return [OptionSet(find_option(move.name).name, move.value)]

@@ -1,0 +1,260 @@
+"""The referee of one hand: takes a move, and answers with everything that follows from it."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from mjserver.rules import events as ev
+from mjserver.rules import moves as mv
+from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES, why_not
+from mjserver.rules.melds import Shape
+from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
+from mjserver.rules.notation import read_move, write_move
+from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.position import Phase, Position, Source
+from mjserver.rules.scoring import declared_hand, score_hand
+from mjserver.rules.settlement import settlement_of
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Wall, WallError, wall_size
+from protocol.tiles import CODES, HIDDEN, Place
+
+_RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
+
+
+class Hand:
+    """One hand from its deal to its end. `position` is the truth, with nothing hidden."""
+
+    __slots__ = ("_events", "_options", "_tiles", "moves", "position", "wall")
+
+    def __init__(self, options: Options, standing: Standing, wall: Wall) -> None:
+        if len(wall.ids) != wall_size(options):
+            raise WallError(
+                f"the wall has {len(wall.ids)} tiles, and with Flowers "
+                f"{'on' if options.flowers else 'off'} it needs {wall_size(options)}"
+            )
+        self.position = Position(options, standing)
+        self.wall = wall
+        self.moves: list[str] = []
+        self._options = options
+        self._tiles = bytearray(wall.tiles)
+        self._events: list[ev.Event] = []
+
+    def record(self) -> "HandRecord":
+        """The hand so far."""
+        return HandRecord(self._options, self.position.standing, self.wall, " ".join(self.moves))
+
+    def deal(self) -> list[ev.Event]:
+        self._events = []
+        for index, seat in enumerate(self.wall.deal):
+            self._emit(ev.Drew(seat, self._tiles[index]))
+        return self._hand_over_events()
+
+    def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
+        """Make a move, or raise `IllegalMove` and change nothing.
+
+        A pass that is out of place, and showing no tiles, are ignored: they give no events.
+        """
+        position = self.position
+        if isinstance(move, _RULINGS):
+            self._rule(seat, move)
+        elif reason := why_not(position, seat, move):
+            if isinstance(move, mv.Pass) or self._has_nothing_to_show(seat, move):
+                return []
+            raise IllegalMove(reason)
+        elif position.phase is Phase.CLAIMS:
+            self._answer(seat, move)
+        elif position.phase is Phase.PLACING:
+            self._take(seat, move)
+        elif position.phase is not Phase.DECLARING:
+            self._move_in_turn(seat, move)
+        elif self._has_nothing_to_show(seat, move):
+            return []
+        else:
+            self._declare(seat, move)
+        self.moves.append(write_move(seat, move))
+        return self._hand_over_events()
+
+    def _hand_over_events(self) -> list[ev.Event]:
+        events, self._events = self._events, []
+        return events
+
+    def _emit(self, event: ev.Event) -> None:
+        self.position.apply(event)
+        self._events.append(event)
+
+    def _has_nothing_to_show(self, seat: Seat, move: Move) -> bool:
+        holding = self.position.holdings[seat]
+        finished = holding.score is not None and not any(holding.counts)
+        return finished and isinstance(move, mv.ShowTiles)
+
+    def _move_in_turn(self, seat: Seat, move: Move) -> None:
+        position = self.position
+        match move:
+            case mv.Discard():
+                self._emit(ev.Discarded(seat, move.tile, position.serial + 1, move.calling))
+            case mv.DeclareBonus():
+                self._emit(ev.BonusDeclared(seat, move.tile))
+                self._draw(seat, loose=position.options.flowers_loose)
+            case mv.FinishOpening():
+                self._emit(ev.OpeningFinished(seat))
+            case mv.ConcealedKong() | mv.AddToPung():
+                annexed = isinstance(move, mv.AddToPung)
+                self._emit(ev.KongDeclared(seat, move.tile, position.serial + 1, annexed))
+            case mv.MahJong():
+                drawn = position.source is not Source.DISCARD
+                self._emit(
+                    ev.WentOut(seat, position.holdings[seat].last_drawn if drawn else HIDDEN)
+                )
+
+    def _draw(self, seat: Seat, *, loose: bool) -> None:
+        position = self.position
+        if position.has_loose_tile if loose else position.live_tiles:
+            self._emit(ev.Drew(seat, self._tiles[position.undrawn[-1 if loose else 0]], loose))
+        else:
+            self._wash_out(abandoned=False)
+
+    def _wash_out(self, *, abandoned: bool) -> None:
+        self._emit(ev.WashedOut(abandoned))
+        if self.position.options.show_on_washout:
+            for seat, holding in enumerate(self.position.holdings):
+                if not holding.shown:
+                    self._emit(ev.TilesShown(seat, holding.tiles))
+
+    def _answer(self, seat: Seat, move: Move) -> None:
+        position = self.position
+        if isinstance(move, mv.Pass):
+            self._emit(ev.Passed(seat, position.serial, move.timed_out))
+        else:
+            assert isinstance(move, mv.Claim)
+            self._emit(ev.Claimed(seat, position.serial, move))
+        if sum(map(bool, position.answers)) == 3:
+            self._settle_claims()
+
+    def _settle_claims(self) -> None:
+        position = self.position
+        supplier, robbing = position.supplier, position.source is Source.ROBBED
+        claims = sorted(
+            (_RANKS[answer.__class__], (seat - supplier) % 4, seat, answer)
+            for seat, answer in enumerate(position.answers)
+            if answer.__class__ in _RANKS and answer is not None
+        )
+        if not claims:
+            self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
+            return
+        for _, _, outranked, _ in claims[1:]:
+            self._emit(ev.ClaimDenied(outranked))
+        _, _, seat, claim = claims[0]
+        assert position.offer is not None
+        if isinstance(claim, mv.MahJong):
+            self._emit(ev.WentOut(seat, position.offer if robbing else HIDDEN, robbing))
+        else:
+            self._take(seat, claim)
+
+    def _take(self, seat: Seat, move: Move) -> None:
+        position, shape = self.position, TAKEN_SHAPES[move.__class__]
+        tile, supplier = position.offer, position.supplier
+        assert tile is not None
+        place = move.place if isinstance(move, mv.Chow) else None
+        if place is Place.ANY:
+            self._emit(ev.ChowGranted(seat, tile))
+            return
+        dangerous = shape is not Shape.KONG and bool(position.threats(seat, tile))
+        no_choice = dangerous and all(
+            any(position.threats(other, held) for other in range(4) if other != supplier)
+            for held in position.holdings[supplier].tiles
+        )
+        self._emit(ev.Took(seat, shape, tile, place))
+        if dangerous:
+            self._emit(ev.DangerAnnounced(supplier, position.serial, no_choice))
+        if shape is Shape.KONG:
+            self._draw(seat, loose=True)
+
+    def _declare(self, seat: Seat, move: Move) -> None:
+        position = self.position
+        holding = position.holdings[seat]
+        match move:
+            case mv.FormChow() | mv.FormPung() | mv.FormPair():
+                self._emit(ev.Formed(seat, FORMED_SHAPES[move.__class__], move.tile))
+            case mv.Wonders() | mv.FormWonders():
+                claimed = HIDDEN if position.offer is None else position.offer
+                self._emit(ev.WondersShown(seat, holding.tiles, claimed))
+            case mv.ShowTiles():
+                self._emit(ev.TilesShown(seat, holding.tiles))
+            case _:
+                self._take(seat, move)
+        if holding.shown or not any(holding.counts):
+            score = score_hand(declared_hand(position, seat))
+            self._emit(ev.Scored(seat, score.total, score.explain()))
+            if not position.awaited():
+                settlement = settlement_of(position)
+                self._emit(ev.Settled(settlement.changes, settlement.explain()))
+
+    def _rule(self, seat: Seat, ruling: Ruling) -> None:
+        position = self.position
+        if position.phase is Phase.OVER:
+            raise IllegalMove("No hand is being played")
+        match ruling:
+            case mv.SetOption():
+                self._set_option(ruling)
+            case mv.SwapTile():
+                self._swap(seat, ruling)
+            case mv.Abandon():
+                self._wash_out(abandoned=True)
+
+    def _set_option(self, ruling: mv.SetOption) -> None:
+        position = self.position
+        try:
+            options = position.options.changed({ruling.name: ruling.value})
+        except OptionError as error:
+            raise IllegalMove(str(error)) from None
+        going_out = position.phase is Phase.DECLARING or (
+            position.phase is Phase.CLAIMS and mv.MahJong() in position.answers
+        )
+        # Otherwise a winner with seven pairs could be left with nothing to declare.
+        if going_out and position.options.seven_pairs and not options.seven_pairs:
+            raise IllegalMove("SevenPairs cannot be turned off while somebody is going out")
+        self._emit(ev.OptionSet(find_option(ruling.name).name, ruling.value))
+
+    def _swap(self, seat: Seat, swap: mv.SwapTile) -> None:
+        position = self.position
+        claiming = position.phase in (Phase.CLAIMS, Phase.PLACING)
+        if position.win or (claiming and isinstance(position.answers[seat], mv.Claim)):
+            raise IllegalMove("Tiles cannot be swapped once they are promised to a claim or a win")
+        if not position.holdings[seat].counts[swap.old]:
+            raise IllegalMove(f"That player holds no {CODES[swap.old]}")
+        index = self._tiles.find(swap.new, position.undrawn.start, position.undrawn.stop)
+        if index < 0:
+            raise IllegalMove(f"No {CODES[swap.new]} is left in the wall")
+        self._tiles[index] = swap.old
+        self._emit(ev.TileSwapped(seat, swap.old, swap.new))
+
+
+_RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
+
+
+@frozen
+class HandRecord:
+    """A hand as it is kept: how it began, and its moves in the words of `notation`."""
+
+    options: Options
+    standing: Standing
+    wall: Wall
+    moves: str = ""
+
+    def steps(self) -> list[tuple[Seat, Move | Ruling]]:
+        return [read_move(word) for word in self.moves.split()]
+
+    def replay(self) -> Iterator[tuple[Hand, list[ev.Event]]]:
+        """The hand and its latest events: after the deal, then after each move."""
+        hand = Hand(self.options, self.standing, self.wall)
+        yield hand, hand.deal()
+        for seat, move in self.steps():
+            yield hand, hand.play(seat, move)
+
+    def events(self) -> list[ev.Event]:
+        """Everything that happened, with nothing hidden."""
+        return [event for _, events in self.replay() for event in events]
+
+    def final_position(self) -> Position:
+        *_, (hand, _) = self.replay()
+        return hand.position

@@ -1,0 +1,232 @@
+"""Which moves a seat may make, and why not the others. It needs only that seat's view."""
+
+from collections.abc import Iterator
+
+from mjserver.rules import moves as mv
+from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
+from mjserver.rules.moves import Move, Seat
+from mjserver.rules.position import Holding, Phase, Position, Source
+from mjserver.rules.shapes import Counts, completes, is_complete, is_thirteen_wonders, without
+from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
+
+FORMED_SHAPES: dict[type, Shape] = {
+    mv.FormChow: Shape.CHOW,
+    mv.FormPung: Shape.PUNG,
+    mv.FormPair: Shape.PAIR,
+}
+TAKEN_SHAPES: dict[type, Shape] = {
+    mv.Chow: Shape.CHOW,
+    mv.Pung: Shape.PUNG,
+    mv.Kong: Shape.KONG,
+    mv.Pair: Shape.PAIR,
+}
+
+_STRICT_AFTER_CLAIM = 1010  # protocol versions at which the rules changed
+_ADD_TO_CLAIMED_PUNG = 1110
+
+_DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
+_CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
+_CHOWS = [mv.Chow(place) for place in PLACES]
+_PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
+
+
+def why_not(position: Position, seat: Seat, move: Move) -> str | None:
+    """Why the rules refuse the move, or None if they allow it."""
+    phase = position.phase
+    if phase is Phase.CLAIMS:
+        return _why_not_answer(position, seat, move)
+    if phase is Phase.TURN or phase is Phase.OPENING:
+        return _why_not_in_turn(position, seat, move)
+    if phase is Phase.DECLARING:
+        return _why_not_declare(position, seat, move)
+    if phase is Phase.PLACING:
+        if seat != position.turn or not isinstance(move, mv.Chow):
+            return "The player who won the chow has yet to place the tile"
+        return _why_not_take(position, seat, move)
+    return "No hand is being played"
+
+
+def legal_moves(position: Position, seat: Seat) -> list[Move]:
+    """The moves open to a seat that the hand is waiting for. Each chow names its place."""
+    if seat not in position.awaited():
+        return []
+    return [move for move in _candidates(position, seat) if why_not(position, seat, move) is None]
+
+
+def can_go_out(position: Position, seat: Seat, tile: Tile) -> bool:
+    """Whether `tile` would complete the seat's hand; for HIDDEN, whether it is complete now."""
+    holding, seven_pairs = position.holdings[seat], position.options.seven_pairs
+    if tile == HIDDEN:
+        return is_complete(holding.counts, holding.melds, seven_pairs)
+    return completes(tile, holding.counts, holding.melds, seven_pairs)
+
+
+def take_with(counts: Counts, tile: Tile, move: Move) -> tuple[Meld, Counts] | None:
+    """The meld that `move` makes of an offered tile, and what is left in hand; None if none."""
+    place = move.place if isinstance(move, mv.Chow) else None
+    meld = claimed_meld(TAKEN_SHAPES[move.__class__], tile, place)
+    if meld is None:
+        return None
+    needed = list(meld.tiles)
+    needed.remove(tile)
+    rest = without(counts, needed)
+    return None if rest is None else (meld, rest)
+
+
+def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
+    holding = position.holdings[seat]
+    counts = holding.counts
+    if position.phase is Phase.CLAIMS:
+        assert position.offer is not None
+        yield _MAH_JONG
+        if counts[position.offer] >= 2:
+            yield from (_KONG, _PUNG)
+        if seat == (position.supplier + 1) % 4:
+            yield from _CHOWS
+        yield _PASS
+        return
+    held = [tile for tile in range(HIDDEN) if counts[tile]]
+    if position.phase is Phase.PLACING:
+        yield from _CHOWS
+    elif position.phase is Phase.DECLARING:
+        yield from _CHOWS
+        yield from (_PUNG, mv.Pair(), mv.Wonders(), mv.FormWonders())
+        yield from (form(tile) for form in FORMED_SHAPES for tile in held)
+        yield mv.ShowTiles()
+    else:
+        yield _MAH_JONG
+        yield from (mv.DeclareBonus(tile) for tile in held if tile in BONUS)
+        yield from (mv.ConcealedKong(tile) for tile in held if counts[tile] == 4)
+        yield from (mv.AddToPung(m.tile) for m in holding.melds if m.shape is Shape.PUNG)
+        if position.phase is Phase.OPENING:
+            yield mv.FinishOpening()
+        else:
+            yield from (_DISCARDS[tile] for tile in held)
+            if not holding.has_discarded:
+                yield from (_CALLS[tile] for tile in held)
+
+
+def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
+    if seat != position.turn:
+        return "It is not your turn"
+    if position.phase is Phase.OPENING:
+        if isinstance(move, mv.FinishOpening):
+            return None
+        if not isinstance(move, mv.DeclareBonus | mv.ConcealedKong):
+            return "Only bonus tiles and concealed kongs can be declared before play starts"
+    if isinstance(move, mv.MahJong):
+        return None if can_go_out(position, seat, HIDDEN) else "Your hand is not complete"
+    if not isinstance(move, (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)):
+        return "It is your turn to discard"
+    holding = position.holdings[seat]
+    if move.tile == HIDDEN or not holding.counts[move.tile]:
+        return f"You hold no {CODES[move.tile]}"
+    if holding.calling and move.tile != holding.last_drawn:
+        return "After Original Call you can only play the tile that you have just drawn"
+    if isinstance(move, mv.Discard):
+        if move.calling and (holding.has_discarded or holding.melds):
+            return "Original Call goes with your first discard, before you declare any set"
+        return None
+    return _why_not_replace(position, holding, move)
+
+
+def _why_not_replace(
+    position: Position, holding: Holding, move: mv.DeclareBonus | mv.ConcealedKong | mv.AddToPung
+) -> str | None:
+    """The moves that bring a replacement tile."""
+    protocol = position.options.protocol
+    if position.source is Source.DISCARD and protocol >= _STRICT_AFTER_CLAIM:
+        to_claimed_pung = isinstance(move, mv.AddToPung) and move.tile == holding.melds[-1].tile
+        if not (to_claimed_pung and protocol >= _ADD_TO_CLAIMED_PUNG):
+            return "After claiming a tile you must discard before you declare anything else"
+    code = CODES[move.tile]
+    if isinstance(move, mv.DeclareBonus):
+        return None if move.tile in BONUS else f"{code} is not a flower or a season"
+    if isinstance(move, mv.ConcealedKong):
+        return None if holding.counts[move.tile] == 4 else f"You do not hold four of {code}"
+    if Meld(Shape.PUNG, move.tile, exposed=True) not in holding.melds:
+        return f"You have no exposed pung of {code}"
+    return None
+
+
+def _why_not_answer(position: Position, seat: Seat, move: Move) -> str | None:
+    if seat == position.supplier:
+        return "The others have yet to answer your tile"
+    answer = position.answers[seat]
+    if isinstance(move, mv.Pass):
+        return None if answer is None else "You have already answered"
+    if not isinstance(move, mv.Claim):
+        return "Claim the tile or pass"
+    if isinstance(answer, mv.Claim):
+        return "You have already claimed, and a claim is final"
+    assert position.offer is not None
+    if isinstance(move, mv.MahJong):
+        return _why_not_win_on(position, seat, position.offer)
+    if position.source is Source.ROBBED:
+        return "A kong can be robbed only for mah-jong"
+    if position.holdings[seat].calling:
+        return "After Original Call you can claim only mah-jong"
+    if isinstance(move, mv.Chow) and seat != (position.supplier + 1) % 4:
+        return "Only the next player can claim a chow"
+    return _why_not_take(position, seat, move)
+
+
+def _why_not_win_on(position: Position, seat: Seat, tile: Tile) -> str | None:
+    if not can_go_out(position, seat, tile):
+        return f"{CODES[tile]} does not complete your hand"
+    concealed_kong = Meld(Shape.KONG, tile) in position.holdings[position.supplier].melds
+    if concealed_kong and not _wonders_with(position.holdings[seat], tile):
+        return "A concealed kong can be robbed only for Thirteen Unique Wonders"
+    return None
+
+
+def _wonders_with(holding: Holding, tile: Tile) -> bool:
+    counts = holding.counts.copy()
+    counts[tile] += 1
+    return is_thirteen_wonders(counts)
+
+
+def _why_not_take(position: Position, seat: Seat, move: Move) -> str | None:
+    """Putting the offered tile into a meld; for a winner, one that leaves a complete hand."""
+    assert position.offer is not None
+    holding, code = position.holdings[seat], CODES[position.offer]
+    any_place = isinstance(move, mv.Chow) and move.place is Place.ANY
+    ways = [take_with(holding.counts, position.offer, m) for m in (_CHOWS if any_place else [move])]
+    if not any(ways):
+        return (
+            f"You do not hold the tiles for that {TAKEN_SHAPES[move.__class__].value} with {code}"
+        )
+    if position.phase is Phase.DECLARING and not any(
+        is_complete(rest, [*holding.melds, meld], position.options.seven_pairs)
+        for meld, rest in filter(None, ways)
+    ):
+        return "The rest of your hand would not be complete"
+    return None
+
+
+def _why_not_declare(position: Position, seat: Seat, move: Move) -> str | None:
+    holding, is_winner = position.holdings[seat], seat == position.turn
+    if is_winner and position.offer is not None:
+        if isinstance(move, mv.Chow | mv.Pung | mv.Pair):
+            return _why_not_take(position, seat, move)
+        if not isinstance(move, mv.Wonders):
+            return "First say how you use the winning tile"
+        return None if _wonders_with(holding, position.offer) else _NO_WONDERS
+    if isinstance(move, mv.ShowTiles):
+        if is_winner:
+            return "The winner declares every tile in a set or a pair"
+        return "You have already shown your tiles" if holding.shown else None
+    if isinstance(move, mv.FormWonders):
+        return None if is_winner and is_thirteen_wonders(holding.counts) else _NO_WONDERS
+    if not isinstance(move, mv.FormChow | mv.FormPung | mv.FormPair):
+        return "The hand is over: declare your concealed sets"
+    meld = Meld(FORMED_SHAPES[move.__class__], move.tile)
+    possible = starts_chow(move.tile) if meld.shape is Shape.CHOW else move.tile != HIDDEN
+    if not possible or (rest := without(holding.counts, meld.tiles)) is None:
+        return f"You do not hold that {meld.shape.value}"
+    if is_winner and not is_complete(rest, [*holding.melds, meld], position.options.seven_pairs):
+        return "The rest of your hand would not be complete"
+    return None
+
+
+_NO_WONDERS = "You have not won with Thirteen Unique Wonders"

@@ -1,0 +1,369 @@
+"""The state of a hand, built from its events alone.
+
+The true game and each seat's view are the same class: a view is fed what `visible_to` leaves, so
+other hands are counts of HIDDEN. A hand goes through these phases:
+
+    DEALING -> OPENING -> TURN <-> CLAIMS -> DECLARING -> OVER
+
+CLAIMS follows each discard and each kong that could be robbed, in the opening too. PLACING comes
+between CLAIMS and TURN when a chow was claimed without a place. A wash-out leads straight to OVER.
+"""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from mjserver.rules import events as ev
+from mjserver.rules.danger import END_TILES, Threat, threats_matched
+from mjserver.rules.melds import Meld, Shape, claimed_meld
+from mjserver.rules.moves import Claim, Pass, Seat
+from mjserver.rules.options import Options
+from mjserver.rules.shapes import Counts, count_tiles, list_tiles
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import DEALT, wall_size
+from protocol.tiles import HIDDEN, Tile
+
+_PASS = Pass()
+_NO_THREATS: frozenset[Threat] = frozenset()
+
+
+class Phase(Enum):
+    DEALING = "dealing"
+    OPENING = "opening"
+    TURN = "turn"
+    CLAIMS = "claims"
+    PLACING = "placing"
+    DECLARING = "declaring"
+    OVER = "over"
+
+
+class Source(Enum):
+    """Where a tile came from."""
+
+    WALL = "wall"
+    LOOSE = "loose"
+    DISCARD = "discard"
+    ROBBED = "robbed"
+
+
+@frozen
+class Win:
+    """How the hand was won: all that scoring needs besides the winner's melds."""
+
+    seat: Seat
+    tile: Tile
+    source: Source
+    supplier: Seat | None = None
+    sets_before: int = 0
+    """How many melds the waiting hand had declared. A claimed tile goes into the next one."""
+    exhausted: frozenset[Tile] = frozenset()
+    """Kinds with all four copies on the table."""
+    wall_empty: bool = False
+    discards: int = 2
+    """How many discards the hand has had."""
+    kong_upon_kong: bool = False
+    original_call: bool = False
+    east_wins: int = 0
+
+
+@define(eq=False)
+class Holding:
+    """What one seat has."""
+
+    counts: Counts = Factory(lambda: count_tiles(()))
+    """The tiles in hand, indexed by tile."""
+    melds: list[Meld] = Factory(list)
+    bonus: list[Tile] = Factory(list)
+    discards: list[Tile] = Factory(list)
+    """In order, less those that were claimed."""
+    last_drawn: Tile = HIDDEN
+    has_discarded: bool = False
+    calling: bool = False
+    """Whether Original Call has been declared."""
+    liable: Seat | None = None
+    """Who answers for this seat's `liable_for` threats."""
+    liable_for: frozenset[Threat] = _NO_THREATS
+    shown: bool = False
+    score: int | None = None
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        """The tiles in hand, sorted."""
+        return list_tiles(self.counts)
+
+
+class Position:
+    """Everything known about the hand in play. Only `apply` changes it."""
+
+    __slots__ = (
+        *("_after_opening", "_danger", "_end", "_front", "_kong_run", "_live_end", "answers"),
+        *("changes", "discard_count", "discarded", "holdings", "offer", "options", "phase"),
+        *("seen", "serial", "source", "standing", "supplier", "taken", "turn", "win"),
+    )
+
+    def __init__(self, options: Options, standing: Standing) -> None:
+        self.options = options
+        self.standing = standing
+        self.holdings = (Holding(), Holding(), Holding(), Holding())
+        self.phase = Phase.DEALING
+        self.turn: Seat = 0
+        self.serial = 0
+        # How the seat on turn got its tile; during CLAIMS, how a claimant would get it.
+        self.source = Source.WALL
+        # The discard or kong tile that lies unused, who gave the latest one, and the answers.
+        self.offer: Tile | None = None
+        self.supplier: Seat = 0
+        self.answers: list[Claim | Pass | None] = [None] * 4
+        self.taken: Tile = HIDDEN
+        # By tile: how many have been discarded, and how many lie face up in all.
+        self.discarded = count_tiles(())
+        self.seen = count_tiles(())
+        self.discard_count = 0
+        self.win: Win | None = None
+        self.changes: tuple[int, ...] = (0, 0, 0, 0)
+        self._front = 0
+        self._end = wall_size(options)
+        self._live_end = self._end - options.dead_wall * (16 if options.dead_wall16 else 14)
+        self._after_opening = False
+        self._kong_run = 0
+        self._danger = (0, _NO_THREATS)
+
+    @property
+    def live_tiles(self) -> int:
+        return max(0, self._live_end - self._front)
+
+    @property
+    def dead_tiles(self) -> int:
+        return self._end - self._front - self.live_tiles
+
+    @property
+    def undrawn(self) -> range:
+        """The places in the wall that still hold a tile."""
+        return range(self._front, self._end)
+
+    @property
+    def has_loose_tile(self) -> bool:
+        if self.options.dead_wall and self.options.dead_wall16:
+            return self.dead_tiles > 0
+        return self._end > self._front
+
+    @property
+    def in_opening(self) -> bool:
+        return not self._after_opening
+
+    def standing_after(self) -> Standing:
+        """The game's standing once this hand is over."""
+        return self.standing.after(self.win.seat if self.win else None, self.changes)
+
+    def awaited(self) -> list[Seat]:
+        """The seats that the hand is waiting for."""
+        if self.phase is Phase.CLAIMS:
+            return [s for s in range(4) if self.answers[s] is None and s != self.supplier]
+        if self.phase is Phase.DECLARING:
+            return [seat for seat in range(4) if self.holdings[seat].score is None]
+        return [] if self.phase in (Phase.DEALING, Phase.OVER) else [self.turn]
+
+    def threats(self, seat: Seat, tile: Tile, *, discarding: bool = False) -> frozenset[Threat]:
+        """The threats of `seat` that make `tile` dangerous: now, or once it is discarded."""
+        fresh = self.live_tiles <= END_TILES and self.discarded[tile] + discarding <= 1
+        return threats_matched(tile, self.holdings[seat].melds, fresh)
+
+    def win_for(self, seat: Seat, tile: Tile) -> Win:
+        """The circumstances of a mah-jong by `seat` now. `tile` counts only if it was drawn."""
+        holding = self.holdings[seat]
+        claimed = self.source in (Source.DISCARD, Source.ROBBED)
+        melded_already = claimed and self.offer is None
+        if claimed:
+            tile = self.taken if self.offer is None else self.offer
+        return Win(
+            seat,
+            tile,
+            self.source,
+            supplier=self.supplier if claimed else None,
+            sets_before=len(holding.melds) - melded_already,
+            exhausted=frozenset(kind for kind, count in enumerate(self.seen) if count == 4),
+            wall_empty=self.live_tiles == 0,
+            discards=self.discard_count,
+            kong_upon_kong=self.source is Source.LOOSE and self._kong_run == 2,
+            original_call=holding.calling,
+            east_wins=self.standing.east_wins,
+        )
+
+    def apply(self, event: ev.Event) -> None:
+        """Take in an event. It is trusted: the rules have already allowed it."""
+        _APPLY[event.__class__](self, event)
+
+    def _lay_down(self, seat: Seat, *tiles: Tile) -> None:
+        counts = self.holdings[seat].counts
+        for tile in tiles:
+            counts[tile if counts[tile] else HIDDEN] -= 1
+            self.seen[tile] += not self.holdings[seat].shown
+
+    def _open_claims(self, seat: Seat, tile: Tile, serial: int, source: Source) -> None:
+        self.phase = Phase.CLAIMS
+        self.offer, self.supplier, self.serial, self.source = tile, seat, serial, source
+        self.answers = [None] * 4
+
+    def _replace_meld(self, seat: Seat, old: Shape, tile: Tile, new: Shape) -> None:
+        melds = self.holdings[seat].melds
+        index = next(i for i, m in enumerate(melds) if m.shape is old and m.tile == tile)
+        melds[index] = evolve(melds[index], shape=new, annexed=new is Shape.KONG)
+
+    def _take_offer(self, tile: Tile) -> None:
+        if self.source is Source.DISCARD:
+            self.holdings[self.supplier].discards.pop()
+        self.offer, self.taken = None, tile
+
+    def _drew(self, event: ev.Drew) -> None:
+        holding = self.holdings[event.seat]
+        holding.counts[event.tile] += 1
+        holding.last_drawn = event.tile
+        if event.loose:
+            self._end -= 1
+            if not self.options.dead_wall:
+                self._live_end -= 1
+            elif not self.options.dead_wall16 and self._end - self._live_end < 13:
+                self._live_end -= 2
+            self._live_end = min(self._live_end, self._end)
+            self.source = Source.LOOSE
+        else:
+            self._front += 1
+            self.source = Source.WALL
+        self.offer = None
+        if self._after_opening:
+            self.phase, self.turn = Phase.TURN, event.seat
+        elif self._front >= DEALT:
+            self.phase = Phase.OPENING
+
+    def _bonus_declared(self, event: ev.BonusDeclared) -> None:
+        self._lay_down(event.seat, event.tile)
+        self.holdings[event.seat].bonus.append(event.tile)
+        self._kong_run = 0
+
+    def _opening_finished(self, event: ev.OpeningFinished) -> None:
+        self.turn = (event.seat + 1) % 4
+        self.source, self._kong_run = Source.WALL, 0
+        if self.turn == 0:
+            self.phase, self._after_opening = Phase.TURN, True
+
+    def _discarded(self, event: ev.Discarded) -> None:
+        holding = self.holdings[event.seat]
+        self._lay_down(event.seat, event.tile)
+        holding.discards.append(event.tile)
+        holding.has_discarded = True
+        holding.calling |= event.calling
+        self.discarded[event.tile] += 1
+        self.discard_count += 1
+        self._kong_run = 0
+        self._open_claims(event.seat, event.tile, event.serial, Source.DISCARD)
+
+    def _kong_declared(self, event: ev.KongDeclared) -> None:
+        holding = self.holdings[event.seat]
+        self._kong_run = 2 if self._kong_run and holding.last_drawn == event.tile else 1
+        if event.annexed:
+            self._lay_down(event.seat, event.tile)
+            self._replace_meld(event.seat, Shape.PUNG, event.tile, Shape.KONG)
+        else:
+            self._lay_down(event.seat, *[event.tile] * 4)
+            holding.melds.append(Meld(Shape.KONG, event.tile))
+        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+
+    def _passed(self, event: ev.Passed) -> None:
+        # The reference echoes a late pass with its old serial.
+        if event.serial == self.serial:
+            self.answers[event.seat] = _PASS
+
+    def _claimed(self, event: ev.Claimed) -> None:
+        self.answers[event.seat] = event.claim
+
+    def _chow_granted(self, event: ev.ChowGranted) -> None:
+        if self.phase is Phase.CLAIMS:
+            self.phase, self.turn = Phase.PLACING, event.seat
+
+    def _took(self, event: ev.Took) -> None:
+        meld = claimed_meld(event.shape, event.tile, event.place)
+        assert meld is not None
+        self._danger = event.seat, self.threats(event.seat, event.tile)
+        from_hand = list(meld.tiles)
+        from_hand.remove(event.tile)
+        self._lay_down(event.seat, *from_hand)
+        self.holdings[event.seat].melds.append(meld)
+        self._take_offer(event.tile)
+        self._kong_run = int(event.shape is Shape.KONG)
+        if self.phase is not Phase.DECLARING:
+            self.phase, self.turn = Phase.TURN, event.seat
+
+    def _danger_announced(self, event: ev.DangerAnnounced) -> None:
+        claimant, threats = self._danger
+        holding = self.holdings[claimant]
+        if not event.no_choice:
+            owed = holding.liable_for if holding.liable == event.seat else _NO_THREATS
+            holding.liable, holding.liable_for = event.seat, owed | threats
+
+    def _went_out(self, event: ev.WentOut) -> None:
+        if event.robbed:
+            self._replace_meld(self.supplier, Shape.KONG, event.tile, Shape.PUNG)
+        self.win = self.win_for(event.seat, event.tile)
+        self.phase, self.turn = Phase.DECLARING, event.seat
+
+    def _formed(self, event: ev.Formed) -> None:
+        meld = Meld(event.shape, event.tile)
+        self._lay_down(event.seat, *meld.tiles)
+        self.holdings[event.seat].melds.append(meld)
+
+    def _wonders_shown(self, event: ev.WondersShown) -> None:
+        self._lay_down(event.seat, *event.tiles)
+        doubled = count_tiles([*event.tiles, event.claimed]).index(2)
+        self.holdings[event.seat].melds.append(Meld(Shape.WONDERS, doubled))
+        if event.claimed != HIDDEN:
+            self._take_offer(event.claimed)
+
+    def _tiles_shown(self, event: ev.TilesShown) -> None:
+        holding = self.holdings[event.seat]
+        self._lay_down(event.seat, *event.tiles)
+        holding.counts, holding.shown = count_tiles(event.tiles), True
+
+    def _scored(self, event: ev.Scored) -> None:
+        self.holdings[event.seat].score = event.score
+
+    def _settled(self, event: ev.Settled) -> None:
+        self.phase, self.changes = Phase.OVER, event.changes
+
+    def _washed_out(self, event: ev.WashedOut) -> None:
+        self.phase, self.win, self.offer = Phase.OVER, None, None
+
+    def _option_set(self, event: ev.OptionSet) -> None:
+        self.options = self.options.changed({event.name: event.value})
+
+    def _tile_swapped(self, event: ev.TileSwapped) -> None:
+        holding = self.holdings[event.seat]
+        holding.counts[event.old] -= 1
+        holding.counts[event.new] += 1
+        if holding.last_drawn == event.old:
+            holding.last_drawn = event.new
+
+
+_APPLY: dict[type, Callable[[Position, Any], None]] = {
+    ev.Drew: Position._drew,
+    ev.BonusDeclared: Position._bonus_declared,
+    ev.OpeningFinished: Position._opening_finished,
+    ev.Discarded: Position._discarded,
+    ev.KongDeclared: Position._kong_declared,
+    ev.Passed: Position._passed,
+    ev.Claimed: Position._claimed,
+    ev.ClaimDenied: lambda position, event: None,
+    ev.ChowGranted: Position._chow_granted,
+    ev.Took: Position._took,
+    ev.DangerAnnounced: Position._danger_announced,
+    ev.WentOut: Position._went_out,
+    ev.Formed: Position._formed,
+    ev.WondersShown: Position._wonders_shown,
+    ev.TilesShown: Position._tiles_shown,
+    ev.Scored: Position._scored,
+    ev.Settled: Position._settled,
+    ev.WashedOut: Position._washed_out,
+    ev.OptionSet: Position._option_set,
+    ev.TileSwapped: Position._tile_swapped,
+}

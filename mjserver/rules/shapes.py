@@ -1,0 +1,108 @@
+"""Which tiles make a complete hand. Tiles in hand are counts, indexed by tile."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+
+from mjserver.rules.melds import Meld, Shape
+from protocol.tiles import FIRST_FLOWER, FIRST_WIND, HIDDEN, MAJORS, PLAYING, Tile
+
+Counts = list[int]
+_Group = tuple[tuple[Shape, int], ...]
+
+
+def count_tiles(tiles: Iterable[Tile]) -> Counts:
+    counts = [0] * (HIDDEN + 1)
+    for tile in tiles:
+        counts[tile] += 1
+    return counts
+
+
+def list_tiles(counts: Counts) -> tuple[Tile, ...]:
+    return tuple(tile for tile, count in enumerate(counts) for _ in range(count))
+
+
+@lru_cache(maxsize=32768)
+def _splits(counts: tuple[int, ...], chows: bool) -> tuple[_Group, ...]:
+    """Every way to use up one suit, or the honours, in sets and at most one pair."""
+    size = sum(counts)
+    if size == 0:
+        return ((),)
+    if size % 3 == 1:
+        return ()
+    low = next(i for i, count in enumerate(counts) if count)
+    candidates = [(Shape.PUNG, [low] * 3)]
+    if size % 3 == 2:
+        candidates.append((Shape.PAIR, [low] * 2))
+    if chows and low <= 6:
+        candidates.append((Shape.CHOW, [low, low + 1, low + 2]))
+    found: list[_Group] = []
+    for shape, used in candidates:
+        rest = list(counts)
+        for i in used:
+            rest[i] -= 1
+        if min(rest) >= 0:
+            found += [((shape, low), *others) for others in _splits(tuple(rest), chows)]
+    return tuple(found)
+
+
+def _standard_splits(counts: Counts, pairs_wanted: int) -> list[tuple[_Group, ...]] | None:
+    groups = (counts[:9], counts[9:18], counts[18:FIRST_WIND], counts[FIRST_WIND:FIRST_FLOWER])
+    splits = []
+    for index, group in enumerate(groups):
+        pairs_wanted -= sum(group) % 3 == 2
+        if not (ways := _splits(tuple(group), index < 3)):
+            return None
+        splits.append(ways)
+    return splits if pairs_wanted == 0 else None
+
+
+def is_thirteen_wonders(counts: Counts) -> bool:
+    return all(counts[t] for t in MAJORS) and sum(counts[t] for t in MAJORS) == 14 == sum(counts)
+
+
+def arrangements(
+    counts: Counts, melds: Sequence[Meld], seven_pairs: bool
+) -> Iterator[tuple[Meld, ...]]:
+    """Every way to declare `counts` as concealed melds that complete `melds`."""
+    pairs = [meld.shape for meld in melds].count(Shape.PAIR)
+    if any(counts[FIRST_FLOWER:]) or sum(counts) + 3 * len(melds) - pairs != 14:
+        return
+    if splits := _standard_splits(counts, 1 - pairs):
+        for choice in product(*splits):
+            yield tuple(
+                Meld(shape, 9 * index + low)
+                for index, group in enumerate(choice)
+                for shape, low in group
+            )
+    if seven_pairs and pairs == len(melds) and not any(count % 2 for count in counts):
+        yield tuple(Meld(Shape.PAIR, tile) for tile in list_tiles(counts)[::2])
+    if not melds and is_thirteen_wonders(counts):
+        yield (Meld(Shape.WONDERS, counts.index(2)),)
+
+
+def is_complete(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
+    """Whether the tiles in hand and the declared melds make a complete hand."""
+    return next(arrangements(counts, melds, seven_pairs), None) is not None
+
+
+def completes(tile: Tile, counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
+    """Whether one more `tile` would make the hand complete."""
+    counts = counts.copy()
+    counts[tile] += 1
+    return is_complete(counts, melds, seven_pairs)
+
+
+def waits(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> list[Tile]:
+    """The kinds that would complete the hand, whether or not any is left to be had."""
+    return [tile for tile in PLAYING if completes(tile, counts, melds, seven_pairs)]
+
+
+def without(counts: Counts, tiles: Iterable[Tile]) -> Counts | None:
+    """A copy of `counts` less `tiles`; None if they are not all held."""
+    rest = counts.copy()
+    for tile in tiles:
+        if not rest[tile]:
+            return None
+        rest[tile] -= 1
+    return rest

@@ -1,0 +1,52 @@
+"""The state of a game between two hands."""
+
+from collections.abc import Sequence
+from typing import Self, TypeVar
+
+from attrs import evolve, frozen
+
+from mjserver.rules.moves import Seat
+from protocol.tiles import Wind
+
+LONGEST_RUN = 13
+
+T = TypeVar("T")
+
+
+@frozen
+class Standing:
+    """Players are numbered 0 to 3 by their seats in the game's first hand."""
+
+    dealer: int = 0
+    """The player who is East."""
+    wind: Wind = 0
+    """The prevailing wind."""
+    east_wins: int = 0
+    totals: tuple[int, ...] = (0, 0, 0, 0)
+    """By player."""
+    hands: int = 0
+    """Hands completed, wash-outs included."""
+    rounds: int = 0
+    """Rounds completed."""
+
+    def player_at(self, seat: Seat) -> int:
+        return (self.dealer + seat) % 4
+
+    def seat_of(self, player: int) -> Seat:
+        return (player - self.dealer) % 4
+
+    def by_seat(self, by_player: Sequence[T]) -> tuple[T, ...]:
+        return (*by_player[self.dealer :], *by_player[: self.dealer])
+
+    def after(self, winner: Seat | None, changes: Sequence[int]) -> Self:
+        """The standing once a hand has been won, or washed out for None."""
+        totals = tuple(total + changes[self.seat_of(p)] for p, total in enumerate(self.totals))
+        wins = self.east_wins + (winner == 0)
+        after = evolve(self, totals=totals, hands=self.hands + 1, east_wins=wins)
+        return after.with_deal_passed() if winner or wins >= LONGEST_RUN else after
+
+    def with_deal_passed(self) -> Self:
+        dealer = (self.dealer + 1) % 4
+        new_round = dealer == 0
+        wind, rounds = (self.wind + new_round) % 4, self.rounds + new_round
+        return evolve(self, dealer=dealer, east_wins=0, wind=wind, rounds=rounds)

@@ -1,0 +1,1 @@
+"""Tables on trio: listeners, connections, time, robots and shutdown."""

@@ -1,0 +1,1 @@
+"""Tables with no sockets and no clock: joining, pauses, deadlines, and who is told what."""

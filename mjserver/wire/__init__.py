@@ -1,0 +1,1 @@
+"""Rules and protocol joined: events to notices, requests to moves, and back."""

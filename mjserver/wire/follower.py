@@ -1,0 +1,125 @@
+"""A client's picture of its table, built from the notices that it receives."""
+
+from attrs import evolve
+
+from mjserver.rules.events import Event, OptionSet, Settled, WashedOut
+from mjserver.rules.fairness import why_unfair
+from mjserver.rules.moves import Move
+from mjserver.rules.options import OptionError, Options
+from mjserver.rules.position import Phase
+from mjserver.rules.standing import Standing
+from mjserver.rules.view import View
+from mjserver.wire.events import event_for
+from mjserver.wire.setup import read_game_notice
+from protocol import notices as nt
+
+
+class Follower:
+    """Follows one table, on our server or the reference, as a player or a spectator."""
+
+    def __init__(self) -> None:
+        self.id = 0
+        """Our own id. It stays 0 for a spectator, whose view is East's with nothing to see."""
+        self.names: dict[int, str] = {}
+        self.ids: tuple[int, ...] = ()
+        """In player order, once the game is set up."""
+        self.manager = 0
+        self.options = Options()
+        self.standing = Standing()
+        """Before the hand in play; once that is over, before the next."""
+        self.view: View | None = None
+        """The hand in play, or the one that has just ended."""
+        self.events: list[Event] = []
+        """What we have seen of that hand."""
+        self.active = False
+        self.over = False
+        self.pause: nt.Pause | None = None
+        self.unready: set[int] = set()
+        self.stood_in_for: set[int] = set()
+        self.deal_checked = False
+        self.unfair: str | None = None
+        """What was wrong with that hand's seed, if it was checked and found wanting."""
+        self._digest: str | None = None
+        self._options_at_deal = self.options
+        self._seated: tuple[int, ...] = ()
+
+    @property
+    def must_ready(self) -> bool:
+        return self.active and self.id in self.unready
+
+    def legal_moves(self) -> list[Move]:
+        """The moves that the table would take from us now."""
+        if self.view is None or not self.active or self.pause or not self.id:
+            return []
+        return self.view.legal_moves()
+
+    def hear(self, notice: nt.Notice) -> Event | None:
+        """Take in a notice. Returns the event of play that it reported, if any."""
+        event = event_for(notice, self._seated)
+        if event is None:
+            self._hear_of_table(notice)
+        elif isinstance(event, OptionSet):
+            self._set_option(event)
+        elif self.view:
+            self.view.apply(event)
+            self.events.append(event)
+            if isinstance(event, Settled | WashedOut):
+                self.standing = self.view.standing_after()
+        return event
+
+    def _set_option(self, event: OptionSet) -> None:
+        try:
+            self.options = self.options.changed({event.name: event.value})
+        except OptionError:
+            return  # listed, though this game's protocol disables it
+        if self.view and self.view.phase is not Phase.OVER:
+            self.view.apply(event)
+
+    def _hear_of_table(self, notice: nt.Notice) -> None:
+        match notice:
+            case nt.PlayerReady():
+                self.unready.discard(notice.id)
+                if not self.unready:
+                    self.pause = None
+            case nt.Pause():
+                self.pause, self.unready = notice, set(self.ids) - {notice.exempt}
+            case nt.NewHand() if notice.east in self.ids:
+                self._start_hand(self.ids.index(notice.east))
+            case nt.NewRound():
+                self.standing = evolve(self.standing, wind=notice.wind)
+            case nt.ConnectReply():
+                self.id, self.active = notice.id, False
+            case nt.Player(name=""):
+                self.names.pop(notice.id, None)
+            case nt.Player():
+                self.names[notice.id] = notice.name
+            case nt.Game():
+                self.standing, self.ids = read_game_notice(notice)
+                self.options = Options().at_protocol(notice.version)
+                self.manager, self.view, self.events = notice.manager, None, []
+                self.pause, self.unready, self.over = None, set(), False
+            case nt.Progress():
+                self.standing = evolve(self.standing, hands=notice.hands, rounds=notice.rounds)
+            case nt.StartPlay() | nt.StopPlay():
+                self.active = isinstance(notice, nt.StartPlay)
+            case nt.GameOver():
+                self.active, self.over = False, True
+            case nt.ChangeManager():
+                self.manager = notice.manager
+            case nt.StandIn():
+                (self.stood_in_for.add if notice.active else self.stood_in_for.discard)(notice.id)
+            case nt.SeedPromised():
+                self._digest = notice.digest
+            case nt.SeedRevealed() if self._digest and self.view:
+                self.unfair = why_unfair(
+                    self._digest, notice.seed, notice.salt, self._options_at_deal, self.events
+                )
+                self._digest, self.deal_checked = None, True
+
+    def _start_hand(self, dealer: int) -> None:
+        self.standing = evolve(self.standing, dealer=dealer)
+        self._seated = self.standing.by_seat(self.ids)
+        seat = self._seated.index(self.id) if self.id in self._seated else 0
+        self.view, self.events = View(self.options, self.standing, seat), []
+        self.pause, self.unready = None, set()
+        self._options_at_deal, self.deal_checked, self.unfair = self.options, False, None

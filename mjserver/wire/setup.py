@@ -1,0 +1,60 @@
+"""The notices that set a game up: seats, totals and options. `ids` are in player order."""
+
+from collections.abc import Sequence
+
+from mjserver.rules.options import OPTIONS, Options, find_option
+from mjserver.rules.standing import Standing
+from protocol import notices as nt
+
+_HAS_NAT = 1020  # older clients know only int
+
+END_OF_OPTIONS = nt.GameOption(0, "End", "bool", 0, True, "1", "no more options")
+
+
+def game_notice(standing: Standing, ids: Sequence[int], version: int, manager: int) -> nt.Game:
+    east, south, west, north = standing.by_seat(ids)
+    totals = standing.by_seat(standing.totals)
+    return nt.Game(
+        *(east, south, west, north),
+        *(standing.wind, standing.east_wins, ids[0]),
+        *(totals[0], totals[1], totals[2], totals[3]),
+        *(version, manager),
+    )
+
+
+def read_game_notice(notice: nt.Game) -> tuple[Standing, tuple[int, ...]]:
+    """The standing and the ids in player order. Raises `ValueError` if it names other players.
+
+    The notice does not count hands, and counts rounds only as far as the wind tells.
+    """
+    seated = [notice.east, notice.south, notice.west, notice.north]
+    if len(set(seated)) != 4 or notice.first_east not in seated:
+        raise ValueError("a game needs four different players, one of them the first East")
+    first = seated.index(notice.first_east)
+    totals = [notice.east_total, notice.south_total, notice.west_total, notice.north_total]
+    standing = Standing(
+        dealer=-first % 4,
+        wind=notice.wind,
+        east_wins=notice.east_wins,
+        totals=(*totals[first:], *totals[:first]),
+        rounds=notice.wind,
+    )
+    return standing, (*seated[first:], *seated[:first])
+
+
+def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption:
+    """Raises `OptionError` if there is no such option."""
+    option = find_option(name)
+    kind = "int" if option.kind == "nat" and options.protocol < _HAS_NAT else option.kind
+    enabled, value = option.since <= options.protocol, str(options.value_of(name))
+    return nt.GameOption(setter, option.name, kind, option.since, enabled, value, option.meaning)
+
+
+def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.GameOption]:
+    listed = [option_notice(options, option.name) for option in OPTIONS]
+    return [*(notice for notice in listed if notice.enabled or include_disabled), END_OF_OPTIONS]
+
+
+def new_hand_notice(standing: Standing, ids: Sequence[int]) -> nt.NewHand:
+    # The break in the wall is for display. It must not come from the seed, or it would leak it.
+    return nt.NewHand(ids[standing.dealer], standing.hands % 4, 2 + standing.hands * 7 % 16)

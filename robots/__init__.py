@@ -1,0 +1,1 @@
+"""Robots: strategies, the client that plays one, and self-play."""
