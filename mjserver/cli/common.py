@@ -1,0 +1,66 @@
+"""What all the commands share, so that their flags, errors and exit codes are alike."""
+
+import io
+import re
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from mjserver import __version__
+from mjserver.records.saved import RecordError
+from mjserver.rules.seeds import MAX_SEED
+from protocol.address import Address, parse_address
+from protocol.text import printable
+
+INTERRUPTED = 130
+
+
+class Failure(click.ClickException):
+    """Ends a command with one line on stderr and status 1."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+class _Address(click.ParamType[Address]):
+    name = "address"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> Address:
+        try:
+            return parse_address(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+class _Seed(click.ParamType[int]):
+    name = "n"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> int:
+        if not re.fullmatch(r"[0-9]{1,20}", str(value).strip()) or int(value) > MAX_SEED:
+            self.fail(f"a seed is a whole number from 0 to {MAX_SEED}", param, ctx)
+        return int(value)
+
+
+ADDRESS = _Address()
+SEED = _Seed()
+
+version_option = click.version_option(__version__, message="%(prog)s (mjserver) %(version)s")
+
+
+def run(command: click.Command) -> NoReturn:
+    """Run a command and exit: 0 when it is done, 1 for any failure, as the reference does."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = command.main(standalone_mode=False, help_option_names=["-h", "--help"])
+    except RecordError as error:
+        Failure(str(error)).show()
+        status = 1
+    except click.ClickException as error:
+        error.show()
+        status = 1
+    except click.Abort:
+        status = INTERRUPTED
+    sys.exit(status)

@@ -1,0 +1,55 @@
+"""What some tests need from outside the project. Without it they skip, or in CI fail."""
+
+import functools
+import importlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def _missing(reason):
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "cases").is_dir():
+        _missing("the folder ../shared, with the recorded cases and tools, is missing")
+    return folder
+
+
+@functools.cache
+def _unpack_reference(tool, version):
+    return subprocess.run([tool, version], capture_output=True, text=True, timeout=300)
+
+
+def reference(version="1.17"):
+    """The folder of the original xmj, mj-server and mj-player."""
+    found = _unpack_reference(shared() / "tools" / "reference", version)
+    if found.returncode:
+        _missing(f"xmj {version} cannot be fetched: {found.stderr.strip()[-200:]}")
+    return Path(found.stdout.strip())
+
+
+def program(name):
+    return shutil.which(name) or _missing(f"{name} is not installed")
+
+
+def module(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        return _missing(f"the package {name} is not installed")
+
+
+def command(name):
+    """One of our own commands, as installed beside the Python that runs the tests."""
+    return [str(Path(sys.executable).with_name(name))]
