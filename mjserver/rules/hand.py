@@ -18,6 +18,9 @@ from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall, WallError, wall_size
 from protocol.tiles import CODES, HIDDEN, Place
 
+MAX_MOVES = 1000
+"""Play alone never reaches this. It keeps rulings from making a record grow without end."""
+
 _RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
 
 
@@ -193,6 +196,8 @@ class Hand:
         position = self.position
         if position.phase is Phase.OVER:
             raise IllegalMove("No hand is being played")
+        if len(self.moves) >= MAX_MOVES and not isinstance(ruling, mv.Abandon):
+            raise IllegalMove("This hand has had too many changes")
         match ruling:
             case mv.SetOption():
                 self._set_option(ruling)

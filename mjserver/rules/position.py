@@ -153,6 +153,11 @@ class Position:
     def in_opening(self) -> bool:
         return not self._after_opening
 
+    @property
+    def robbing(self) -> bool:
+        """Whether a kong is waiting to be robbed or let stand."""
+        return self.phase is Phase.CLAIMS and self.source is Source.ROBBED
+
     def standing_after(self) -> Standing:
         """The game's standing once this hand is over."""
         return self.standing.after(self.win.seat if self.win else None, self.changes)

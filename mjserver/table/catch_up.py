@@ -1,0 +1,51 @@
+"""Bringing a listener up to date, with only what its seat saw."""
+
+from mjserver.rules.events import ClaimDenied, visible_to
+from mjserver.rules.game import Game
+from mjserver.rules.melds import Meld
+from mjserver.rules.moves import Seat
+from mjserver.rules.position import Holding
+from mjserver.table.voice import encode_event
+from mjserver.wire.setup import game_notice, new_hand_notice, option_list
+from protocol import notices as nt
+from protocol.codec import encode
+from protocol.tiles import CODES, HIDDEN, format_tiles
+
+
+def catch_up(
+    game: Game, ids: tuple[int, ...], seat: Seat | None, manager: int, version: int, digest: str
+) -> bytes:
+    """The game as it stands, and the hand in play from its deal. `ids` are in player order."""
+    record = game.hand.record() if game.hand else None
+    options, standing = record.options if record else game.options, game.standing
+    notices: list[nt.Notice] = [
+        game_notice(standing, ids, min(version, options.protocol), manager),
+        nt.Progress(standing.hands, standing.rounds),
+        *option_list(options),
+    ]
+    if record is None:
+        return b"".join(map(encode, notices))
+    if digest:
+        notices.append(nt.SeedPromised(digest))
+    notices.append(new_hand_notice(standing, ids))
+    seated = standing.by_seat(ids)
+    seen = (visible_to(seat, event) for event in record.events())
+    events = [encode_event(e, seated) for e in seen if e and not isinstance(e, ClaimDenied)]
+    return b"".join([*map(encode, notices), *events])
+
+
+def info_tiles(player_id: int, holding: Holding, *, own: bool) -> nt.InfoTiles:
+    """A whole hand in one line, for clients that do not keep count."""
+
+    def spelled(meld: Meld) -> str:
+        return ("-" if meld.exposed else "+").join(CODES[tile] for tile in meld.tiles)
+
+    tiles = holding.tiles if own or holding.shown else [HIDDEN] * sum(holding.counts)
+    parts = [
+        format_tiles(tiles),
+        "*",
+        *map(spelled, holding.melds),
+        "*",
+        format_tiles(holding.bonus),
+    ]
+    return nt.InfoTiles(player_id, " ".join(filter(None, parts)))

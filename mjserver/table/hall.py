@@ -1,0 +1,227 @@
+"""The tables of one server: opening them, finding a client its seat, and giving them up."""
+
+import hmac
+import math
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import count
+
+from mjserver.records.saved import Person, SavedGame
+from mjserver.table import robots, seating
+from mjserver.table.house import Closing, House, HouseRules
+from mjserver.table.peer import Peer, Refusal, Wishes
+from mjserver.table.table import Table
+from protocol import notices as nt
+from protocol.requests import Connect
+
+ONLY_TABLE = "main"
+_TABLE_NAME = re.compile(r"\w[\w-]{0,31}")  # it is also the name of a folder
+
+
+class Hall:
+    def __init__(
+        self, rules: HouseRules, house: House, new_game: Callable[[], SavedGame] | None
+    ) -> None:
+        """With no `new_game`, only the host opens tables."""
+        self.rules = rules
+        self.tables: dict[str, Table] = {}
+        self.touched: dict[Table, None] = {}
+        """Tables that may have something to store, or a new deadline. The server empties it."""
+        self._house = house
+        self._new_game = new_game
+        self._by_game: dict[str, Table] = {}
+        self._short: dict[Table, None] = {}  # those that a client could still join
+        self._numbers = count(1)
+
+    def open(
+        self,
+        now: float,
+        name: str | None = None,
+        saved: SavedGame | None = None,
+        robots: Mapping[int, Person] | None = None,
+    ) -> Table:
+        """A new table, for the house's usual game and robots unless others are given."""
+        if saved is None:
+            if self._new_game is None:
+                raise Refusal(
+                    "There is no such table, and this server does not open one on request"
+                )
+            if len(self.tables) >= (self.rules.tables or 1):
+                raise Refusal("Every table is taken")
+            saved = self._new_game()
+        while name is None or name in self.tables:
+            name = str(next(self._numbers)) if self.rules.tables else ONLY_TABLE
+        table = Table(name, self.rules, self._house, saved, self.rules.seating, now=now)
+        seating.lay(table, saved, seating.robots_for(table) if robots is None else robots)
+        self.add(table)
+        return table
+
+    def add(self, table: Table) -> None:
+        self.tables[table.name] = self._by_game[table.game_id] = table
+        self.review(table)
+
+    def review(self, table: Table) -> None:
+        """Take note of who is at a table now."""
+        if self.tables.get(table.name) is not table:
+            return
+        self.touched[table] = None
+        people = [player for player in table.players if not player.robot]
+        if len(table.players) < 4 or not all(player.peer for player in people):
+            self._short[table] = None
+        else:
+            self._short.pop(table, None)
+        only_robots = len(table.players) == 4 and not people
+        if only_robots or any(player.peer for player in people):
+            table.empty_since = None
+        elif table.empty_since is None:
+            table.empty_since = table.now
+
+    def deadline(self, table: Table) -> float:
+        """When `tick` is next due for a table."""
+        due = table.deadline
+        if table.empty_since is not None:
+            due = min(due, table.empty_since + self.rules.abandon_after)
+        if not table.active or self.rules.stand_in is not None:
+            due = min([due, *(when for when, _ in robots.robots_due(table))])
+        return due
+
+    def tick(self, now: float, table: Table) -> None:
+        table.now = now
+        self.touched[table] = None
+        table.tick()
+        robots.send_for_robots(table)
+        if table.empty_since is not None and now >= table.empty_since + self.rules.abandon_after:
+            self.close(table, Closing.FINISHED if table.game.over else Closing.ABANDONED)
+
+    def close(self, table: Table, why: Closing) -> None:
+        if self.tables.get(table.name) is not table:
+            return
+        del self.tables[table.name], self._by_game[table.game_id]
+        self._short.pop(table, None)
+        table.closed = True
+        self.touched[table] = None
+        table.suspend(f"This table has closed: {why.value}")
+        table.voice.release(math.inf)
+        for peer in list(table.voice.audience):
+            seating.dismiss(table, peer)
+        self._house.closed(table, why)
+
+    def part(self, now: float, peer: Peer, *, for_good: bool = True) -> None:
+        """A peer leaves its table, which may be the end of that table."""
+        table, player = peer.table, peer.player
+        if table is None:
+            return
+        table.now = now
+        was_over, its_own = table.ending and table.game.over, bool(player and player.peer is peer)
+        seating.leave(table, peer, for_good=for_good)
+        self.review(table)
+        person_left = its_own and for_good and bool(player and not player.robot)
+        people_here = any(other.peer and not other.robot for other in table.players)
+        if was_over and player:
+            if not (people_here and self.rules.tables):
+                self.close(table, Closing.FINISHED)
+        elif person_left and self.rules.exit_on_disconnect:
+            self.close(table, Closing.FINISHED if table.game.over else Closing.PLAYER_LEFT)
+        elif person_left and not people_here and self.rules.tables and self._new_game:
+            if table.game.over:
+                self.close(table, Closing.FINISHED)
+            elif not table.game.records():
+                self.close(table, Closing.ABANDONED)
+
+    def listing(self) -> list[nt.Notice]:
+        listed: list[nt.Notice] = []
+        for table in self.tables.values():
+            state = "playing" if table.active else "suspended" if table.started else "waiting"
+            present = sum(player.present for player in table.players)
+            watching = sum(peer.player is None for peer in table.voice.audience)
+            listed.append(
+                nt.TableListed(table.name, "over" if table.game.over else state, present, watching)
+            )
+        return [*listed, nt.TablesEnd()]
+
+    def watch(self, now: float, peer: Peer, name: str) -> None:
+        table = self.tables.get(name.casefold()) if name else next(iter(self.tables.values()), None)
+        if table is None:
+            raise Refusal("There is no such table")
+        table.now = now
+        seating.watch(table, peer)
+        self.touched[table] = None
+
+    def seat_robot(self, now: float, peer: Peer, ticket: str) -> bool:
+        """Seat one of the house's robots, and say whether that is what the peer is."""
+        game_id, dot, _ = ticket.partition(".")
+        if not dot:
+            return False
+        table = self._by_game.get(game_id)
+        for player in table.players if table and not table.ending else ():
+            if table and hmac.compare_digest(player.ticket.encode(), ticket.encode()):
+                table.now, player.ticket = now, ""
+                if player.robot:
+                    seating.sit(table, peer, player, player.name, wants_token=False)
+                else:
+                    seating.stand_in(table, peer, player)
+                self.review(table)
+                return True
+        raise Refusal("That seat no longer needs a robot")
+
+    def seat(self, now: float, peer: Peer, connect: Connect, wishes: Wishes) -> None:
+        """Find a client its table and its seat. Raises `Refusal`."""
+        name, wanted = connect.name, wishes.table
+        if self.rules.tables and wanted is None and "@" in name[1:]:
+            name, _, wanted = name.rpartition("@")
+        table = self._table_for(now, connect.id, name, wanted, wishes)
+        table.now = now
+        holder = seating.holder_of(table, wishes.token)
+        if wishes.holder in table.players and wishes.holder and wishes.holder.token_hash:
+            holder = wishes.holder
+        try:
+            if table.ending and table.game.over:
+                raise Refusal("The game is over")
+            player = holder or seating.find_place(table, connect.id, name)
+            if (
+                self.rules.passwords
+                and player.id != connect.id
+                and player.id in self.rules.passwords
+            ):
+                raise Refusal("Your seat in this game has another id")
+            player.asked_for_id = bool(connect.id)
+            seating.sit(
+                table, peer, player, name, wants_token=wishes.token is not None and not holder
+            )
+        finally:
+            self.review(table)
+
+    def _table_for(
+        self, now: float, player_id: int, name: str, wanted: str | None, wishes: Wishes
+    ) -> Table:
+        if wishes.game is not None:
+            if wishes.game not in self._by_game:
+                raise Refusal("That game is no longer being played here")
+            return self._by_game[wishes.game]
+        if wanted is not None:
+            if not _TABLE_NAME.fullmatch(wanted.casefold()):
+                raise Refusal("A table's name is up to 32 letters, digits, hyphens and underscores")
+            if not self.rules.tables and wanted.casefold() != ONLY_TABLE:
+                raise Refusal("This server has only one table")
+            return self.tables.get(wanted.casefold()) or self.open(now, wanted.casefold())
+        if not self.rules.tables:
+            return self.tables.get(ONLY_TABLE) or self.open(now)
+        for table in self.tables.values() if wishes.token else ():
+            if seating.holder_of(table, wishes.token):
+                return table
+        return self._next_free_seat(now, player_id, name)
+
+    def _next_free_seat(self, now: float, player_id: int, name: str) -> Table:
+        """A seat that this player left, or else one at a table that nobody has named."""
+        for table in self._short:
+            for player in table.players:
+                same = player.name == name and player_id in (0, player.id)
+                if same and seating.is_vacant(player) and not table.ending:
+                    return table
+        for table in self._short:
+            if table.name.isdigit() and not (table.started and table.game.records()):
+                with suppress(Refusal):
+                    seating.find_place(table, player_id, name)
+                    return table
+        return self.open(now)
