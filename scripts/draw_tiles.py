@@ -133,9 +133,9 @@ CIRCLES = {
     3: (10, "brg", [(45, 22), (30, 41), (15, 60)]),
     4: (11, "bggb", grid([17.5, 42.5], [33, 59])),
     5: (9, "bggbr", [*grid([15, 45], [30, 62]), (30, 46)]),
-    6: (8.4, "ggrrrr", grid([20.5, 39.5], [24.5, 46, 63.6])),
+    6: (8.1, "ggrrrr", grid([21, 39], [27.5, 47, 64])),
     7: (7.2, "gggrrrr", [(47, 17), (32, 24), (17, 31), *grid([21, 39], [49.5, 65])]),
-    8: (7.3, "b" * 8, grid([22, 40], [19, 34.3, 49.6, 64.9])),
+    8: (7.1, "b" * 8, grid([22.5, 39.5], [20.6, 35.5, 50.4, 65.3])),
     9: (7.9, "bbbrrrggg", grid([13.3, 30, 46.7], [29.4, 46.4, 63.4])),
 }
 """The radius, colours and places of each tile's coins."""
@@ -176,22 +176,23 @@ def circles(count: int) -> str:
 BAMBOOS = {
     2: (29, "gg", grid([30], [23, 55])),
     3: (29, "ggg", [(30, 23), *grid([17, 43], [55])]),
-    4: (25, "gggg", grid([19, 41], [31.5, 58.5])),
+    4: (24, "gggg", grid([19, 41], [33, 59])),
     5: (24, "ggggr", [*grid([14, 46], [33, 59]), (30, 46)]),
     6: (24, "g" * 6, grid([14, 30, 46], [33, 59])),
-    7: (20, "r" + "g" * 6, [(30, 17), *grid([14, 30, 46], [39, 61])]),
-    9: (16, "grg" * 3, grid([14, 30, 46], [28.5, 46, 63.5])),
+    7: (19.4, "r" + "g" * 6, [(30, 17), *grid([14, 30, 46], [39, 61])]),
+    9: (15.4, "grg" * 3, grid([14, 30, 46], [28.4, 46.2, 64])),
 }
 """The length, colours and places of each tile's canes."""
 
 
-def cane(length: float, colour: str, joint: float = 6) -> str:
-    half, groove = number(length / 2 - 1.7), number(length / 2 - 4.8)
-    knot, left = number(joint), number(-joint / 2)
-    return (
-        line(f"M{left}-{half}h{knot}M{left} {half}h{knot}M{left} 0h{knot}", colour, 3.2)
-        + box(-joint / 2 - 0.1, 1 - length / 2, joint + 0.2, length - 2, 0, colour)
-        + line(f"M0-{groove}V-2.2M0 2.2V{groove}", IVORY, 1.2)
+def cane(length: float, colour: str, width: float = 7.4) -> str:
+    """Two waisted lengths of bamboo, end to end."""
+    side, end = width / 2, length / 2 - 1.2
+    edge, waist, middle = number(side), number(side * 0.25), number(end / 2)
+    outline = f"M-{edge} 0Q-{waist}-{middle}-{edge}-{end:.1f}H{edge}Q{waist}-{middle} {edge} 0z"
+    groove = number(end - 2.2)
+    return fan(outline, (0, 180), colour, stroke=colour, stroke_width=2.4) + line(
+        f"M0-{groove}V-2.6M0 2.6V{groove}M-{side - 1:.1f} 0H{side - 1:.1f}", IVORY, 0.9
     )
 
 
@@ -199,10 +200,10 @@ def bamboos(count: int) -> str:
     if count == 1:
         return bird()
     if count == 8:
-        upright = (placed(x, y, cane(24, GREEN, 4.6)) for x, y in grid([9.5, 50.5], [33, 59]))
+        upright = (placed(x, y, cane(24, GREEN, 5)) for x, y in grid([10.5, 49.5], [33, 59]))
         slanting = (
-            placed(x, y, cane(23, GREEN, 4.4), turn=turn)
-            for x, y, turn in ((22, 35, 42), (38, 35, -42), (22, 57, -42), (38, 57, 42))
+            placed(x, y, cane(24, GREEN, 5), turn=turn)
+            for x, y, turn in ((23, 33, 33), (37, 33, -33), (23, 59, -33), (37, 59, 33))
         )
         return "".join((*upright, *slanting))
     length, colours, places = BAMBOOS[count]
@@ -222,7 +223,7 @@ def bird() -> str:
     train = ((-104, 0.62), (-186, 0.85), (-124, 0.78), (-166, 0.92), (-145, 0.98))
     return "".join(
         (
-            placed(44, 55, cane(23, GREEN, 3), turn=82),
+            placed(43, 55, cane(22, GREEN, 3.6), turn=82),
             line("M38 44l2 9m3-11 2.5 10.5", RED, 1.4),
             *(placed(27, 40, plume, turn=turn, scale=scale) for turn, scale in train),
             line("M41 14l-5-5m5 5-1.5-7m1.5 7 2-6.5", BLUE, 0.8),
@@ -382,23 +383,25 @@ def faces(serif: Lettering, sans: Lettering) -> dict[str, str]:
     designs = {}
     for n, numeral in enumerate("一二三四伍六七八九", 1):
         designs[f"{n}C"] = (
-            serif.draw(numeral, 33, 22, 31, INK, 0.8)
-            + serif.draw("萬", 31, 55, 37, RED, 0.55)
+            serif.draw(numeral, 32.5, 21, 28.5, INK, 0.95)
+            + serif.draw("萬", 31, 54.7, 36, RED, 0.5)
             + corner(n, RED)
         )
         designs[f"{n}D"] = circles(n) + corner(n, INK)
         designs[f"{n}B"] = bamboos(n) + corner(n, INK)
     for letter, wind in zip(WIND_LETTERS, "東南西北", strict=True):
         x = 13 if letter == "W" else 10.5
-        designs[f"{letter}W"] = serif.draw(wind, 30, 45, 50, INK, 0.8) + corner(letter, RED, x)
-    designs["RD"] = serif.draw("中", 30, 44, 55, RED, 1.6) + corner("R", RED, 10.5)
-    designs["GD"] = serif.draw("發", 30, 46, 50, GREEN, 0.7) + corner("G", GREEN, 11)
+        designs[f"{letter}W"] = serif.draw(wind, 30, 46, 47, INK, 0.8) + corner(letter, RED, x)
+    designs["RD"] = serif.draw("中", 30, 44, 52, RED, 1.6) + corner("R", RED, 10.5)
+    designs["GD"] = serif.draw("發", 30, 46, 48, GREEN, 0.7) + corner("G", GREEN, 11)
     designs["WD"] = white_dragon() + corner("W", BLUE, 13) + corner("h", BLUE, 27)
 
     flowers = zip("梅蘭菊竹", (plum, orchid, chrysanthemum, bamboo_grove), strict=True)
     for n, (name, picture) in enumerate(flowers, 1):
-        badge = placed(13, 13, beads(5.8, 5, 9.6, RED), disc(0, 0, 6, RED), turn=-90)
-        title = sans.draw(str(n), 13, 12.6, 16, WHITE, 0.3) + serif.draw(name, 45, 13, 18, RED, 0.2)
+        badge = placed(13.6, 13.6, beads(5.8, 5, 9.6, RED), disc(0, 0, 6, RED), turn=-90)
+        title = sans.draw(str(n), 13.6, 13.3, 15.5, WHITE, 0.3) + serif.draw(
+            name, 45, 13, 18, RED, 0.2
+        )
         designs[f"{n}F"] = picture() + badge + title
     seasons = zip("春夏秋冬", (spring, summer, autumn, winter), strict=True)
     for n, (name, picture) in enumerate(seasons, 1):
