@@ -1,0 +1,78 @@
+"""Advice for a learner: a seat's moves ranked, with the figures behind them."""
+
+from attrs import frozen
+
+from mjserver.records.saved import Tier
+from mjserver.rules.declaring import best_loss
+from mjserver.rules.moves import Move
+from mjserver.rules.position import Phase
+from mjserver.rules.scoring import declared_hand
+from mjserver.rules.view import View
+from protocol.tiles import Tile
+from robots.outlook import outlook
+from robots.tiers import robot_for
+
+__all__ = ["Advice", "Summary", "Wait", "advise", "summarise"]
+
+
+@frozen
+class Advice:
+    move: Move
+    missing: int
+    """Tiles from a win after the move: 1 is a waiting hand, 0 a won one."""
+    helpers: tuple[tuple[Tile, int], ...]
+    """The kinds that would bring the win nearer, each with how many are unseen."""
+    win_chance: float
+    likely_score: int
+    """What the hand is likely to score if it wins."""
+    expected: float
+    """The settlement to expect, in points."""
+    danger: float
+    """The chance that somebody goes out on the tile that the move gives up."""
+    cannon: bool
+    """Whether that tile is a dangerous discard by the rules, and could let off a cannon."""
+    reason: str
+
+
+@frozen
+class Wait:
+    tile: Tile
+    unseen: int
+    score: int
+    """What the hand scores if it wins on a discard of this kind."""
+
+
+@frozen
+class Summary:
+    missing: int
+    helpers: tuple[tuple[Tile, int], ...]
+    waits: tuple[Wait, ...]
+    """Empty unless the hand is waiting, with no discard due."""
+    unseen: tuple[int, ...]
+    """By playing tile."""
+    losing_score: int
+    """What the hand scores if somebody else goes out now."""
+    likely_score: int
+    win_chance: float
+
+
+def advise(view: View, tier: Tier = "wizard") -> list[Advice]:
+    """The seat's legal moves, best first by that tier. Empty when it has none, or is declaring."""
+    moves = [] if view.phase is Phase.DECLARING else view.legal_moves()
+    advice = []
+    for move in robot_for(tier).rank(view, moves):
+        ahead = outlook(view, move)
+        reason = f"{ahead.missing} from a win, with {ahead.live} live tiles that help."
+        advice.append(Advice(move, ahead.missing, ahead.helpers, 0.0, 0, 0.0, 0.0, False, reason))
+    return advice
+
+
+def summarise(view: View) -> Summary | None:
+    """The seat's hand as it stands. None before the deal is done and after the mah-jong."""
+    if view.phase in (Phase.DEALING, Phase.DECLARING, Phase.OVER):
+        return None
+    ahead = outlook(view)
+    losing = best_loss(declared_hand(view, view.seat))[1].total
+    return Summary(
+        ahead.missing, ahead.helpers, (), tuple(map(view.unseen, range(34))), losing, 0, 0.0
+    )

@@ -1,0 +1,1 @@
+"""The commands mj-player and mj-arena."""

@@ -1,0 +1,171 @@
+"""mj-player: a robot that takes a seat at any server."""
+
+import os
+import re
+import ssl
+import tempfile
+import traceback
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import trio
+
+from mjserver.cli.common import ADDRESS, SEED, Failure, run, version_option
+from mjserver.records.saved import DEFAULT_TIER, MAX_ID, TIERS
+from protocol.address import DEFAULT_ADDRESS
+from protocol.connection import ConnectionLost
+from protocol.joining import Entry, Refused
+from protocol.text import printable
+from robots.cli.style_flags import personality_from, style_options
+from robots.client import Client
+from robots.spectator import show_play, show_tables
+from robots.strategy import Strategy, StrategyError
+from robots.style import PLAIN
+from robots.threads import use_one_thread
+from robots.tiers import robot_for, strategy_for
+
+MAX_SECRET = 1024
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("mj-player")
+@click.option(
+    "--server",
+    "--address",
+    "address",
+    type=ADDRESS,
+    default=DEFAULT_ADDRESS,
+    show_default=True,
+    help="host:port, or the path of a Unix socket.",
+)
+@click.option(
+    "--id", type=click.IntRange(0, MAX_ID), default=0, metavar="N", help="The id to ask for."
+)
+@click.option("--name", help="The name to play under.  [default: Robot(PID)]")
+@click.option("--password", default="", help="For a server that asks for one.")
+@click.option("--password-file", type=_FILE, help="Read the password from this file's first line.")
+@click.option("--table", metavar="NAME", help="The table to join or watch, on a server of many.")
+@click.option(
+    "--token-file", type=_FILE, help="Hold the seat by a secret token, which is kept in this file."
+)
+@click.option(
+    "--reconnect",
+    type=click.IntRange(0, 86400),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to try to return to the game after losing the connection.",
+)
+@click.option("--tls", is_flag=True, help="Connect with TLS.")
+@click.option("--tls-ca", type=_FILE, help="Connect with TLS, trusting this file's certificates.")
+@click.option("--list-tables", is_flag=True, help="List the server's tables, and exit.")
+@click.option("--watch", is_flag=True, help="Take no seat, and print a table's public play.")
+@click.option(
+    "--tier",
+    type=click.Choice(TIERS, case_sensitive=False),
+    metavar=f"[{'|'.join(TIERS)}]",
+    help=f"How well to play.  [default: {DEFAULT_TIER}]",
+)
+@click.option("--strategy", metavar="FILE.py:CLASS", help="Play your own strategy instead.")
+@click.option("--seed", type=SEED, default=0, help="The same seed gives the same noise.")
+@style_options
+@click.option("--debug", "--magic", "--magic2", hidden=True, expose_value=False)
+@click.argument("more_name", nargs=-1, metavar="")
+@version_option
+def player(**flags: Any) -> None:
+    """Play mah-jong as a robot, until the game is over."""
+    entry = _entry(flags)
+    try:
+        if flags["list_tables"]:
+            trio.run(show_tables, entry, click.echo)
+        elif flags["watch"]:
+            trio.run(show_play, entry, click.echo)
+        else:
+            client = Client(entry, _strategy(flags), _warn)
+            if flags["token_file"]:
+                client.keep_token = partial(_write_secret, flags["token_file"])
+                # A file that cannot be written must come to light before a seat depends on it.
+                client.keep_token(entry.token or "")
+            trio.run(client.play, flags["reconnect"])
+    except Refused as refusal:
+        raise Failure(f"the server refuses: {refusal}") from None
+    except ConnectionLost as loss:
+        raise Failure(str(loss)) from None
+    except StrategyError as error:
+        if error.__cause__:
+            traceback.print_exception(error.__cause__)  # the author's own code is at fault
+        raise Failure(str(error)) from None
+
+
+def _entry(flags: dict[str, Any]) -> Entry:
+    # xmj does not quote a name, so its later words arrive as arguments.
+    if flags["more_name"] and flags["name"] is None:
+        raise click.UsageError(f"Got an unexpected argument: {flags['more_name'][0]!r}")
+    if flags["password"] and flags["password_file"]:
+        raise click.UsageError("Give --password or --password-file, not both")
+    token = None
+    if path := flags["token_file"]:
+        token = _read_secret(path).strip() if path.exists() else ""
+        if not re.fullmatch(r"([\w-]{32})?", token, re.ASCII):
+            raise Failure(f"{path} holds something other than a seat token")
+    return Entry(
+        address=flags["address"],
+        tls=_tls(flags["tls_ca"]) if flags["tls"] or flags["tls_ca"] else None,
+        name=" ".join([flags["name"] or f"Robot({os.getpid()})", *flags["more_name"]]),
+        id=flags["id"],
+        password=_read_secret(path) if (path := flags["password_file"]) else flags["password"],
+        table=flags["table"],
+        token=token,
+    )
+
+
+def _strategy(flags: dict[str, Any]) -> Strategy:
+    personality = personality_from(flags)
+    if not flags["strategy"]:
+        return robot_for(flags["tier"] or DEFAULT_TIER, flags["seed"], personality)
+    if flags["tier"] or personality != PLAIN:
+        raise click.UsageError("--strategy cannot go with --tier or the strategy flags")
+    return strategy_for(flags["strategy"], flags["seed"])
+
+
+def _tls(authorities: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=authorities)
+    except OSError as error:
+        raise Failure(f"cannot read certificates from {authorities}: {error.strerror}") from None
+
+
+def _read_secret(path: Path) -> str:
+    """The first line that is not blank."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_SECRET + 1)
+    except OSError as error:
+        raise Failure(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise Failure(f"{path} is not UTF-8 text") from None
+    if len(text) > MAX_SECRET:
+        raise Failure(f"{path} is longer than {MAX_SECRET} characters")
+    return text.strip().partition("\n")[0].strip()
+
+
+def _write_secret(path: Path, secret: str) -> None:
+    """Replace the file in one step, by one that only its owner can read."""
+    try:
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
+            file.write(f"{secret}\n")
+        Path(file.name).replace(path)
+    except OSError as error:
+        raise Failure(f"cannot write {path}: {error.strerror}") from None
+
+
+def _warn(text: str) -> None:
+    click.echo(f"Warning: {printable(text)}", err=True)
+
+
+def main() -> None:
+    use_one_thread()
+    run(player)

@@ -1,0 +1,79 @@
+"""What a move leaves a seat with, and how far that is from a win."""
+
+from attrs import evolve, frozen
+
+from mjserver.rules import moves as mv
+from mjserver.rules.legality import take_with
+from mjserver.rules.melds import Meld, Shape
+from mjserver.rules.moves import Move
+from mjserver.rules.shapes import Counts
+from mjserver.rules.view import View
+from protocol.tiles import BONUS, PLAYING, Tile
+from robots.distance import nearest
+
+Kept = tuple[Counts, list[Meld]]
+
+
+@frozen
+class Outlook:
+    missing: int
+    """Tiles from a win: 1 is a waiting hand."""
+    helpers: tuple[tuple[Tile, int], ...]
+    """The kinds that would bring it nearer, each with how many are unseen."""
+
+    @property
+    def live(self) -> int:
+        return sum(unseen for _, unseen in self.helpers)
+
+
+def kept_after(view: View, move: Move | None) -> Kept:
+    """The playing tiles in hand and the declared sets, once the move is made."""
+    counts, melds = view.mine.counts.copy(), view.mine.melds.copy()
+    match move:
+        case mv.Discard():
+            counts[move.tile] -= 1
+        case mv.ConcealedKong():
+            counts[move.tile] = 0
+            melds.append(Meld(Shape.KONG, move.tile))
+        case mv.AddToPung():
+            counts[move.tile] -= 1
+            index = melds.index(Meld(Shape.PUNG, move.tile, exposed=True))
+            melds[index] = evolve(melds[index], shape=Shape.KONG, annexed=True)
+        case mv.Chow() | mv.Pung() | mv.Kong():
+            taken = view.offer is not None and take_with(counts, view.offer, move)
+            if not taken:
+                raise ValueError(f"{move} cannot be made")
+            meld, counts = taken
+            melds.append(meld)
+    counts[BONUS.start : BONUS.stop] = [0] * len(BONUS)
+    return counts, melds
+
+
+def has_spare_tile(kept: Kept) -> bool:
+    counts, melds = kept
+    return sum(counts) + 3 * len(melds) == 14
+
+
+def discards_from(kept: Kept) -> list[tuple[Tile, Kept]]:
+    counts, melds = kept
+    return [
+        (tile, ([*counts[:tile], counts[tile] - 1, *counts[tile + 1 :]], melds))
+        for tile in PLAYING
+        if counts[tile]
+    ]
+
+
+def outlook_of(view: View, kept: Kept) -> Outlook:
+    if has_spare_tile(kept):
+        outlooks = [outlook_of(view, rest) for _, rest in discards_from(kept)]
+        return min(outlooks, key=lambda each: (each.missing, -each.live))
+    counts, melds = kept
+    missing, tiles = nearest(counts, len(melds), view.options.seven_pairs)
+    return Outlook(missing, tuple((tile, view.unseen(tile)) for tile in tiles))
+
+
+def outlook(view: View, move: Move | None = None) -> Outlook:
+    """The seat's hand after a legal move, or as it is. A discard that is due is the quickest."""
+    return (
+        Outlook(0, ()) if isinstance(move, mv.MahJong) else outlook_of(view, kept_after(view, move))
+    )

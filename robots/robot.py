@@ -1,0 +1,59 @@
+"""What our own robots share: each puts a value on every move, and takes the highest."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from mjserver.rules import moves as mv
+from mjserver.rules.moves import Move
+from mjserver.rules.view import View
+from protocol.tiles import FIRST_FLOWER
+from robots.outlook import outlook
+from robots.strategy import Strategy
+from robots.style import PLAIN, Personality
+
+_LIVE_TILES_TO_CALL = 4
+
+
+class Robot(Strategy):
+    def __init__(self, seed: int = 0, personality: Personality = PLAIN) -> None:
+        super().__init__(seed)
+        self.personality = personality
+
+    @abstractmethod
+    def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
+        """Each move's value, roughly in points. No move goes out, calls or concerns a flower."""
+
+    def choose(self, view: View, moves: Sequence[Move]) -> Move:
+        return moves[0] if isinstance(moves[0], _ALWAYS) else self.rank(view, moves)[0]
+
+    def rank(self, view: View, moves: Sequence[Move]) -> list[Move]:
+        """The legal moves, best first."""
+        weighed = [move for move in moves if _needs_thought(move)]
+        values = self.weigh(view, weighed) if weighed else []
+        if weighed and self.personality != PLAIN:
+            values = self.personality.adjust(view, weighed, values, self.seed)
+        order = sorted(range(len(weighed)), key=lambda index: -values[index])
+        ranked = [weighed[index] for index in order]
+        if len(ranked) == len(moves):
+            return ranked
+        first: list[Move] = [move for move in moves if isinstance(move, _ALWAYS)]
+        if ranked and isinstance(best := ranked[0], mv.Discard):
+            call = mv.Discard(best.tile, calling=True)
+            if call in moves and _worth_calling(view, call):
+                first.append(call)
+        return [*first, *ranked, *(m for m in moves if m not in first and m not in ranked)]
+
+
+# The rules list these before any other move.
+_ALWAYS = (mv.MahJong, mv.DeclareBonus)
+
+
+def _needs_thought(move: Move) -> bool:
+    if isinstance(move, mv.Discard):
+        return not move.calling and move.tile < FIRST_FLOWER
+    return not isinstance(move, _ALWAYS)
+
+
+def _worth_calling(view: View, call: Move) -> bool:
+    ahead = outlook(view, call)
+    return ahead.missing == 1 and ahead.live >= _LIVE_TILES_TO_CALL

@@ -1,0 +1,40 @@
+"""What a strategy is, and the moves that are made for it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from mjserver.rules.declaring import best_declaration
+from mjserver.rules.moves import Move
+from mjserver.rules.position import Phase
+from mjserver.rules.view import View
+
+
+class Strategy(ABC):
+    """A way to play. It is asked only when there is a choice, and never after the mah-jong."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    @abstractmethod
+    def choose(self, view: View, moves: Sequence[Move]) -> Move:
+        """One of `moves`, which are the legal ones. `view` must be left as it is."""
+
+
+class StrategyError(Exception):
+    """A strategy cannot be loaded, has raised an exception or has chosen an illegal move."""
+
+
+def next_moves(strategy: Strategy, view: View) -> list[Move]:
+    """What a seat that is awaited does now: one move, or the whole of its best declaration."""
+    if view.phase is Phase.DECLARING:
+        return best_declaration(view, view.seat)
+    moves = view.legal_moves()
+    if len(moves) < 2:
+        return moves
+    try:
+        move = strategy.choose(view, tuple(moves))
+    except Exception as error:
+        raise StrategyError(f"{type(strategy).__name__} raised {error!r}") from error
+    if move not in moves:
+        raise StrategyError(f"{type(strategy).__name__} chose {move!r}, which is not a legal move")
+    return [move]
