@@ -1,0 +1,65 @@
+"""Reading and writing whole files, within limits and with errors that name them."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from mjserver.records.saved import RecordError
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_SETTINGS_BYTES = 2**18
+"""For option and wall files."""
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Put a file's name, or a place in one, in front of any error."""
+    try:
+        yield
+    except RecordError as error:
+        raise RecordError(f"{place}: {error}") from None
+    except OSError as error:
+        raise RecordError(f"{place}: {error.strerror or error}") from None
+
+
+def within(limit: int, data: bytes) -> bytes:
+    if len(data) > limit:
+        raise RecordError(f"it is over the limit of {limit:,} bytes")
+    return data
+
+
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with blaming(path), path.open("rb") as file:
+        return within(limit, file.read(limit + 1))
+
+
+def read_settings(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line that holds more than a comment: where it is, and its text without the comment."""
+    text = read_file(path, MAX_SETTINGS_BYTES).decode("utf-8-sig", "replace")
+    if "\0" in text:
+        raise RecordError(f"{path}: it is not UTF-8 text; if it is UTF-16, save it as UTF-8")
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if content := line.partition("#")[0].strip():
+            yield f"{path}: line {number}", content
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Afterwards the file holds all of `data`, or what it held before."""
+    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
+    with blaming(f"cannot write {path}"):
+        if path.exists() and not path.is_file():
+            raise RecordError("it is not an ordinary file")
+        try:
+            with draft.open("xb") as file:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,1 @@
+"""MJPF documents: their JSON, their shape, and the games that they hold."""

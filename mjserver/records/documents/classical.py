@@ -1,0 +1,211 @@
+"""The `classical` object: a game's options, players, walls and hands, as fields and back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from mjserver.records.disk import blaming
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.log import play_log
+from mjserver.records.documents.shape import Seed
+from mjserver.records.saved import MAX_NAME, Person, RecordError, SavedGame, Tournament
+from mjserver.rules.game import Game
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.moves import IllegalMove
+from mjserver.rules.notation import read_move
+from mjserver.rules.options import OptionError, Options
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import PLAIN_SIZE, Schedule, Wall, WallError
+from protocol.codec import VERSION
+from protocol.tiles import WIND_LETTERS, format_tiles, parse_tiles
+
+# Kept beside the options, though only the server sets them.
+_BONUS_SCORES = "BonusScores"
+_PROTOCOL = "Protocol"
+
+
+def write_options(options: Options) -> dict[str, int]:
+    values = options.differences()
+    if not options.bonus_scores:
+        values[_BONUS_SCORES] = 0
+    if options.protocol != VERSION:
+        values[_PROTOCOL] = options.protocol
+    return values
+
+
+def read_options(values: Mapping[str, int], base: Options, path: str) -> Options:
+    rest = dict(values)
+    bonus_scores = bool(rest.pop(_BONUS_SCORES, base.bonus_scores))
+    protocol = rest.pop(_PROTOCOL, base.protocol)
+    if protocol not in range(1000, 2000):
+        raise RecordError(f"{path}.{_PROTOCOL} must be from 1000 to 1999")
+    try:
+        return evolve(base.changed(rest), bonus_scores=bonus_scores, protocol=protocol)
+    except OptionError as error:
+        raise RecordError(f"{path}: {error}") from None
+
+
+def write_setup(saved: SavedGame) -> fl.Classical:
+    """The game as it stands, without any of its hands."""
+    game, schedule, tournament = saved.game, saved.game.schedule, saved.tournament
+    wall = _write_wall(schedule.wall) if schedule.wall else None
+    return fl.Classical(
+        fl.CLASSICAL_VERSION,
+        write_options(game.options),
+        players=[fl.PlayerFields(p.id, p.name, p.robot) for p in saved.people],
+        manager=saved.manager,
+        schedule=fl.ScheduleFields(_seed(schedule.seed), schedule.is_match, wall),
+        tournament=_write_tournament(tournament) if tournament else None,
+        to_beat=saved.to_beat,
+        over=game.over,
+        standing=_write_standing(game.standing),
+    )
+
+
+def read_setup(ours: fl.Classical) -> SavedGame:
+    if ours.standing is None:
+        raise RecordError("classical.standing is missing")
+    ids = {player.id for player in ours.players}
+    if len(ids) != len(ours.players) or len(ids) not in (0, 4):
+        raise RecordError("classical.players must be four players with different ids")
+    if any(len(player.name) > MAX_NAME for player in ours.players):
+        raise RecordError(f"classical.players: a name has up to {MAX_NAME} characters")
+    schedule, tournament = ours.schedule, ours.tournament
+    wall = _read_wall(schedule.wall, "classical.schedule.wall") if schedule.wall else None
+    game = Game(
+        read_options(ours.options, Options(), "classical.options"),
+        Schedule(schedule.seed, schedule.match, wall),
+        _read_standing(ours.standing, "classical.standing"),
+        over=ours.over,
+    )
+    return SavedGame(
+        game,
+        tuple(Person(p.id, p.name, p.robot) for p in ours.players),
+        ours.manager,
+        to_beat=ours.to_beat,
+        tournament=_read_tournament(tournament) if tournament else None,
+    )
+
+
+def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classical:
+    """Add the hands. The moves of the last one go in the document's `events`."""
+    if not records:
+        return setup
+    *earlier, last = records
+    return evolve(
+        setup,
+        standing=_write_standing(last.standing),
+        hand=fl.HandFields(write_options(last.options), _seedless(last.wall)),
+        earlier=[
+            fl.EarlierHand(
+                _write_standing(record.standing),
+                write_options(record.options),
+                record.moves,
+                _seed(record.wall.seed),
+                _seedless(record.wall),
+            )
+            for record in earlier
+        ],
+    )
+
+
+def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> SavedGame:
+    """Play every hand through the rules."""
+    saved = read_setup(ours)
+    game = saved.game
+    if ours.hand is None:
+        if log or ours.earlier:
+            raise RecordError("classical.hand is missing")
+        return saved
+    options, standing, game.over = game.options, game.standing, False
+    for index, hand in enumerate(ours.earlier):
+        path = f"classical.earlier[{index}]"
+        wall = _prepare(game, _read_standing(hand.standing, f"{path}.standing"), hand, path)
+        with blaming(f"{path}.moves"):
+            _play_moves(game, wall, hand.moves)
+    last = fl.EarlierHand(
+        _write_standing(standing), ours.hand.options, "", Seed(seed), ours.hand.wall
+    )
+    play_log(game, _prepare(game, standing, last, "classical.hand"), log)
+    if game.hand is None:
+        # Options can change, and a game be ended, between hands.
+        game.options, game.over = options, game.over or ours.over
+    return saved
+
+
+def _prepare(game: Game, standing: Standing, hand: fl.EarlierHand, path: str) -> Wall:
+    """Set the game up for a recorded hand, and give its wall."""
+    if game.over or (game.history and standing != game.standing):
+        raise RecordError(f"{path}: its standing does not follow from the hand before")
+    game.standing = standing
+    game.options = read_options(hand.options, Options(), f"{path}.options")
+    if hand.wall:
+        wall = _read_wall(hand.wall, f"{path}.wall")
+        if (len(wall.ids) > PLAIN_SIZE) != game.options.flowers:
+            raise RecordError(f"{path}.wall: {len(wall.ids)} tiles do not suit the option Flowers")
+        return wall
+    if hand.seed is None:
+        raise RecordError(f"{path}.seed is missing")
+    return Wall.from_seed(hand.seed, game.options)
+
+
+def _play_moves(game: Game, wall: Wall, moves: str) -> None:
+    game.deal(wall)
+    for index, word in enumerate(moves.split()):
+        try:
+            if game.hand is None or not game.play(*read_move(word)):
+                raise IllegalMove("it is out of place")
+        except (IllegalMove, ValueError) as error:
+            raise RecordError(f"move {index}, {word[:40]!r}, is illegal ({error})") from None
+    if game.hand:
+        raise RecordError("they stop before the end of the hand")
+
+
+def _seed(seed: int | None) -> Seed | None:
+    return None if seed is None else Seed(seed)
+
+
+def _seedless(wall: Wall) -> fl.WallFields | None:
+    return _write_wall(wall) if wall.seed is None else None
+
+
+def _write_wall(wall: Wall) -> fl.WallFields:
+    return fl.WallFields(format_tiles(wall.tiles), "".join(WIND_LETTERS[s] for s in wall.deal))
+
+
+def _read_wall(wall: fl.WallFields, path: str) -> Wall:
+    try:
+        if not set(wall.deal) <= set(WIND_LETTERS):
+            raise WallError("a deal is made of the letters E, S, W and N")
+        return Wall.from_tiles(parse_tiles(wall.tiles), bytes(map(WIND_LETTERS.index, wall.deal)))
+    except ValueError as error:
+        raise RecordError(f"{path}: {str(error)[-80:]}") from None
+
+
+def _write_standing(at: Standing) -> fl.StandingFields:
+    return fl.StandingFields(at.dealer, at.wind, at.east_wins, [*at.totals], at.hands, at.rounds)
+
+
+def _read_standing(at: fl.StandingFields, path: str) -> Standing:
+    totals = _four(at.scores, f"{path}.scores")
+    return Standing(at.dealer, at.wind, at.east_wins, totals, at.hands, at.rounds)
+
+
+def _write_tournament(tournament: Tournament) -> fl.TournamentFields:
+    results = [[*totals] for totals in tournament.results]
+    return fl.TournamentFields(Seed(tournament.seed), tournament.matches, results)
+
+
+def _read_tournament(tournament: fl.TournamentFields) -> Tournament:
+    path = "classical.tournament.results"
+    if len(tournament.results) >= tournament.matches:
+        raise RecordError(f"{path} leaves no match to be in play")
+    results = (_four(totals, f"{path}[{n}]") for n, totals in enumerate(tournament.results))
+    return Tournament(tournament.seed, tournament.matches, tuple(results))
+
+
+def _four(numbers: list[int], path: str) -> tuple[int, ...]:
+    if len(numbers) != 4:
+        raise RecordError(f"{path} must have four numbers, not {len(numbers)}")
+    return tuple(numbers)

@@ -1,0 +1,170 @@
+"""A document that has passed the reader's checks, and the game that it holds."""
+
+import re
+from functools import cached_property
+from typing import Any, get_args
+
+from attrs import evolve, frozen
+
+from mjserver.records import mjqr
+from mjserver.records.disk import blaming
+from mjserver.records.documents import classical, jsontext
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.jsontext import Json, brief
+from mjserver.records.documents.rulesets import DEAD_WALL, tile_set
+from mjserver.records.documents.shape import structure
+from mjserver.records.saved import TIERS, RecordError, SavedGame
+from mjserver.rules.hand import HandRecord
+
+_MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle": fl.BUNDLE}
+
+
+@frozen(eq=False)
+class Document:
+    """An MJPF document. `data` is its JSON, with the fields that we do not know."""
+
+    data: Json
+    envelope: fl.Envelope
+    ours: fl.Classical | None
+    """None in a document from another app."""
+    name: str
+    """What errors call it."""
+
+    @property
+    def kind(self) -> fl.Kind:
+        return self.envelope.kind
+
+    @property
+    def view_only(self) -> bool:
+        return fl.VIEW_ONLY in (*self.envelope.requires, *self.envelope.uses)
+
+    @property
+    def is_branch(self) -> bool:
+        return self.kind == "resume" and fl.BRANCH in self.envelope.requires
+
+    @property
+    def has_play(self) -> bool:
+        """Whether it records a game, which only our own resumes and results do."""
+        return self.ours is not None and self.kind in ("resume", "result")
+
+    @cached_property
+    def hands(self) -> tuple[HandRecord, ...]:
+        """The recorded hands, for playback; the last may be unfinished. A deal has none."""
+        return tuple(self.recorded().game.records()) if self.has_play else ()
+
+    def json(self) -> str:
+        """The text of an .mjpf file."""
+        return jsontext.readable(self.data).decode()
+
+    def code(self) -> str:
+        """The MJQR text."""
+        return mjqr.deflate(jsontext.canonical(self.data))
+
+    def recorded(self, events: int | None = None) -> SavedGame:
+        """The game that it records, replayed to the end of its log or through that many events.
+
+        This is for showing. `playing.game_to_play` says whether the game may be continued.
+        """
+        assert self.has_play and self.ours is not None
+        fields, log = self.envelope.game, self.envelope.events or []
+        with blaming(self.name):
+            saved = classical.read_game(self.ours, fields.seed, log[:events])
+        assert self.ours.standing is not None
+        saved.tier, saved.training = fields.tier, fields.mode == "training"
+        saved.human = (self.ours.standing.dealer + fields.human_seat) % 4
+        return saved
+
+
+def accept(data: Any, name: str = "the document") -> Document:
+    """The specification's checks, in its order, and then those of each field."""
+    with blaming(name):
+        _check_readable(data)
+        envelope = structure(data, fl.Envelope)
+        _check_kind(envelope, data)
+        ours = _read_ours(envelope, data)
+        if ours is None:
+            envelope = _with_tournament_settings(envelope)
+        _check_seats(envelope, ours)
+        return Document(data, envelope, ours, name)
+
+
+@frozen
+class _Version:
+    spec: str
+
+
+@frozen
+class _Needs:
+    requires: list[str]
+
+
+@frozen
+class _OurVersion:
+    version: int
+
+
+def _check_readable(data: Any) -> None:
+    if not isinstance(data, dict) or data.get("format") != "mjpf":
+        raise RecordError('it is not an MJPF document: "format" is not "mjpf"')
+    spec = structure(data, _Version).spec
+    version = re.fullmatch(r"([0-9]{1,9})\.[0-9]+\.[0-9]+", spec)
+    if not version:
+        raise RecordError(f"spec must be MAJOR.MINOR.PATCH, not {brief(spec)}")
+    if int(version[1]) != 1:
+        raise RecordError(f"it is MJPF {spec[:40]}, and we read only major version 1")
+    requires = structure(data, _Needs).requires
+    if unknown := [entry for entry in requires if entry not in fl.CAPABILITIES]:
+        raise RecordError(f"it requires what we do not have: {brief(unknown, 300)}")
+
+
+def _check_kind(envelope: fl.Envelope, data: Json) -> None:
+    kind, requires = envelope.kind, envelope.requires
+    if (needed := _MUST_REQUIRE.get(kind)) and needed not in requires:
+        raise RecordError(f'a {kind} must have "{needed}" in requires')
+    if envelope.tournament is not None and kind != fl.BUNDLE:
+        raise RecordError(f"tournament belongs only on a tournament-bundle, not on a {kind}")
+    carried = {"resume": "events", "result": "result", fl.BUNDLE: "tournament"}.get(kind)
+    if carried and data.get(carried) is None:
+        raise RecordError(f"{carried} is missing")
+    if envelope.events and kind in ("deal", fl.BUNDLE):
+        raise RecordError(f"events do not belong on a {kind}")
+    if envelope.events and fl.EVENT_LOG not in (*requires, *envelope.uses):
+        raise RecordError(f'events need the capability "{fl.EVENT_LOG}"')
+
+
+def _read_ours(envelope: fl.Envelope, data: Json) -> fl.Classical | None:
+    if fl.CLASSICAL not in (*envelope.requires, *envelope.uses):
+        return None
+    if "classical" not in data:
+        raise RecordError("classical is missing")
+    version = structure(data["classical"], _OurVersion, "classical").version
+    if version != fl.CLASSICAL_VERSION:
+        raise RecordError(f"classical.version is {brief(version)}, which needs a newer mjserver")
+    return structure(data["classical"], fl.Classical, "classical")
+
+
+def _with_tournament_settings(envelope: fl.Envelope) -> fl.Envelope:
+    """A foreign bundle's own rule set and tier, where it has them under the keys that we use."""
+    given = envelope.tournament or {}
+    known = {"ruleset": get_args(fl.Ruleset), "tier": TIERS}
+    changes = {key: given[key] for key, values in known.items() if given.get(key) in values}
+    return evolve(envelope, game=evolve(envelope.game, **changes))
+
+
+def _check_seats(envelope: fl.Envelope, ours: fl.Classical | None) -> None:
+    game = envelope.game
+    for key, seat in (("humanSeat", game.human_seat), ("recordSeat", game.record_seat)):
+        if seat >= game.seats:
+            raise RecordError(f"game.{key} must be from 0 to {game.seats - 1}, not {seat}")
+    tiles = tile_set(envelope)
+    if tiles.seats * tiles.hand_size > len(tiles.ids) - DEAD_WALL:
+        raise RecordError(f"game.seats: {game.ruleset} has too few tiles for {game.seats} seats")
+    if envelope.kind != "resume" and not (ours and envelope.kind == "result"):
+        return
+    if ours and game.seats != 4:
+        raise RecordError(f"game.seats must be 4 in a Chinese Classical game, not {game.seats}")
+    taken_over = game.human_seat != game.record_seat or game.branch_point_index
+    if taken_over and fl.BRANCH not in envelope.requires:
+        raise RecordError(f'a seat is taken over, so it must have "{fl.BRANCH}" in requires')
+    if game.branch_point_index > len(envelope.events or ()):
+        raise RecordError("game.branchPointIndex is past the end of events")

@@ -1,0 +1,146 @@
+"""The fields of a document. In JSON `human_seat` is called humanSeat, and so on."""
+
+from typing import Annotated, Any, Literal
+
+from attrs import Factory, frozen
+
+from mjserver.records.documents.shape import Seed
+from mjserver.records.saved import MAX_ID, Tier
+
+SPEC = "1.3.0"
+CLASSICAL_VERSION = 1
+MAX_MATCHES = 1000
+
+CLASSICAL = "mjserver.classical"
+EVENT_LOG = "event-log"
+BRANCH = "branch"
+RESULT = "result"
+BONUS_TILES = "bonus-tiles"
+VIEW_ONLY = "view-only"
+BUNDLE = "tournament-bundle"
+CAPABILITIES = frozenset(
+    {CLASSICAL, EVENT_LOG, BRANCH, RESULT, BONUS_TILES, VIEW_ONLY, BUNDLE, "event-vocab-2"}
+)
+
+Kind = Literal["deal", "resume", "result", "tournament-bundle"]
+Ruleset = Literal["simplified", "hongkong", "riichi-lite", "mcr", "taiwanese16"]
+Mode = Literal["training", "play"]
+
+OneOfFour = Annotated[int, range(4)]
+Count = Annotated[int, range(2**31)]
+Points = Annotated[int, range(1 - 2**62, 2**62)]
+Matches = Annotated[int, range(1, MAX_MATCHES + 1)]
+
+
+@frozen
+class GameFields:
+    seed: Seed
+    ruleset: Ruleset
+    tier: Tier
+    mode: Mode
+    seats: Annotated[int, range(1, 9)]
+    human_seat: Count
+    record_seat: Count
+    branch_point_index: Count
+
+
+@frozen
+class Envelope:
+    """What the specification fixes. `result` and `meta` may have any shape."""
+
+    format: str
+    spec: str
+    kind: Kind
+    requires: list[str]
+    uses: list[str]
+    game: GameFields
+    tournament: dict[str, Any] | None = None
+    events: list[Any] | None = None
+    ext: dict[str, Any] | None = None
+
+
+@frozen
+class WallFields:
+    tiles: str
+    deal: str
+    """Whose each of the first 53 tiles is, as the letters of the seats."""
+
+
+@frozen
+class StandingFields:
+    dealer: OneOfFour
+    wind: OneOfFour
+    east_wins: Annotated[int, range(13)]
+    scores: list[Points]
+    hands: Count
+    rounds: Count
+
+
+@frozen
+class HandFields:
+    """How the hand in `events` began. With no wall, it has that of `game.seed`."""
+
+    options: dict[str, int]
+    wall: WallFields | None = None
+
+
+@frozen
+class EarlierHand:
+    standing: StandingFields
+    options: dict[str, int]
+    moves: str
+    seed: Seed | None = None
+    wall: WallFields | None = None
+
+
+@frozen
+class PlayerFields:
+    id: Annotated[int, range(1, MAX_ID + 1)]
+    name: str = ""
+    robot: Tier | None = None
+
+
+@frozen
+class ScheduleFields:
+    seed: Seed | None = None
+    match: bool = False
+    wall: WallFields | None = None
+
+
+@frozen
+class TournamentFields:
+    seed: Seed
+    matches: Matches
+    results: list[list[Points]]
+
+
+@frozen
+class Classical:
+    """All that is ours. A deal has `wind`, a bundle `matches`, and a resume or result the rest."""
+
+    version: int
+    options: dict[str, int]
+    wind: OneOfFour = 0
+    matches: Matches | None = None
+    players: list[PlayerFields] = Factory(list)
+    manager: Annotated[int, range(-1, MAX_ID + 1)] = 0
+    schedule: ScheduleFields = ScheduleFields()
+    tournament: TournamentFields | None = None
+    to_beat: Points | None = None
+    over: bool = False
+    standing: StandingFields | None = None
+    hand: HandFields | None = None
+    earlier: list[EarlierHand] = Factory(list)
+
+
+@frozen
+class Outcome:
+    """Our `result`: how a hand went for the player at `seat`. Lists are by seat."""
+
+    seat: OneOfFour
+    gain: Points
+    winner: OneOfFour | None
+    scores: list[Points]
+    changes: list[Points]
+    totals: list[Points] | None = None
+    """The final totals, in the result of a whole game."""

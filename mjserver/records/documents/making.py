@@ -1,0 +1,259 @@
+"""The documents that we write. Hands are numbered from 1, as the players count them."""
+
+import secrets
+
+from attrs import evolve
+
+from mjserver.records.documents import classical
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.jsontext import Json
+from mjserver.records.documents.log import is_logged, write_log
+from mjserver.records.documents.rulesets import ruleset_tiles
+from mjserver.records.documents.shape import Seed, unstructure
+from mjserver.records.saved import DEFAULT_TIER, Person, RecordError, SavedGame, Tier
+from mjserver.rules.game import Game
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.moves import Seat
+from mjserver.rules.options import OPTIONS, Options
+from mjserver.rules.wall import DEALT, Schedule, Wall
+
+_CLOCKS = ("Timeout", "TimeoutGrace")
+
+
+def deal(
+    seed: int | None = None,
+    *,
+    options: Options | None = None,
+    ruleset: fl.Ruleset | None = None,
+    tier: Tier = DEFAULT_TIER,
+    training: bool = False,
+    seat: Seat = 0,
+    wind: int = 0,
+) -> Document:
+    """A deal, from a random seed if none is given.
+
+    A `ruleset` decides whether there are flowers, whatever the options say.
+    """
+    options = options or Options()
+    if ruleset:
+        options = evolve(options, flowers=ruleset_tiles(ruleset).bonus)
+    game = _game_fields(_or_random(seed), options, tier, training, seat)
+    ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), wind)
+    return _document("deal", evolve(game, ruleset=ruleset or game.ruleset), ours)
+
+
+def tournament(
+    seed: int | None,
+    matches: int,
+    *,
+    options: Options | None = None,
+    tier: Tier = DEFAULT_TIER,
+    training: bool = False,
+    seat: Seat = 0,
+) -> Document:
+    """A bundle of matches, whose walls all follow from one seed."""
+    options = options or Options()
+    game = _game_fields(_or_random(seed), options, tier, training, seat)
+    ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), matches=matches)
+    about = {"seed": str(game.seed), "ruleset": game.ruleset, "format": "matches", "tier": tier}
+    return _document("tournament-bundle", game, ours, (fl.BUNDLE,), tournament=about)
+
+
+def resume(saved: SavedGame) -> Document:
+    """The whole game, with its players' names: a save, and not for sharing."""
+    return _with_play("resume", saved)
+
+
+def deal_of(saved: SavedGame, hand: int | None = None) -> Document:
+    """The deal of a hand: by default the latest, or the next if none is recorded."""
+    game = saved.game
+    if game.records() or hand is not None:
+        record = game.records()[_index_of(game, hand)]
+        seed, options, standing = record.wall.seed, record.options, record.standing
+    else:
+        options, standing = game.options, game.standing
+        seed = game.schedule.seed_for(standing.hands)
+    if seed is None:
+        raise RecordError("that hand has no seed, so it cannot be made into a deal")
+    seat, tier = standing.seat_of(_human(saved)), _tier(saved)
+    return deal(
+        seed, options=options, tier=tier, training=saved.training, seat=seat, wind=standing.wind
+    )
+
+
+def position(saved: SavedGame, hand: int | None = None) -> Document:
+    """One hand, by default the latest, as far as it has been played. It has no names."""
+    return _with_play("resume", _one_hand(saved, _index_of(saved.game, hand)))
+
+
+def branch(saved: SavedGame, at: int, seat: Seat, hand: int | None = None) -> Document:
+    """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
+    alone = _one_hand(saved, _index_of(saved.game, hand))
+    taken = alone.game.records()[0].standing.player_at(seat)
+    whole = _with_play("resume", evolve(alone, to_beat=None, human=_human(alone)))
+    if not 0 <= at <= len(whole.data["events"]):
+        raise RecordError(f"that hand has events 0 to {len(whole.data['events']) - 1}, not {at}")
+    if whole.recorded(at).game.hand is None:
+        raise RecordError(f"the hand is over by event {at}: branch at an earlier one")
+    data = whole.data
+    for player in data["classical"].get("players", [])[taken : taken + 1]:
+        player.pop("robot", None)
+    game = {**data["game"], "humanSeat": seat, "branchPointIndex": at}
+    return accept({**data, "requires": [*data["requires"], fl.BRANCH], "game": game})
+
+
+def event_index(record: HandRecord, moves: int) -> int:
+    """The event of a hand's log at which to branch so as to keep that many of its moves."""
+    kept = evolve(record, moves=" ".join(record.moves.split()[:moves]))
+    return sum(map(is_logged, kept.events())) - DEALT
+
+
+def result(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
+    """How a finished hand went; by default the whole game if it is over, or else its last hand.
+
+    It is the result of the person's seat unless another is given, and has no names.
+    """
+    whole_game = saved.game.over and hand is None
+    index = _index_of(saved.game, hand, finished=True)
+    shared = _seated(_nameless(saved) if whole_game else _one_hand(saved, index), seat)
+    outcome = unstructure(outcome_of(shared, whole_game=whole_game))
+    return _with_play("result", shared, (fl.RESULT,), result=outcome)
+
+
+def challenge(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
+    """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
+    alone = _seated(_one_hand(saved, _index_of(saved.game, hand, finished=True)), seat)
+    data = deal_of(alone).data
+    # Every rule is spelled out, so that the receiver's own preferences change no score.
+    options = alone.game.history[0].options
+    rules = {o.name: options.value_of(o.name) for o in OPTIONS if o.name not in _CLOCKS}
+    data["classical"]["options"] = {**rules, **data["classical"]["options"]}
+    outcome = unstructure(outcome_of(alone, whole_game=False))
+    return accept({**data, "uses": [*data["uses"], fl.RESULT], "result": outcome})
+
+
+def view_only(document: Document) -> Document:
+    """The same document, marked as one that may be watched but not continued."""
+    requires = [*dict.fromkeys([*document.envelope.requires, fl.VIEW_ONLY])]
+    return accept({**document.data, "requires": requires}, document.name)
+
+
+def without_secrets(saved: SavedGame) -> SavedGame:
+    """The finished hands of a game, with no seed that gives away a hand still to be played.
+
+    One hand's seed gives away the rest of a seeded game or tournament, so until that is over its
+    hands carry their walls.
+    """
+    game, matches = saved.game, saved.tournament
+    more_matches = matches is not None and len(matches.results) + 1 < matches.matches
+    if game.over and not more_matches:
+        return saved
+    history = [*game.history]
+    if not game.schedule.is_secret:
+        history = [evolve(r, wall=Wall.from_tiles(r.wall.tiles, r.wall.deal)) for r in history]
+    told = evolve(game, schedule=Schedule(), history=history, hand=None)
+    return evolve(saved, game=told, tournament=None)
+
+
+def outcome_of(saved: SavedGame, *, whole_game: bool) -> fl.Outcome:
+    """Of the game's latest hand."""
+    game = saved.game
+    if game.hand or not game.history or (whole_game and not game.over):
+        raise RecordError("a result needs play that has finished")
+    end = game.history[-1].final_position()
+    seat = end.standing.seat_of(_human(saved))
+    return fl.Outcome(
+        seat,
+        end.changes[seat],
+        end.win.seat if end.win else None,
+        [(holding.score or 0) if end.win else 0 for holding in end.holdings],
+        [*end.changes],
+        [*end.standing.by_seat(game.standing.totals)] if whole_game else None,
+    )
+
+
+def _or_random(seed: int | None) -> int:
+    return secrets.randbits(64) if seed is None else seed
+
+
+def _human(saved: SavedGame) -> int:
+    if saved.human is not None:
+        return saved.human
+    return next((player for player, person in enumerate(saved.people) if not person.robot), 0)
+
+
+def _tier(saved: SavedGame) -> Tier:
+    return saved.tier or next((p.robot for p in saved.people if p.robot), DEFAULT_TIER)
+
+
+def _seated(saved: SavedGame, seat: Seat | None) -> SavedGame:
+    if seat is None:
+        return saved
+    return evolve(saved, human=saved.game.history[-1].standing.player_at(seat))
+
+
+def _index_of(game: Game, hand: int | None, *, finished: bool = False) -> int:
+    """Where a hand, by default the latest, is among the game's records."""
+    numbers = [r.standing.hands + 1 for r in (game.history if finished else game.records())]
+    what = "finished hand" if finished else "hand"
+    if not numbers:
+        raise RecordError(f"the game has no {what} on record")
+    if hand is not None and hand not in numbers:
+        raise RecordError(f"there is no {what} {hand}, only {numbers[0]} to {numbers[-1]}")
+    return numbers.index(hand or numbers[-1])
+
+
+def _nameless(saved: SavedGame) -> SavedGame:
+    people = [Person(n + 1, "", person.robot) for n, person in enumerate(saved.people)]
+    people = people or [Person(n + 1, "") for n in range(4)]
+    return evolve(saved, people=tuple(people), manager=0)
+
+
+def _one_hand(saved: SavedGame, index: int) -> SavedGame:
+    game = Game(schedule=saved.game.schedule)
+    game.resume(saved.game.records()[index])
+    return evolve(_nameless(saved), game=game, tournament=None)
+
+
+def _game_fields(
+    seed: int, options: Options, tier: Tier, training: bool, seat: Seat
+) -> fl.GameFields:
+    ruleset: fl.Ruleset = "hongkong" if options.flowers else "riichi-lite"
+    mode: fl.Mode = "training" if training else "play"
+    return fl.GameFields(Seed(seed), ruleset, tier, mode, 4, seat, seat, 0)
+
+
+def _with_play(
+    kind: fl.Kind, saved: SavedGame, requires: tuple[str, ...] = (), **more: Json
+) -> Document:
+    game, records = saved.game, saved.game.records()
+    if records:
+        last = records[-1]
+        seed, options, standing = last.wall.seed, last.options, last.standing
+    else:
+        options, standing = game.options, game.standing
+        seed = game.schedule.seed_for(standing.hands)
+    seat = standing.seat_of(_human(saved))
+    return _document(
+        kind,
+        _game_fields(seed or 0, options, _tier(saved), saved.training, seat),
+        classical.write_hands(classical.write_setup(saved), records),
+        (fl.EVENT_LOG, *requires, fl.CLASSICAL),
+        **more,
+        events=write_log(records[-1]) if records else [],
+    )
+
+
+def _document(
+    kind: fl.Kind,
+    game: fl.GameFields,
+    ours: fl.Classical,
+    requires: tuple[str, ...] = (),
+    **more: Json | list[Json],
+) -> Document:
+    uses = [fl.BONUS_TILES] if ruleset_tiles(game.ruleset).bonus else []
+    if fl.CLASSICAL not in requires:
+        uses.append(fl.CLASSICAL)
+    envelope = fl.Envelope("mjpf", fl.SPEC, kind, [*requires], uses, game)
+    return accept({**unstructure(envelope), "classical": unstructure(ours), **more})

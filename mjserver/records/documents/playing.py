@@ -1,0 +1,162 @@
+"""From a document to a game on a table."""
+
+from attrs import evolve, frozen
+
+from mjserver.records.disk import blaming
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.classical import read_options
+from mjserver.records.documents.document import Document
+from mjserver.records.documents.jsontext import brief
+from mjserver.records.documents.making import challenge, outcome_of
+from mjserver.records.documents.rulesets import tile_set
+from mjserver.records.documents.shape import Seed, structure
+from mjserver.records.saved import RecordError, SavedGame, Tournament
+from mjserver.rules.game import Game
+from mjserver.rules.options import Options
+from mjserver.rules.seeds import match_seed
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule
+from protocol.text import printable
+
+
+@frozen
+class _Seeded:
+    seed: Seed
+
+
+def check(document: Document) -> None:
+    """Replay all that the document records, and test what it claims."""
+    if document.has_play:
+        _replay(document)
+        return
+    with blaming(document.name):
+        _refuse_foreign_resume(document)
+        _options(document, Options())
+        score_to_beat(document)
+        if document.kind == fl.BUNDLE:
+            tournament_seed(document)
+
+
+def game_of(document: Document) -> SavedGame:
+    """The game in a document, to convert or to make another document from."""
+    _refuse_view_only(document)
+    return _replay(document) if document.has_play else game_to_play(document)
+
+
+def game_to_play(
+    document: Document, *, matches: int | None = None, options: Options | None = None
+) -> SavedGame:
+    """The game that opening this document starts or continues.
+
+    `options` are for what a deal or a bundle does not set; a resume has its own. `matches` is the
+    length of a tournament. A result is played as a challenge.
+    """
+    _refuse_view_only(document)
+    if not document.has_play:
+        with blaming(document.name):
+            return _new_game(document, matches, options or Options())
+    saved = _replay(document)
+    if document.kind == "result":
+        with blaming(document.name):
+            return _new_game(challenge(saved), None, options or Options())
+    if document.is_branch:
+        return document.recorded(document.envelope.game.branch_point_index)
+    return saved
+
+
+def tournament_seed(document: Document) -> int:
+    given = document.envelope.tournament or {}
+    if "seed" not in given:
+        raise RecordError(f'tournament has no "seed", only the keys {brief([*given], 300)}')
+    return structure(given, _Seeded, "tournament").seed
+
+
+def score_to_beat(document: Document) -> int | None:
+    """What one of our challenges asks for. Another app's result has no shape that we know."""
+    if document.ours is None or document.data.get("result") is None:
+        return None
+    return structure(document.data["result"], fl.Outcome, "result").gain
+
+
+def why_not_played(document: Document) -> str | None:
+    """Why a sound deal or bundle can only be shown."""
+    game = document.envelope.game
+    reason = tile_set(document.envelope).why_not_classical()
+    return reason and (
+        f"this {game.ruleset} game {reason}, so it can be shown but not played; "
+        f"mj-server --seed {game.seed} plays its seed with our tiles"
+    )
+
+
+def _refuse_view_only(document: Document) -> None:
+    if document.view_only:
+        raise RecordError(
+            f"{document.name}: it is view-only: it can be shown and played back, "
+            "but not continued, branched or analysed"
+        )
+
+
+def _refuse_foreign_resume(document: Document) -> None:
+    if document.kind == "resume":
+        game = document.envelope.game
+        raise RecordError(
+            "it is a resume from another app, whose events we cannot read; to play its deal from "
+            f"the start, load what this writes: mjpf deal --from FILE (seed {game.seed})"
+        )
+
+
+def _replay(document: Document) -> SavedGame:
+    saved = document.recorded()
+    if document.kind == "result":
+        with blaming(document.name):
+            claimed = structure(document.data["result"], fl.Outcome, "result")
+            if claimed != outcome_of(saved, whole_game=claimed.totals is not None):
+                raise RecordError("result is not what the events lead to")
+    return saved
+
+
+def _options(document: Document, base: Options) -> Options:
+    base = evolve(base, flowers=tile_set(document.envelope).bonus)
+    if document.ours is None:
+        return evolve(base, flowers_loose=True)
+    return read_options(document.ours.options, base, "classical.options")
+
+
+def _new_game(document: Document, matches: int | None, base: Options) -> SavedGame:
+    _refuse_foreign_resume(document)
+    if reason := why_not_played(document):
+        raise RecordError(reason)
+    fields, ours = document.envelope.game, document.ours
+    wind = ours.wind if ours else 0
+    saved = SavedGame(
+        Game(_options(document, base), Schedule(fields.seed), Standing(wind=wind, rounds=wind)),
+        tier=fields.tier,
+        training=fields.mode == "training",
+        human=fields.human_seat,
+        to_beat=score_to_beat(document),
+    )
+    if document.kind == fl.BUNDLE:
+        seed, matches = tournament_seed(document), matches or (ours.matches if ours else None)
+        if matches is None:
+            raise RecordError("the bundle does not say how many matches to play: give --matches N")
+        if not 1 <= matches <= fl.MAX_MATCHES:
+            raise RecordError(f"a tournament has from 1 to {fl.MAX_MATCHES} matches")
+        saved.tournament = Tournament(seed, matches)
+        saved.game.schedule = Schedule(match_seed(seed, 0), is_match=True)
+    saved.remarks = _remarks(document, saved)
+    return saved
+
+
+def _remarks(document: Document, saved: SavedGame) -> tuple[str, ...]:
+    if saved.to_beat is not None:
+        return (f"The score to beat in the first hand is {saved.to_beat:+}.",)
+    if document.ours:
+        return ()
+    remarks = [
+        f"This {document.envelope.game.ruleset} {document.kind} is from another app. It is played "
+        f"under Chinese Classical rules, taking its set to have "
+        f"{len(tile_set(document.envelope).ids)} tiles, with FlowersLoose on."
+    ]
+    if (result := document.data.get("result")) is not None:
+        remarks.append(f"Its result, under that app's rules: {printable(brief(result, 300))}")
+    return tuple(remarks)

@@ -1,0 +1,48 @@
+"""Option files: the reference's `GameOption` lines, short `Name value` lines, or a ~/.xmjrc."""
+
+from pathlib import Path
+
+from mjserver.records.disk import read_settings
+from mjserver.records.saved import RecordError
+from mjserver.rules.options import OptionError, find_option
+
+_XMJ_SETTINGS = {
+    *("display", "playing", "opendialog", "completedgames"),
+    *("nagstate", "nagdate", "debugreports"),
+}
+_SWITCHES = {"on": "1", "yes": "1", "true": "1", "off": "0", "no": "0", "false": "0"}
+
+
+def read_option_file(path: Path) -> dict[str, int]:
+    """The values that the file sets, for `Options.changed`. The last of a repeat counts."""
+    values = {}
+    for place, line in read_settings(path):
+        try:
+            values.update(_read_line(line))
+        except OptionError as error:
+            raise RecordError(f"{place}: {error}") from None
+    return values
+
+
+def _read_line(line: str) -> dict[str, int]:
+    kind = ""
+    match line.replace("=", " ", 1).split():
+        case [first, *_] if first.lower() in _XMJ_SETTINGS:
+            return {}
+        case [first, _, name, kind, _, _, value, *_] if first.lower() == "gameoption":
+            if name.lower() == "end":
+                return {}
+        case [name, value] if name.lower() != "gameoption":
+            pass
+        case _:
+            raise OptionError(
+                f"{line[:40]!r} is neither 'NAME VALUE' nor "
+                "'GameOption 0 NAME TYPE VERSION ENABLED VALUE'"
+            )
+    option = find_option(name)
+    # Before protocol 1020 a nat was called an int.
+    if kind and kind.lower().replace("int", "nat") != option.kind:
+        raise OptionError(f"{option.name} has the type {option.kind}, not {kind[:40]!r}")
+    if option.kind == "bool":
+        value = _SWITCHES.get(value.lower(), value)
+    return {option.name: option.parse(value)}
