@@ -1,30 +1,39 @@
 """The reference's saves and hand histories: a game as the notices that told of it."""
 
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import Factory, define, evolve, frozen
 
+from mjserver.records.disk import blaming
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.shape import Seed, unstructure
-from mjserver.records.saved import Person, RecordError, SavedGame, Tier
+from mjserver.records.documents.shape import Seed, structure, unstructure
+from mjserver.records.saved import MAX_ID, MAX_NAME, Person, RecordError, SavedGame, Tier
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.options import Options
-from mjserver.rules.standing import Standing
-from mjserver.rules.wall import FULL_SIZE
-from mjserver.wire.events import notice_for
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list
+from mjserver.rules.options import Options, find_option
+from mjserver.rules.position import Phase, Position
+from mjserver.rules.replay import BadEvent, replay
+from mjserver.rules.standing import LONGEST_RUN, Standing
+from mjserver.rules.wall import BY_FOURS, DEALT, FULL_SIZE, SINGLY, Wall, WallError
+from mjserver.rules.words import describe
+from mjserver.wire.events import event_for, notice_for
+from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
 from protocol import notices as nt
-from protocol.codec import encode
-from protocol.framing import MAX_NOTICE_BYTES
+from protocol.codec import VERSION, ProtocolError, encode
+from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import HIDDEN
 
 MAX_LINES = 20_000
 
 _OURS = "mjserver game "
 _ROUNDS = re.compile(r"CompletedRounds\s+([0-9]{1,9})")
+_NOT_PLAY = (
+    *(nt.Comment, nt.Pause, nt.PlayerReady, nt.StartPlay, nt.StopPlay, nt.GameOver),
+    *(nt.Message, nt.ChangeManager, nt.Player, nt.StateSaved),
+)
 _Lines = Sequence[tuple[int, nt.Notice]]
 
 
@@ -50,28 +59,31 @@ def write_mjs(saved: SavedGame) -> bytes:
 
 
 def write_hand_history(saved: SavedGame) -> bytes:
-    history = saved.game.history
-    if not history:
+    """The last finished hand. As in the reference's, the Game line has the seats before it."""
+    if not saved.game.history:
         raise RecordError("the game has no finished hand on record")
-    last = history[-1]
+    before, last = saved.game.history[-2:][0].standing, saved.game.history[-1]
+    seats = last.standing
+    if before.dealer != seats.dealer:
+        run = before.east_wins if before.rounds == seats.rounds else 0
+        seats = evolve(seats, dealer=before.dealer, east_wins=run)
     game = evolve(saved.game, options=last.options, standing=last.standing, hand=None, over=False)
-    return _write(evolve(saved, game=game), last, last.standing)
+    return _write(evolve(saved, game=game), last, seats)
 
 
-def _write(saved: SavedGame, record: HandRecord | None, standing: Standing) -> bytes:
+def _write(saved: SavedGame, record: HandRecord | None, seats: Standing) -> bytes:
     people = saved.people or tuple(Person(n + 1, "") for n in range(4))
-    ids = [person.id for person in people]
+    ids, standing = [person.id for person in people], saved.game.standing
     options = record.options if record else saved.game.options
-    robots = [fl.PlayerFields(person.id, robot=person.robot) for person in people]
     seed = record.wall.seed if record else None
     extras = _Extras(
-        evolve(classical.write_setup(saved), players=robots),
+        classical.write_setup(evolve(saved, people=people)),
         None if seed is None else Seed(seed),
         *(saved.tier, saved.training, saved.human),
     )
     notices: list[nt.Notice] = [
-        *(nt.Player(p.id, p.name or f"Player {p.id}") for p in standing.by_seat(people)),
-        game_notice(standing, ids, options.protocol, saved.manager),
+        *(nt.Player(p.id, _label(p)) for p in standing.by_seat(people)),
+        game_notice(seats, ids, options.protocol, saved.manager),
         nt.Comment(f"CompletedRounds {standing.rounds:6d}"),
         nt.Comment(_OURS + jsontext.canonical(unstructure(extras)).decode()),
         *option_list(options, include_disabled=True),
@@ -80,13 +92,189 @@ def _write(saved: SavedGame, record: HandRecord | None, standing: Standing) -> b
         # The reference reads a wall only if it has 144 places.
         notices.append(nt.Wall(tuple(record.wall.tiles.ljust(FULL_SIZE, bytes([HIDDEN])))))
         notices.append(new_hand_notice(standing, ids))
-        seated = standing.by_seat(ids)
-        notices += [
-            notice_for(e, seated) for e in record.events() if not isinstance(e, ev.ClaimDenied)
-        ]
+        events = (event for event in record.events() if not isinstance(event, ev.ClaimDenied))
+        notices += [notice_for(event, standing.by_seat(ids)) for event in events]
     return b"".join(map(encode, notices))
+
+
+def _label(person: Person) -> str:
+    """An empty name would remove the player."""
+    return person.name or f"Player {person.id}"
 
 
 def read_mjs(data: bytes, base: Options) -> SavedGame:
     """`base` gives the options that the file does not. The hand is replayed through the rules."""
-    raise RecordError("this version cannot read .mjs files")
+    lines = _decode(data)
+    start = next((i for i, (_, n) in enumerate(lines) if isinstance(n, nt.NewHand)), len(lines))
+    head = _Head(base)
+    for number, notice in lines[:start]:
+        with blaming(f"line {number}"):
+            head.read(notice)
+    saved = head.saved_game()
+    if lines[start:]:
+        _read_hand(saved, head, lines[start:])
+    elif head.tiles or (head.rounds is not None and not head.options_ended):
+        raise RecordError(f"line {lines[-1][0]}: the file is cut short after this line")
+    elif head.extras is None:
+        standing = saved.game.standing
+        saved.game.over = standing.rounds >= head.options.num_rounds and standing.dealer == 0
+    return saved
+
+
+def _decode(data: bytes) -> _Lines:
+    if data.count(b"\n") > MAX_LINES:
+        raise RecordError(f"it is over the limit of {MAX_LINES:,} lines")
+    framer, lines, number = Framer(MAX_NOTICE_BYTES), [], 0
+    try:
+        for number, line in enumerate(io.BytesIO(data), 1):
+            for frame in framer.feed(line if line.strip() else b"\n"):
+                lines.append((number, nt.decode(re.sub(rb"^#", b"# ", frame.lstrip()))))
+    except ProtocolError as error:
+        raise RecordError(f"line {number}: {error}") from None
+    if framer.unfinished:
+        raise RecordError(f"line {number}: the file is cut short, before this line's end")
+    return lines
+
+
+@define
+class _Head:
+    """What the lines before NewHand say."""
+
+    options: Options
+    options_ended: bool = False
+    names: dict[int, str] = Factory(dict)
+    game: nt.Game | None = None
+    rounds: int | None = None
+    tiles: bytes = b""
+    extras: _Extras | None = None
+
+    def read(self, notice: nt.Notice) -> None:
+        try:
+            self._read(notice)
+        except ValueError as error:
+            raise RecordError(str(error)) from None
+
+    def _read(self, notice: nt.Notice) -> None:
+        match notice:
+            case nt.Player():
+                if not 0 < notice.id <= MAX_ID:
+                    raise ValueError(f"an id is from 1 to {MAX_ID}")
+                self.names[notice.id] = notice.name[:MAX_NAME]
+            case nt.Game():
+                _check_game(notice, self.names)
+                self.game = notice
+            case nt.GameOption(name="End"):
+                self.options_ended = True
+            case nt.GameOption():
+                option = find_option(notice.name)
+                self.options = self.options.changed({option.name: option.parse(notice.value)})
+            case nt.Wall():
+                self.tiles = Wall.from_tiles([t for t in notice.tiles if t != HIDDEN]).tiles
+            case nt.Comment() if found := _ROUNDS.match(notice.text):
+                self.rounds = int(found[1])
+            case nt.Comment() if notice.text.startswith(_OURS):
+                json = jsontext.parse(notice.text.removeprefix(_OURS).encode())
+                self.extras = structure(json, _Extras, "game")
+            case _ if not isinstance(notice, _NOT_PLAY):
+                raise ValueError(f"{type(notice).__name__} cannot come before NewHand")
+
+    def saved_game(self) -> SavedGame:
+        """Where the lines and our comment both say a thing, the lines count."""
+        if self.game is None:
+            raise RecordError("it has no Game line")
+        saved, extras = SavedGame(), self.extras
+        if extras:
+            saved = classical.read_setup(extras.classical)
+            saved.tier, saved.training, saved.human = extras.tier, extras.training, extras.human
+            self.options = evolve(self.options, bonus_scores=saved.game.options.bonus_scores)
+        standing, ids = read_game_notice(self.game)
+        rounds = standing.rounds if self.rounds is None else self.rounds
+        saved.game.standing = evolve(standing, rounds=rounds, hands=saved.game.standing.hands)
+        saved.game.options = self.options.at_protocol(min(self.game.version, VERSION))
+        known = {(person.id, _label(person)): person for person in saved.people}
+        listed = [(who, self.names[who]) for who in ids]
+        saved.people = tuple(known.get(player, Person(*player)) for player in listed)
+        saved.manager, saved.from_mjs = self.game.manager, True
+        return saved
+
+
+def _check_game(notice: nt.Game, names: dict[int, str]) -> None:
+    standing, ids = read_game_notice(notice)
+    if missing := set(ids) - names.keys():
+        raise ValueError(f"no Player line comes before Game for id {min(missing)}")
+    if notice.version // 1000 != VERSION // 1000:
+        raise ValueError(f"we do not speak protocol version {notice.version}")
+    if not 0 <= standing.east_wins <= LONGEST_RUN:
+        raise ValueError(f"East's wins must be from 0 to {LONGEST_RUN}")
+    if not -1 <= notice.manager <= MAX_ID or max(map(abs, standing.totals)) >= 2**62:
+        raise ValueError("a score or the manager is out of range")
+
+
+def _read_hand(saved: SavedGame, head: _Head, lines: _Lines) -> None:
+    game, ids = saved.game, [person.id for person in saved.people]
+    first, new_hand = lines[0]
+    assert isinstance(new_hand, nt.NewHand)
+    if new_hand.east not in ids:
+        raise RecordError(f"line {first}: there is no player {new_hand.east}")
+    if (dealer := ids.index(new_hand.east)) != game.standing.dealer:
+        game.standing = evolve(game.standing, dealer=dealer, east_wins=0)
+    log = list(_events(lines[1:], game.standing.by_seat(ids)))
+    if log and isinstance(log[0][1], ev.WashedOut):
+        return  # with no deal: the way to start the reference from a chosen standing
+    if not head.tiles:
+        raise RecordError(f"line {first}: no Wall line comes before NewHand")
+    number, game.over = first, False
+
+    def followed() -> Iterator[ev.Event]:
+        nonlocal number
+        position = None
+        for number, event in log:  # noqa: B007 (an error names this line)
+            position = game.hand.position if game.hand else position
+            if position and (ours := _by_our_rules(event, position, saved)):
+                yield ours
+
+    try:
+        replay(game, _wall(head, game.options, [event for _, event in log[:DEALT]]), followed())
+    except (BadEvent, WallError) as error:
+        raise RecordError(f"line {number}: {error}") from None
+
+
+def _events(lines: _Lines, seated: Sequence[int]) -> Iterator[tuple[int, ev.Event]]:
+    for number, notice in lines:
+        if event := event_for(notice, seated):
+            yield number, event
+        elif not isinstance(notice, _NOT_PLAY):
+            raise RecordError(f"line {number}: this {type(notice).__name__} is not of this hand")
+
+
+def _wall(head: _Head, options: Options, dealing: list[ev.Event]) -> Wall:
+    seats = bytes(event.seat for event in dealing if isinstance(event, ev.Drew))
+    deal = seats if sorted(seats) == sorted(SINGLY) else BY_FOURS
+    deal = SINGLY if len(seats) > 1 and SINGLY.startswith(seats) else deal
+    if head.extras and head.extras.seed is not None:
+        seeded = Wall.from_seed(head.extras.seed, options)
+        if (seeded.tiles, seeded.deal) == (head.tiles, deal):
+            return seeded
+    return Wall.from_tiles(head.tiles, deal)
+
+
+def _by_our_rules(event: ev.Event, position: Position, saved: SavedGame) -> ev.Event | None:
+    """The event as our rules have it, where the reference differs; None if they have none."""
+    match event:
+        case ev.Passed():
+            # The reference also keeps late and repeated passes, and one on a player's own kong.
+            due = position.phase is Phase.CLAIMS and event.seat in position.awaited()
+            return event if due and event.serial == position.serial else None
+        case ev.DangerAnnounced() | ev.ClaimDenied():
+            return None
+        case ev.WashedOut():
+            return ev.WashedOut(abandoned=True)
+        case ev.Scored() if (score := position.holdings[event.seat].score) is not None:
+            ours: ev.Event = ev.Scored(event.seat, score)
+        case ev.Settled() if position.phase is Phase.OVER:
+            ours = ev.Settled(position.changes)
+        case _:
+            return event
+    if ours != event:
+        saved.remarks += (f"The file says that {describe(event)}; by our rules {describe(ours)}.",)
+    return ours

@@ -70,7 +70,7 @@ class WallFields:
 class StandingFields:
     dealer: OneOfFour
     wind: OneOfFour
-    east_wins: Annotated[int, range(13)]
+    east_wins: Annotated[int, range(14)]
     scores: list[Points]
     hands: Count
     rounds: Count
