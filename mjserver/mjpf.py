@@ -7,6 +7,7 @@ from typing import Literal
 
 from mjserver.records import qr as _qr
 from mjserver.records.documents.document import Document
+from mjserver.records.documents.editing import view_only
 from mjserver.records.documents.making import (
     branch,
     challenge,
@@ -17,13 +18,12 @@ from mjserver.records.documents.making import (
     result,
     resume,
     tournament,
-    view_only,
     without_secrets,
 )
 from mjserver.records.documents.playing import check, game_of, game_to_play
-from mjserver.records.files import read_document
 from mjserver.records.qr import MAX_QR_BYTES
 from mjserver.records.saved import RecordError
+from mjserver.records.sources import read_document
 
 __all__ = [
     "MAX_QR_BYTES",

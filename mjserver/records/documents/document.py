@@ -11,7 +11,7 @@ from mjserver.records.disk import blaming
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.jsontext import Json, brief
-from mjserver.records.documents.rulesets import DEAD_WALL, tile_set
+from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.shape import structure
 from mjserver.records.saved import TIERS, RecordError, SavedGame
 from mjserver.rules.hand import HandRecord
@@ -156,9 +156,7 @@ def _check_seats(envelope: fl.Envelope, ours: fl.Classical | None) -> None:
     for key, seat in (("humanSeat", game.human_seat), ("recordSeat", game.record_seat)):
         if seat >= game.seats:
             raise RecordError(f"game.{key} must be from 0 to {game.seats - 1}, not {seat}")
-    tiles = tile_set(envelope)
-    if tiles.seats * tiles.hand_size > len(tiles.ids) - DEAD_WALL:
-        raise RecordError(f"game.seats: {game.ruleset} has too few tiles for {game.seats} seats")
+    tile_set(envelope)
     if envelope.kind != "resume" and not (ours and envelope.kind == "result"):
         return
     if ours and game.seats != 4:

@@ -69,7 +69,7 @@ def deal_of(saved: SavedGame, hand: int | None = None) -> Document:
     """The deal of a hand: by default the latest, or the next if none is recorded."""
     game = saved.game
     if game.records() or hand is not None:
-        record = game.records()[_index_of(game, hand)]
+        record = game.records()[index_of(game, hand)]
         seed, options, standing = record.wall.seed, record.options, record.standing
     else:
         options, standing = game.options, game.standing
@@ -84,12 +84,12 @@ def deal_of(saved: SavedGame, hand: int | None = None) -> Document:
 
 def position(saved: SavedGame, hand: int | None = None) -> Document:
     """One hand, by default the latest, as far as it has been played. It has no names."""
-    return _with_play("resume", _one_hand(saved, _index_of(saved.game, hand)))
+    return _with_play("resume", _one_hand(saved, index_of(saved.game, hand)))
 
 
 def branch(saved: SavedGame, at: int, seat: Seat, hand: int | None = None) -> Document:
     """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
-    alone = _one_hand(saved, _index_of(saved.game, hand))
+    alone = _one_hand(saved, index_of(saved.game, hand))
     taken = alone.game.records()[0].standing.player_at(seat)
     whole = _with_play("resume", evolve(alone, to_beat=None, human=_human(alone)))
     if not 0 <= at <= len(whole.data["events"]):
@@ -115,7 +115,7 @@ def result(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = Non
     It is the result of the person's seat unless another is given, and has no names.
     """
     whole_game = saved.game.over and hand is None
-    index = _index_of(saved.game, hand, finished=True)
+    index = index_of(saved.game, hand, finished=True)
     shared = _seated(_nameless(saved) if whole_game else _one_hand(saved, index), seat)
     outcome = unstructure(outcome_of(shared, whole_game=whole_game))
     return _with_play("result", shared, (fl.RESULT,), result=outcome)
@@ -123,7 +123,7 @@ def result(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = Non
 
 def challenge(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
     """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
-    alone = _seated(_one_hand(saved, _index_of(saved.game, hand, finished=True)), seat)
+    alone = _seated(_one_hand(saved, index_of(saved.game, hand, finished=True)), seat)
     data = deal_of(alone).data
     # Every rule is spelled out, so that the receiver's own preferences change no score.
     options = alone.game.history[0].options
@@ -131,12 +131,6 @@ def challenge(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = 
     data["classical"]["options"] = {**rules, **data["classical"]["options"]}
     outcome = unstructure(outcome_of(alone, whole_game=False))
     return accept({**data, "uses": [*data["uses"], fl.RESULT], "result": outcome})
-
-
-def view_only(document: Document) -> Document:
-    """The same document, marked as one that may be watched but not continued."""
-    requires = [*dict.fromkeys([*document.envelope.requires, fl.VIEW_ONLY])]
-    return accept({**document.data, "requires": requires}, document.name)
 
 
 def without_secrets(saved: SavedGame) -> SavedGame:
@@ -193,7 +187,7 @@ def _seated(saved: SavedGame, seat: Seat | None) -> SavedGame:
     return evolve(saved, human=saved.game.history[-1].standing.player_at(seat))
 
 
-def _index_of(game: Game, hand: int | None, *, finished: bool = False) -> int:
+def index_of(game: Game, hand: int | None, *, finished: bool = False) -> int:
     """Where a hand, by default the latest, is among the game's records."""
     numbers = [r.standing.hands + 1 for r in (game.history if finished else game.records())]
     what = "finished hand" if finished else "hand"

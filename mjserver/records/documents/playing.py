@@ -39,7 +39,7 @@ def check(document: Document) -> None:
 
 def game_of(document: Document) -> SavedGame:
     """The game in a document, to convert or to make another document from."""
-    _refuse_view_only(document)
+    refuse_view_only(document)
     return _replay(document) if document.has_play else game_to_play(document)
 
 
@@ -51,7 +51,7 @@ def game_to_play(
     `options` are for what a deal or a bundle does not set; a resume has its own. `matches` is the
     length of a tournament. A result is played as a challenge.
     """
-    _refuse_view_only(document)
+    refuse_view_only(document)
     if not document.has_play:
         with blaming(document.name):
             return _new_game(document, matches, options or Options())
@@ -88,7 +88,7 @@ def why_not_played(document: Document) -> str | None:
     )
 
 
-def _refuse_view_only(document: Document) -> None:
+def refuse_view_only(document: Document) -> None:
     if document.view_only:
         raise RecordError(
             f"{document.name}: it is view-only: it can be shown and played back, "

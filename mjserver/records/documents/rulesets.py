@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from mjserver.records.documents.fields import BONUS_TILES, Envelope, Ruleset
+from mjserver.records.saved import RecordError
 from mjserver.rules.seeds import shuffled
 from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of
 from protocol.tiles import BONUS, Tile
@@ -56,7 +57,10 @@ def tile_set(envelope: Envelope, size: int | None = None) -> TileSet:
     usual = _SETS[envelope.game.ruleset]
     bonus = usual.bonus or BONUS_TILES in (*envelope.requires, *envelope.uses)
     honours, bonus = _BY_SIZE[size] if size else (usual.honours, bonus)
-    return TileSet(honours, bonus, usual.hand_size, envelope.game.seats)
+    tiles = TileSet(honours, bonus, usual.hand_size, envelope.game.seats)
+    if tiles.seats * tiles.hand_size >= len(tiles.ids) - DEAD_WALL:
+        raise RecordError(f"game.seats: {len(tiles.ids)} tiles are too few for {tiles.seats} seats")
+    return tiles
 
 
 @frozen
@@ -67,7 +71,7 @@ class Opening:
     dealt: list[list[Tile]]
     replaced: list[list[Tile]]
     """Sorted, once each seat has replaced its bonus tiles."""
-    first_draw: Tile | None
+    first_draw: Tile
     """What seat 0 then draws, itself replaced if need be."""
 
 
@@ -82,4 +86,4 @@ def opening(seed: int, tiles: TileSet) -> Opening:
         return replaced(dead.pop()) if tile in BONUS else tile
 
     hands = [sorted(map(replaced, hand)) for hand in dealt]
-    return Opening(ids, dealt, hands, replaced(live[0]) if live else None)
+    return Opening(ids, dealt, hands, replaced(live[0]))

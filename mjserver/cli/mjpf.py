@@ -1,0 +1,335 @@
+"""The `mjpf` command: make, check, show and convert shared deals and games."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, NoReturn, get_args
+
+import click
+
+from mjserver import mjpf
+from mjserver.cli import mjpf_show
+from mjserver.cli.common import SEED, Failure, run, version_option
+from mjserver.records import mjs
+from mjserver.records.disk import blaming, write_atomically
+from mjserver.records.documents import editing, jsontext
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.playing import why_not_played
+from mjserver.records.documents.rulesets import SIZES, ruleset_tiles
+from mjserver.records.documents.summary import summarise
+from mjserver.records.option_file import read_option_file
+from mjserver.records.saved import DEFAULT_TIER, TIERS, Tier
+from mjserver.records.sources import read_source
+from mjserver.rules.options import Options
+from protocol.text import printable
+from protocol.tiles import WIND_LETTERS, WIND_NAMES
+
+_PICTURES: dict[str, Literal["png", "svg"]] = {".png": "png", ".svg": "svg"}
+_ENDINGS = (".mjpf", ".json", ".mjqr", ".mjs", *_PICTURES)
+_PATH = click.Path(path_type=Path)
+
+
+class _Seat(click.ParamType[int]):
+    name = "seat"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> int:
+        names = [*"0123", *WIND_LETTERS, *WIND_NAMES]
+        if str(value).capitalize() not in names:
+            self.fail("a seat is 0 to 3, or E, S, W or N", param, ctx)
+        return names.index(str(value).capitalize()) % 4
+
+
+class _Choice(click.Choice[str]):
+    """Any letter case is taken, and the help keeps the format's own."""
+
+    def __init__(self, *words: str) -> None:
+        super().__init__(words, case_sensitive=False)
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "|".join(self.choices)
+
+
+_document = click.argument("source", metavar="DOC")
+_output = click.option(
+    *("-o", "--output"),
+    type=_PATH,
+    metavar="FILE",
+    help="Where to write: .mjpf, .mjqr, .mjs, .png or .svg. Default: JSON on stdout.",
+)
+_hand = click.option(
+    "--hand", type=click.IntRange(1), metavar="N", help="Which hand, from 1. Default: the latest."
+)
+
+
+def _table_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        _output,
+        click.option("--option-file", type=_PATH, metavar="FILE", help="The game's options."),
+        click.option("--seat", type=_Seat(), help="The person's seat: 0-3 or E, S, W, N [0]."),
+        click.option("--mode", type=_Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
+        click.option("--tier", type=_Choice(*TIERS), help=f"Robots' strength [{DEFAULT_TIER}]."),
+        click.option("--seed", type=SEED, help="Any 64-bit number. Default: a random one."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.group()
+@version_option
+def commands() -> None:
+    """Make, check, show and convert mah-jong deals and games in the MJPF format.
+
+    DOC and SAVE can be an .mjpf, .mjqr or .mjs file, a PNG or JPEG of a QR code, an MJQR code
+    itself, or - for standard input.
+    """
+
+
+@commands.command()
+@_table_options
+@click.option("--ruleset", type=_Choice(*get_args(fl.Ruleset)), help="Whose tiles to use.")
+@click.option("--from", "source", metavar="SAVE", help="Take the deal of a saved hand.")
+@_hand
+def deal(
+    seed: int | None,
+    tier: Tier | None,
+    mode: fl.Mode | None,
+    seat: int | None,
+    option_file: Path | None,
+    output: Path | None,
+    ruleset: fl.Ruleset | None,
+    source: str | None,
+    hand: int | None,
+) -> None:
+    """Write a deal: a seed from which anybody gets the same wall."""
+    if source is None:
+        if hand:
+            raise Failure("--hand goes with --from")
+        values = read_option_file(option_file) if option_file else {}
+        if ruleset and values.get("Flowers") not in (None, ruleset_tiles(ruleset).bonus):
+            raise Failure(f"{option_file}: its Flowers does not suit the tiles of {ruleset}")
+        document = mjpf.deal(seed, options=Options().changed(values), ruleset=ruleset)
+    elif seed is not None or ruleset or option_file:
+        raise Failure("--from takes the seed, the tiles and the options from the save")
+    else:
+        document = editing.deal_in(_read(source), hand)
+    given = {"tier": tier, "mode": mode, "humanSeat": seat, "recordSeat": seat}
+    changes = {key: value for key, value in given.items() if value is not None}
+    _write(editing.with_game_fields(document, changes), output)
+    if reason := why_not_played(document):
+        click.echo(f"Note: {reason}", err=True)
+
+
+@commands.command()
+@click.option(
+    "--matches",
+    type=click.IntRange(1, fl.MAX_MATCHES),
+    required=True,
+    metavar="K",
+    help="How many whole games.",
+)
+@_table_options
+def tournament(
+    matches: int,
+    seed: int | None,
+    tier: Tier | None,
+    mode: fl.Mode | None,
+    seat: int | None,
+    option_file: Path | None,
+    output: Path | None,
+) -> None:
+    """Write a bundle of matches whose walls follow from one seed."""
+    options = Options().changed(read_option_file(option_file) if option_file else {})
+    training = mode == "training"
+    bundle = mjpf.tournament(
+        seed, matches, options=options, tier=tier or DEFAULT_TIER, training=training, seat=seat or 0
+    )
+    _write(bundle, output)
+
+
+@commands.command()
+@_document
+def check(source: str) -> None:
+    """Check a document and replay all of it. Exit 0 if it is sound."""
+    document = _read(source)
+    mjpf.check(document)
+    notes = [f"OK: {mjpf_show.heading(document)}"]
+    if hands := len(document.hands):
+        notes.append(f"{hands} hand{'s' * (hands > 1)} replayed")
+    if reason := why_not_played(document):
+        notes.append(reason)
+    click.echo("; ".join(notes))
+
+
+@commands.command()
+@_document
+@click.option("--json", "as_json", is_flag=True, help="The same, for programs.")
+@click.option("--tiles", type=click.Choice(SIZES), help="How many tiles a deal's set has.")
+@_hand
+def show(source: str, as_json: bool, tiles: int | None, hand: int | None) -> None:
+    """Say what a document is: its wall and hands, or its moves and scores."""
+    document = _read_sound(source)
+    summary = summarise(document, tiles=tiles, hand=hand)
+    if as_json:
+        click.echo(jsontext.readable(summary), nl=False)
+    else:
+        click.echo("\n".join([mjpf_show.heading(document), *mjpf_show.lines(summary)]))
+
+
+@commands.command()
+@_document
+def code(source: str) -> None:
+    """Print a document's MJQR text, to paste into a message."""
+    click.echo(_read_to_share(source).code())
+
+
+@commands.command()
+@_document
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="A .png or .svg file to write.")
+def qr(source: str, output: Path | None) -> None:
+    """Draw a document's QR code, by default in the terminal."""
+    if output and output.suffix.lower() not in _PICTURES:
+        raise Failure(f"{output}: a picture's name must end in .png or .svg")
+    document = _read_to_share(source)
+    if len(text := document.code()) > mjpf.MAX_QR_BYTES:
+        click.echo(
+            f"The code has {len(text):,} bytes and a QR code holds {mjpf.MAX_QR_BYTES:,}, "
+            "so send it as text:",
+            err=True,
+        )
+        click.echo(text)
+        if output:
+            raise Failure(f"{output} was not written")
+    elif output:
+        _write(document, output)
+    else:
+        # The colours are fixed, so that the code is not inverted on a light terminal.
+        colour = sys.stdout.isatty()
+        for row in mjpf.qr(document, "text").decode().splitlines():
+            click.echo((click.style(row, "bright_white", "black") if colour else row).encode())
+
+
+@commands.command()
+@click.argument("source", metavar="IN")
+@click.argument("output", metavar="OUT", type=_PATH)
+@click.option("--hand", type=click.IntRange(1), metavar="N", help="Keep only this hand, from 1.")
+@click.option("--view-only", is_flag=True, help="It can then be watched, but not continued.")
+def convert(source: str, output: Path, hand: int | None, view_only: bool) -> None:
+    """Convert between .mjpf, .mjqr and .mjs, by the ending of OUT.
+
+    With --hand or --view-only, the players' names are left out.
+    """
+    if output.suffix.lower() not in _ENDINGS and str(output) != "-":
+        raise Failure(f"{output}: the name must end in one of {', '.join(_ENDINGS)}")
+    document = _read_sound(source)
+    if hand:
+        document = editing.one_hand(document, hand)
+    _write(mjpf.view_only(document) if view_only else document, output)
+
+
+@commands.command()
+@click.argument("source", metavar="SAVE")
+@click.option("--challenge", is_flag=True, help="Write the deal, with a score to beat.")
+@_hand
+@click.option("--seat", type=_Seat(), help="Whose result. Default: the person's.")
+@_output
+def result(
+    source: str, challenge: bool, hand: int | None, seat: int | None, output: Path | None
+) -> None:
+    """Write the result of a finished game, or of a finished hand."""
+    document = _read(source)
+    saved = mjpf.game_of(document)
+    with blaming(document.name):
+        made = (mjpf.challenge if challenge else mjpf.result)(saved, hand, seat=seat)
+    _write(made, output)
+
+
+@commands.command()
+@click.argument("source", metavar="SAVE")
+@click.option("--at", type=int, required=True, metavar="N", help="An event, as `show` lists them.")
+@click.option("--seat", type=_Seat(), required=True, help="The seat to take: 0-3 or E, S, W, N.")
+@_hand
+@_output
+def branch(source: str, at: int, seat: int, hand: int | None, output: Path | None) -> None:
+    """Write a resume that takes over a seat just before event N."""
+    document = _read(source)
+    saved = mjpf.game_of(document)
+    with blaming(document.name):
+        made = mjpf.branch(saved, at, seat, hand)
+    _write(made, output)
+
+
+@commands.group()
+def store() -> None:
+    """Look into a server's store of games. The server may be running."""
+
+
+@store.command("list")
+@click.argument("file", type=_PATH)
+def list_games(file: Path) -> None:
+    """List the games, oldest first."""
+    from mjserver.records.store import stored_games
+
+    games = stored_games(file)
+    click.echo(f"{'Game':>5}  {'Updated (UTC)':<19}  {'Table':<12}  {'State':<10}  Hands  Players")
+    for game in games:
+        state = "finished" if game.over else "in play" if game.open else "unfinished"
+        scores = zip(game.people, game.standing.totals, strict=True)
+        players = ", ".join(f"{p.name or f'Player {p.id}'} {total:+}" for p, total in scores)
+        when = game.updated[:19].replace("T", " ")
+        head = f"{game.number:5d}  {when:<19}  {game.table:<12}  {state:<10}"
+        click.echo(printable(f"{head}  {game.standing.hands:5d}  {players}"))
+
+
+@store.command("export")
+@click.argument("file", type=_PATH)
+@click.argument("number", type=int)
+@_output
+def export_game(file: Path, number: int, output: Path | None) -> None:
+    """Write one game as a save, with its players' names."""
+    from mjserver.records.store import stored_game
+
+    if output and output.exists() and file.exists() and output.samefile(file):
+        raise Failure(f"{output} is the store itself")
+    _write(mjpf.resume(stored_game(file, number)), output)
+
+
+def _read(source: str) -> mjpf.Document:
+    return mjpf.read(*read_source(source))
+
+
+def _read_sound(source: str) -> mjpf.Document:
+    """Another app's document can be shown and passed on, though we cannot check its play."""
+    document = _read(source)
+    if document.ours:
+        mjpf.check(document)
+    return document
+
+
+def _read_to_share(source: str) -> mjpf.Document:
+    document = _read_sound(source)
+    if document.ours and any(player.name for player in document.ours.players):
+        note = "Note: this save holds the players' names; `mjpf convert --hand N` leaves them out."
+        click.echo(note, err=True)
+    return document
+
+
+def _write(document: mjpf.Document, output: Path | None) -> None:
+    if output is None or str(output) == "-":
+        click.echo(document.json().encode(), nl=False)
+        return
+    ending = output.suffix.lower()
+    if ending in _PICTURES:
+        data = mjpf.qr(document, _PICTURES[ending])
+    elif ending == ".mjs":
+        saved = mjpf.game_to_play(document) if document.is_branch else mjpf.game_of(document)
+        # A save between hands would leave out the one hand that the document is about.
+        game = saved.game
+        about_a_hand = not game.hand and [r.options for r in game.history] == [game.options]
+        data = (mjs.write_hand_history if about_a_hand else mjs.write_mjs)(saved)
+    else:
+        data = (document.code() + "\n" if ending == ".mjqr" else document.json()).encode()
+    write_atomically(output, data)
+
+
+def main() -> NoReturn:
+    run(commands)

@@ -1,0 +1,134 @@
+"""What a document holds, spelled out as plain data: the output of `mjpf show --json`."""
+
+from collections.abc import Iterable
+
+from mjserver.records.disk import blaming
+from mjserver.records.documents import fields as fl
+from mjserver.records.documents.classical import write_options
+from mjserver.records.documents.document import Document
+from mjserver.records.documents.jsontext import Json
+from mjserver.records.documents.log import logged_events
+from mjserver.records.documents.making import index_of
+from mjserver.records.documents.playing import score_to_beat, tournament_seed, why_not_played
+from mjserver.records.documents.rulesets import DEAD_WALL, opening, tile_set
+from mjserver.records.documents.shape import unstructure
+from mjserver.records.saved import RecordError
+from mjserver.rules import events as ev
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.position import Position
+from mjserver.rules.seeds import match_seed
+from mjserver.rules.wall import kind_of
+from mjserver.rules.words import describe
+from protocol.tiles import CODES, Tile
+
+
+def summarise(document: Document, *, tiles: int | None = None, hand: int | None = None) -> Json:
+    """`tiles` is the size of a deal's set, if not the usual one. `hand` is the one to list."""
+    envelope = document.envelope
+    summary = {
+        "kind": document.kind,
+        "spec": envelope.spec,
+        "classical": document.ours is not None,
+        "viewOnly": document.view_only,
+        "branch": document.is_branch,
+        **unstructure(envelope.game),
+    }
+    if document.data.get("result") is not None:
+        summary["result"] = document.data["result"]
+    if document.has_play:
+        if tiles:
+            raise RecordError(f"{document.name}: a recorded game has the tiles it was played with")
+        return summary | _game(document, hand)
+    with blaming(document.name):
+        if hand:
+            raise RecordError("it records no hands to choose from")
+        summary |= {"options": document.ours.options if document.ours else {}}
+        summary |= {"notPlayed": why_not_played(document)}
+        return summary | (
+            _bundle(document) if document.kind == fl.BUNDLE else _deal(document, tiles)
+        )
+
+
+def _codes(tiles: Iterable[Tile]) -> list[str]:
+    return [CODES[tile] for tile in tiles]
+
+
+def _deal(document: Document, size: int | None) -> Json:
+    tiles = tile_set(document.envelope, size)
+    start = opening(document.envelope.game.seed, tiles)
+    return {
+        "tiles": len(start.ids),
+        "handSize": tiles.hand_size,
+        "wind": document.ours.wind if document.ours else 0,
+        "toBeat": score_to_beat(document),
+        "ids": start.ids,
+        "wall": _codes(map(kind_of, start.ids)),
+        "deadWall": DEAD_WALL,
+        "dealt": [*map(_codes, start.dealt)],
+        "replaced": [*map(_codes, start.replaced)],
+        "firstDraw": CODES[start.first_draw],
+    }
+
+
+def _bundle(document: Document) -> Json:
+    seed = tournament_seed(document)
+    matches = document.ours.matches if document.ours else None
+    seeds = [str(match_seed(seed, number)) for number in range(matches or 0)]
+    return {"seed": str(seed), "matches": matches, "matchSeeds": seeds}
+
+
+def _game(document: Document, hand: int | None) -> Json:
+    saved = document.recorded()
+    game, records, matches = saved.game, saved.game.records(), saved.tournament
+    with blaming(document.name):
+        listed = records[index_of(game, hand)] if records or hand else None
+    return {
+        "options": write_options(game.options),
+        "players": [
+            {"id": person.id, "name": person.name, "robot": person.robot, "total": total}
+            for person, total in zip(saved.people, game.standing.totals, strict=False)
+        ],
+        "over": game.over,
+        "wind": game.standing.wind,
+        "dealer": game.standing.dealer,
+        "toBeat": saved.to_beat,
+        "tournament": matches
+        and {"matches": matches.matches, "results": [*map(list, matches.results)]},
+        "hands": [_outline(record.final_position()) for record in records],
+        "hand": listed and _hand(listed),
+    }
+
+
+def _outline(end: Position) -> Json:
+    return {
+        "number": end.standing.hands + 1,
+        "wind": end.standing.wind,
+        "dealer": end.standing.dealer,
+        "phase": end.phase.value,
+        "winner": end.win and end.win.seat,
+        "changes": [*end.changes],
+    }
+
+
+def _hand(record: HandRecord) -> Json:
+    end, events = record.final_position(), logged_events(record)
+    reasons = {event.seat: event.explanation for event in events if isinstance(event, ev.Scored)}
+    dealt = [*zip(record.wall.deal, record.wall.tiles, strict=False)]
+    return _outline(end) | {
+        "seed": None if record.wall.seed is None else str(record.wall.seed),
+        "liveTiles": end.live_tiles,
+        "awaited": end.awaited(),
+        "events": [describe(event) for event in events],
+        "seats": [
+            {
+                "dealt": _codes(sorted(tile for to, tile in dealt if to == seat)),
+                "concealed": _codes(holding.tiles),
+                "melds": [{"tiles": _codes(m.tiles), "exposed": m.exposed} for m in holding.melds],
+                "bonus": _codes(holding.bonus),
+                "discards": _codes(holding.discards),
+                "score": holding.score,
+                "explanation": reasons.get(seat),
+            }
+            for seat, holding in enumerate(end.holdings)
+        ],
+    }

@@ -1,0 +1,66 @@
+"""The one way in: whatever holds a game is told by its content."""
+
+import codecs
+import os
+import sys
+from pathlib import Path
+
+from mjserver.records import mjqr, mjs, qr
+from mjserver.records.disk import MAX_FILE_BYTES, blaming, read_file, within
+from mjserver.records.documents import jsontext, making
+from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.playing import game_to_play
+from mjserver.records.saved import RecordError, SavedGame
+from mjserver.rules.options import Options
+
+_SHORTEST_CODE = 60  # no document deflates to less, and few file names are longer
+
+
+def read_source(source: str) -> tuple[bytes, str]:
+    """The content of a command's argument, and what to call it."""
+    if source == "-":
+        with blaming("standard input"):
+            return sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"
+    code = os.fsencode(source)
+    # Unlike Path.exists, this takes a code too long to be a name.
+    if os.path.lexists(source) or not mjqr.looks_like_code(code):
+        return read_file(Path(source)), source
+    if len(code) < _SHORTEST_CODE:
+        raise RecordError(f"{source}: there is no such file, and it is too short for an MJQR code")
+    return code, "the code given"
+
+
+def read_document(data: bytes, name: str) -> Document:
+    """The document in JSON, a code or a picture of one. An .mjs file becomes a resume."""
+    found = _read(data, name, Options())
+    return found if isinstance(found, Document) else accept(making.resume(found).data, name)
+
+
+def read_game(
+    data: bytes, name: str, matches: int | None = None, options: Options | None = None
+) -> SavedGame:
+    found = _read(data, name, options or Options())
+    if isinstance(found, Document):
+        return game_to_play(found, matches=matches, options=options)
+    return found
+
+
+def _read(data: bytes, name: str, options: Options) -> Document | SavedGame:
+    with blaming(name):
+        if qr.is_picture(within(MAX_FILE_BYTES, data)):
+            data = qr.scan(data)
+        data = data.removeprefix(codecs.BOM_UTF8)
+        if data.lstrip()[:1] in (b"{", b"["):
+            json = jsontext.parse(data)
+        elif mjs.looks_like_mjs(data):
+            return mjs.read_mjs(data, options)
+        elif mjqr.looks_like_code(data):
+            json = jsontext.parse(mjqr.inflate(data))
+        elif not data.strip():
+            raise RecordError("it is empty")
+        else:
+            raise RecordError(
+                "it is not an MJPF document or an .mjs save in UTF-8, an MJQR code, "
+                "or a PNG or JPEG of a QR code"
+            )
+    return accept(json, name)
