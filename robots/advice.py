@@ -3,13 +3,16 @@
 from attrs import frozen
 
 from mjserver.records.saved import Tier
+from mjserver.rules import moves as mv
 from mjserver.rules.declaring import best_loss
 from mjserver.rules.moves import Move
-from mjserver.rules.position import Phase
+from mjserver.rules.position import Phase, Source
 from mjserver.rules.scoring import declared_hand
 from mjserver.rules.view import View
-from protocol.tiles import Tile
-from robots.outlook import outlook
+from protocol.tiles import PLAYING, Tile
+from robots.expert.forecast import forecast
+from robots.outlook import has_spare_tile, kept_after, outlook, winning_score
+from robots.reasons import reason_for
 from robots.tiers import robot_for
 
 __all__ = ["Advice", "Summary", "Wait", "advise", "summarise"]
@@ -57,22 +60,41 @@ class Summary:
 
 
 def advise(view: View, tier: Tier = "wizard") -> list[Advice]:
-    """The seat's legal moves, best first by that tier. Empty when it has none, or is declaring."""
+    """The seat's legal moves, best first by that tier. Empty when it has none, or is declaring.
+
+    The figures are the same for every tier.
+    """
     moves = [] if view.phase is Phase.DECLARING else view.legal_moves()
-    advice = []
-    for move in robot_for(tier).rank(view, moves):
-        ahead = outlook(view, move)
-        reason = f"{ahead.missing} from a win, with {ahead.live} live tiles that help."
-        advice.append(Advice(move, ahead.missing, ahead.helpers, 0.0, 0, 0.0, 0.0, False, reason))
-    return advice
+    ranked = robot_for(tier).rank(view, moves)
+    return [
+        Advice(
+            move,
+            ahead.outlook.missing,
+            ahead.outlook.helpers,
+            ahead.win_chance,
+            ahead.score,
+            ahead.expected,
+            ahead.danger,
+            ahead.cannon,
+            reason_for(move, ahead),
+        )
+        for move, ahead in zip(ranked, forecast(view, ranked), strict=True)
+    ]
 
 
 def summarise(view: View) -> Summary | None:
     """The seat's hand as it stands. None before the deal is done and after the mah-jong."""
     if view.phase in (Phase.DEALING, Phase.DECLARING, Phase.OVER):
         return None
-    ahead = outlook(view)
-    losing = best_loss(declared_hand(view, view.seat))[1].total
+    kept, now = kept_after(view, None), outlook(view)
+    waiting = now.missing == 1 and not has_spare_tile(kept)
+    waits = tuple(
+        Wait(tile, unseen, winning_score(view, kept, tile, Source.DISCARD))
+        for tile, unseen in (now.helpers if waiting else ())
+    )
+    _, losing = best_loss(declared_hand(view, view.seat))
+    (ahead,) = forecast(view, [mv.MahJong() if now.missing == 0 else None])
+    unseen = tuple(map(view.unseen, PLAYING))
     return Summary(
-        ahead.missing, ahead.helpers, (), tuple(map(view.unseen, range(34))), losing, 0, 0.0
+        now.missing, now.helpers, waits, unseen, losing.total, ahead.score, ahead.win_chance
     )

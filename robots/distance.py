@@ -1,4 +1,4 @@
-"""How many tiles a hand lacks, from the tables that scripts/build_distance_tables.py writes.
+"""How many tiles a hand lacks, from the tables that scripts/training/distances.py writes.
 
 Each suit, and the honours, is a number in base 5 that a table turns into a one-byte profile.
 """
@@ -15,7 +15,7 @@ from protocol.tiles import FIRST_FLOWER, FIRST_WIND, MAJORS, PLAYING, Tile
 
 HONOURS_START = 5**9
 GROUP = tuple(tile // 9 for tile in PLAYING)
-STEP = tuple(5 ** (tile % 9) for tile in PLAYING)
+STEP: tuple[int, ...] = tuple(5 ** (tile % 9) for tile in PLAYING)
 
 _PROFILES = HONOURS_START + 5**7
 _JOINS = 256 * 256
@@ -53,7 +53,7 @@ class Distance:
     def __init__(self, counts: Counts, sets: int) -> None:
         table = tables()[0]
         self._profile, self._missing, join = table.profile, table.missing, table.join
-        self._codes: list[int] = [
+        self._codes = [
             sum(map(mul, counts[:9], STEP)),
             sum(map(mul, counts[9:18], STEP)),
             sum(map(mul, counts[18:FIRST_WIND], STEP)),

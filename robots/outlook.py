@@ -3,10 +3,13 @@
 from attrs import evolve, frozen
 
 from mjserver.rules import moves as mv
+from mjserver.rules.declaring import best_win
 from mjserver.rules.legality import take_with
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Move
-from mjserver.rules.shapes import Counts
+from mjserver.rules.position import Source, Win
+from mjserver.rules.scoring import declared_hand
+from mjserver.rules.shapes import Counts, is_complete, list_tiles
 from mjserver.rules.view import View
 from protocol.tiles import BONUS, PLAYING, Tile
 from robots.distance import nearest
@@ -74,6 +77,19 @@ def outlook_of(view: View, kept: Kept) -> Outlook:
 
 def outlook(view: View, move: Move | None = None) -> Outlook:
     """The seat's hand after a legal move, or as it is. A discard that is due is the quickest."""
-    return (
-        Outlook(0, ()) if isinstance(move, mv.MahJong) else outlook_of(view, kept_after(view, move))
-    )
+    counts, melds = kept = kept_after(view, move)
+    if isinstance(move, mv.MahJong) or is_complete(counts, melds, view.options.seven_pairs):
+        return Outlook(0, ())
+    return outlook_of(view, kept)
+
+
+def winning_score(view: View, kept: Kept, tile: Tile, source: Source) -> int:
+    """What a waiting hand would score on this tile, from the wall or a discard; 0 for no win."""
+    counts, melds = kept
+    drawn = source is Source.WALL
+    supplier = None if drawn else (view.seat - 1) % 4
+    win = Win(view.seat, tile, source, supplier, len(melds), original_call=view.mine.calling)
+    held = [*list_tiles(counts), *[tile] * drawn]
+    hand = evolve(declared_hand(view, view.seat), melds=melds, undeclared=held, win=win)
+    best = best_win(hand, None if drawn else tile)
+    return best[1].total if best else 0

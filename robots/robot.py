@@ -7,6 +7,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_FLOWER
+from robots.distance import tables
 from robots.outlook import outlook
 from robots.strategy import Strategy
 from robots.style import PLAIN, Personality
@@ -18,6 +19,7 @@ class Robot(Strategy):
     def __init__(self, seed: int = 0, personality: Personality = PLAIN) -> None:
         super().__init__(seed)
         self.personality = personality
+        tables()  # so that no move waits for them to load
 
     @abstractmethod
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
-from protocol.tiles import FIRST_WIND, Tile
+from protocol.tiles import FIRST_WIND, TERMINALS, Tile
 from robots.distance import Distance
 from robots.outlook import kept_after, outlook
 from robots.robot import Robot
@@ -26,8 +26,8 @@ def _neighbours(view: View, tile: Tile) -> int:
 class Beginner(Robot):
     """Makes a beginner's mistakes.
 
-    It claims whatever it can, useful or not, and prefers chows. It takes honours for dead weight,
-    even in pairs, sees no point in kongs and never looks at the discards.
+    It claims whatever it can, useful or not, and sees no point in kongs. It takes honours for dead
+    weight, even in pairs, clings to ones and nines, and never looks at the discards.
     """
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
@@ -41,7 +41,8 @@ class Beginner(Robot):
                 values.append(_STEP / mine.counts[move.tile])
             else:
                 setback = distance.after(move.tile, -1) - distance.now
-                values.append(-_STEP * setback - 3 * _neighbours(view, move.tile))
+                clinging = _STEP / 2 * (move.tile in TERMINALS)
+                values.append(-_STEP * setback - 3 * _neighbours(view, move.tile) - clinging)
         return values
 
     def _eagerness(self, view: View, move: Move) -> float:

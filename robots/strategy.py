@@ -15,6 +15,10 @@ class Strategy(ABC):
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
     @abstractmethod
     def choose(self, view: View, moves: Sequence[Move]) -> Move:
         """One of `moves`, which are the legal ones. `view` must be left as it is."""
@@ -34,7 +38,7 @@ def next_moves(strategy: Strategy, view: View) -> list[Move]:
     try:
         move = strategy.choose(view, tuple(moves))
     except Exception as error:
-        raise StrategyError(f"{type(strategy).__name__} raised {error!r}") from error
+        raise StrategyError(f"{strategy.name} raised {error!r}") from error
     if move not in moves:
-        raise StrategyError(f"{type(strategy).__name__} chose {move!r}, which is not a legal move")
+        raise StrategyError(f"{strategy.name} chose {move!r}, which is not a legal move")
     return [move]

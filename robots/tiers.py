@@ -10,23 +10,33 @@ from robots.simple import Beginner, Hurrier
 from robots.strategy import Strategy, StrategyError
 from robots.style import PLAIN, Personality
 
+_TIERS = {tier.lower(): tier for tier in TIERS}
+
 
 def robot_for(tier: Tier, seed: int = 0, personality: Personality = PLAIN) -> Robot:
     if tier == "basic":
         return Beginner(seed, personality)
-    return Hurrier(seed, personality)
+    if tier == "moderate":
+        return Hurrier(seed, personality)
+    from robots.expert.robot import Expert, Wizard
+
+    return (Wizard if tier == "wizard" else Expert)(seed, personality)
 
 
 def strategy_for(name: str, seed: int = 0) -> Strategy:
     """A tier, in any letter case, or FILE.py:CLASS. Raises `StrategyError`."""
-    for tier in TIERS:
-        if tier.lower() == name.lower():
-            return robot_for(tier, seed)
+    if tier := _TIERS.get(name.lower()):
+        return robot_for(tier, seed)
     kind = _class_named(name)
     try:
         return kind(seed)
     except Exception as error:
         raise StrategyError(f"{name} cannot be made from a seed: {error!r}") from error
+
+
+def full_name(name: str) -> str:
+    """The one spelling of a strategy's name, which holds in any working directory."""
+    return _TIERS.get(name.lower()) or str(Path(name).absolute())
 
 
 @cache

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-TARGET = Path(__file__).resolve().parents[1] / "robots" / "data" / "distances.z"
+TARGET = Path(__file__).resolve().parents[2] / "robots" / "data" / "distances.z"
 GOALS = [(sets, pairs) for pairs in (0, 1) for sets in range(5)]
 MOST_TILES = 14
 

@@ -1,0 +1,1 @@
+"""Self-play: strategies against each other in one process, or in many."""

@@ -1,0 +1,1 @@
+"""The two upper tiers, which play for the expected settlement. Only they need NumPy."""

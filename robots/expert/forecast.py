@@ -1,0 +1,89 @@
+"""What each move is likely to lead to, in figures for people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import evolve, frozen
+
+from mjserver.rules import moves as mv
+from mjserver.rules.declaring import best_win
+from mjserver.rules.moves import Move
+from mjserver.rules.scoring import declared_hand
+from mjserver.rules.view import View
+from protocol.tiles import HIDDEN, Tile
+from robots.expert import layout as at
+from robots.expert import plans
+from robots.expert.features import features
+from robots.expert.judge import Judge
+from robots.expert.layout import Hands
+from robots.expert.prospects import WIN, WIN_SCORE
+from robots.outlook import Outlook, kept_after, outlook_of
+
+# The best first. A plan is named when it is hardly further off than any win.
+_PLANS = {
+    plans.ONE_SUIT: "one suit only",
+    plans.SUIT_AND_HONOURS: "one suit with honours",
+    plans.ALL_PUNGS: "all pungs",
+    plans.PAIRS: "seven pairs",
+    plans.ALL_CHOWS: "four chows",
+}
+
+
+@frozen
+class Forecast:
+    outlook: Outlook
+    win_chance: float
+    score: int
+    expected: float
+    thrown: Tile = HIDDEN
+    """The discard that the move is, or that should follow it."""
+    danger: float = 0.0
+    cannon: bool = False
+    plan: str = ""
+
+
+def forecast(view: View, moves: Sequence[Move | None]) -> list[Forecast]:
+    """For legal moves, or for None, which is the hand as it stands."""
+    judge = Judge(view)
+    playing_on = [move for move in moves if move != mv.MahJong()]
+    found = dict(zip(playing_on, _playing_on(judge, playing_on), strict=True)) if playing_on else {}
+    return [found.get(move) or _going_out(judge) for move in moves]
+
+
+def _going_out(judge: Judge) -> Forecast:
+    view = judge.view
+    win = view.win_for(view.seat, view.mine.last_drawn)
+    best = best_win(evolve(declared_hand(view, view.seat), win=win), view.offer)
+    score = best[1].total if best else 0
+    return Forecast(Outlook(0, ()), 1.0, score, float(score * judge.worth[WIN_SCORE]))
+
+
+def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
+    view, choices = judge.view, judge.choices(moves)
+    values = choices.prospects @ judge.worth - judge.risks(choices)
+    forecasts = []
+    for move, place in zip(moves, choices.best_of_each(values), strict=True):
+        hand, ahead, tile = (
+            choices.hands[place],
+            choices.prospects[place],
+            int(choices.thrown[place]),
+        )
+        counts, melds = kept_after(view, move)
+        counts[at.HELD] = hand[at.HELD].tolist()
+        score = float(ahead[WIN_SCORE] / max(ahead[WIN], 1e-9))
+        if not view.options.no_limit:
+            score = min(score, view.options.score_limit)
+        outlook = outlook_of(view, (counts, melds))
+        found = Forecast(outlook, float(ahead[WIN]), round(score), float(values[place]), tile)
+        if tile != HIDDEN:
+            danger = float(1 - np.prod(1 - judge.reading.waits[:, tile]))
+            found = evolve(found, danger=danger, cannon=any(judge.cannon_odds(tile)))
+        forecasts.append(evolve(found, plan=_plan(judge, hand, outlook.missing)))
+    return forecasts
+
+
+def _plan(judge: Judge, hand: Hands, least: int) -> str:
+    missing = features(hand[None], judge.setting[None]).missing[:, 0]
+    slack = {plans.ALL_CHOWS: 0, plans.PAIRS: 0}
+    near = (name for plan, name in _PLANS.items() if missing[plan] <= least + slack.get(plan, 1))
+    return next(near, "")

@@ -1,0 +1,179 @@
+"""The settlement to expect after each move of a position."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from attrs import frozen
+
+from mjserver.rules import moves as mv
+from mjserver.rules.danger import Threat
+from mjserver.rules.moves import Move
+from mjserver.rules.position import Phase
+from mjserver.rules.view import View
+from protocol.tiles import BONUS, HIDDEN, PLAYING, Tile
+from robots.distance import wonders
+from robots.expert import layout as at
+from robots.expert.features import features
+from robots.expert.layout import Hands
+from robots.expert.network import Floats, fitted
+from robots.expert.prospects import LOSS, LOSS_SCORE, WIN, WIN_SCORE, prospects
+from robots.expert.rivals import LONGEST_HAND, Reading, pace, read_rivals, rivals_of, shown_by
+from robots.outlook import kept_after
+
+# A rival's final score over what their declared tiles are worth now.
+_WINNER_GROWTH, _LOSER_GROWTH = 1.7, 8.0
+# A tile that is kept back must often be thrown later after all, so only this much risk is saved.
+_RISK_SAVED = 0.6
+# So early in a hand, nobody is likely to be waiting.
+_CAREFREE_DISCARDS = 12
+# The points that a rival's pung costs us, and as much again twice over for each double in it.
+_PUNG_COST = 4.0
+# How often the threat behind a dangerous discard comes true: if they go out on it, and if not.
+_CANNON_NOW, _CANNON_LATER = 0.35, 0.05
+# The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
+_WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
+
+
+@frozen
+class Choices:
+    """The hands that some moves lead to. A claim leads to one for each discard that may follow."""
+
+    moves: at.Indices
+    thrown: at.Indices
+    """HIDDEN where nothing is discarded."""
+    hands: Hands
+    prospects: Floats
+
+    def best_of_each(self, values: Floats) -> list[int]:
+        """For each move, the place of its best hand."""
+        best = {int(self.moves[place]): int(place) for place in np.argsort(values, kind="stable")}
+        return [best[move] for move in range(len(best))]
+
+
+class Judge:
+    """Judges one position, in points, by the seat's own stakes and the game's options."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        options, rivals = view.options, rivals_of(view)
+        # Bonus tiles in hand are as good as declared.
+        bonus = (*view.mine.bonus, *(tile for tile in BONUS if view.mine.counts[tile]))
+        self.setting = setting = at.fixed_setting(options, view.seat, view.standing.wind, bonus)
+        setting[at.UNSEEN] = [view.unseen(tile) for tile in PLAYING]
+        sets = [len(view.holdings[seat].melds) for seat in rivals]
+        hazards = pace()[sets, min(view.discard_count, LONGEST_HAND), 0]
+        setting[at.DISCARDS], setting[at.HAZARD] = view.discard_count, hazards.sum()
+        setting[at.LIVE] = view.live_tiles * (136 / 144 if options.flowers else 1)
+        setting[at.RIVAL_SETS] = sum(sets)
+
+        def stake(one: int, other: int) -> int:
+            return 2 if options.east_doubles and 0 in (one, other) else 1
+
+        shown = [shown_by(view, seat) for seat in rivals]
+        self._stakes = stakes = np.array([stake(view.seat, seat) for seat in rivals], np.float32)
+        self._whole_bill = np.array(
+            [[sum(stake(r, s) for s in range(4) if s != r)] for r in rivals]
+        )
+        # Under DiscDoubles about half of all payments are doubled.
+        self._paid = 1.5 if options.disc_doubles else 1.0
+        scores = np.array([_WINNER_GROWTH * each.winning for each in shown], np.float32)
+        settling = stakes * options.losers_settle
+        owed = settling * np.array([each.losing + _LOSER_GROWTH for each in shown], np.float32)
+        self._owed_to_losers = owed.sum() - owed
+        self._against_losers = settling.sum() - settling
+        likely = (hazards + 0.01) / (hazards + 0.01).sum()
+        self.worth = np.zeros(4, np.float32)
+        self.worth[WIN_SCORE] = self._paid * stakes.sum()
+        self.worth[LOSS] = -likely @ (self._paid * stakes * scores + self._owed_to_losers)
+        self.worth[LOSS_SCORE] = likely @ self._against_losers
+
+    def prospects(self, hands: Hands, settings: Floats) -> Floats:
+        return prospects(fitted("values"), features(hands, settings))
+
+    def choices(self, moves: Sequence[Move | None]) -> Choices:
+        """None stands for the hand as it is."""
+        view = self.view
+        now = at.hand_row(view.mine.counts, view.mine.melds)
+        rows: list[tuple[int, Tile, int]] = []
+        hands = []
+        for index, move in enumerate(moves):
+            if isinstance(move, mv.Discard) and move.tile in PLAYING:
+                hand = now.copy()
+                hand[move.tile] -= 1
+                hands.append(hand)
+                rows.append((index, move.tile, 3))
+                continue
+            hand = at.hand_row(*kept_after(view, move))
+            if hand[at.HELD].sum() + 3 * hand[at.SETS] == 14:
+                _, tiles, left = at.each_discard(hand[None])
+                hands += list(left)
+                rows += [(index, tile, 3) for tile in tiles.tolist()]
+            else:
+                hands.append(hand)
+                rows.append((index, HIDDEN, self._gap_after(move)))
+        indices, thrown, gaps = np.array(rows).T
+        stacked, settings = np.array(hands), np.tile(self.setting, (len(hands), 1))
+        settings[:, at.GAP] = gaps
+        ahead = self.prospects(stacked, settings)
+        if not view.mine.melds and wonders(view.mine.counts)[0] < len(_WONDERS):
+            self._allow_for_wonders(stacked, ahead)
+        return Choices(indices, thrown, stacked, ahead)
+
+    def _gap_after(self, move: Move | None) -> int:
+        view = self.view
+        if view.phase is Phase.OPENING:
+            return view.seat
+        return (view.seat - view.turn - 1) % 4 if isinstance(move, mv.Pass | None) else 0
+
+    def _allow_for_wonders(self, hands: Hands, ahead: Floats) -> None:
+        """It is too rare for the network to have learnt."""
+        view = self.view
+        for hand, row in zip(hands, ahead, strict=True):
+            missing, wanted = wonders(hand[at.HELD].tolist())
+            lost = any(not hand[tile] and not view.unseen(tile) for tile in wanted)
+            if missing < len(_WONDERS) and not hand[at.SETS] and not lost:
+                odds = _WONDERS[missing] * min(1, view.live_tiles / 60) ** (missing - 1)
+                instead = row * (1 - odds) / (1 - row[WIN])
+                instead[[WIN, WIN_SCORE]] = odds, odds * self.setting[at.LIMIT]
+                if instead @ self.worth > row @ self.worth:
+                    row[:] = instead
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read_rivals(self.view, self.setting[at.UNSEEN])
+
+    def cannon_odds(self, tile: Tile) -> list[float]:
+        """By rival: the chance of a cannon if they go out on this discard."""
+        threats = [self.view.threats(seat, tile, discarding=True) for seat in rivals_of(self.view)]
+        return [1 if Threat.END in each else _CANNON_NOW * bool(each) for each in threats]
+
+    def risks(self, choices: Choices) -> Floats:
+        """What each choice's discard is likely to cost, by giving a win, a cannon or a pung."""
+        throws = choices.thrown != HIDDEN
+        risks = np.zeros(len(throws), np.float32)
+        if not throws.any() or self.view.discard_count < _CAREFREE_DISCARDS:
+            return risks
+        view, reading = self.view, self.reading
+        tiles, ahead = choices.thrown[throws], choices.prospects[throws]
+        own = ahead[:, LOSS_SCORE] / np.maximum(ahead[:, LOSS], 1e-4)
+        score, waits = reading.score[:, tiles], reading.waits[:, tiles]
+        bill = self._stakes[:, None] * score * (1 + view.options.disc_doubles)
+        bill += self._owed_to_losers[:, None] - self._against_losers[:, None] * own
+        cannons = np.array([self.cannon_odds(tile) for tile in tiles.tolist()]).T
+        # The hands that make cannons are pure ones, unless it is only the wall that is ending.
+        ruin = self._whole_bill * np.where(
+            cannons < 1, np.minimum(4 * score, self.setting[at.LIMIT]), score
+        )
+        doubles = np.zeros((3, len(PLAYING)), np.float32)
+        doubles[:, -7:] = [at.honour_doubles(s, view.standing.wind) for s in rivals_of(view)]
+        given = _PUNG_COST * self._stakes[:, None] * reading.pungs * (1 + 2 * doubles)
+        costs = _RISK_SAVED * waits * np.maximum(bill + ahead @ self.worth, 0)
+        costs += given[:, tiles] * min(1, view.discard_count / 30)
+        # The prospects allow for an ordinary discard already, so only the difference counts.
+        costs = costs.sum(axis=0)
+        costs -= np.sort(costs)[len(costs) * 2 // 5]
+        risks[throws] = costs + (cannons * ruin * (waits + _CANNON_LATER * (cannons < 1))).sum(
+            axis=0
+        )
+        return risks
