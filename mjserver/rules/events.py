@@ -101,7 +101,7 @@ class DangerAnnounced:
 
 @frozen
 class WentOut:
-    """Mah-jong. `tile` is HIDDEN for a win on a discard."""
+    """Mah-jong. `tile` is HIDDEN when a discard is claimed for it."""
 
     seat: Seat
     tile: Tile

@@ -1,6 +1,6 @@
 """A whole game: hand after hand until the last round ends."""
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from mjserver.rules import moves as mv
 from mjserver.rules.events import Event, OptionSet
@@ -25,6 +25,8 @@ class Game:
     hand: Hand | None = None
     """The hand in play. None between hands."""
     over: bool = False
+    _nothing_to_show: frozenset[Seat] = field(default=frozenset(), init=False)
+    """Who declared every tile in the last hand, by the seats of the next."""
 
     def deal(self, wall: Wall | None = None) -> list[Event]:
         """Start the next hand, from the schedule's wall unless one is given.
@@ -43,7 +45,7 @@ class Game:
         """Make a move and return what follows, or raise `IllegalMove` and change nothing."""
         hand = self.hand
         if hand is None:
-            return self._between_hands(move)
+            return self._between_hands(seat, move)
         events = hand.play(seat, move)
         position = hand.position
         self.options = position.options
@@ -54,6 +56,11 @@ class Game:
             self.standing = position.standing_after()
             rounds = self.standing.rounds
             self.over = rounds > before.rounds and rounds >= self.options.num_rounds
+            self._nothing_to_show = frozenset(
+                self.standing.seat_of(before.player_at(old_seat))
+                for old_seat, holding in enumerate(position.holdings)
+                if not any(holding.counts)
+            )
         return events
 
     def resume(self, record: HandRecord) -> None:
@@ -67,8 +74,9 @@ class Game:
         """Every known hand, with the one in play last."""
         return [*self.history, self.hand.record()] if self.hand else [*self.history]
 
-    def _between_hands(self, move: Move | Ruling) -> list[Event]:
-        if isinstance(move, mv.Pass):
+    def _between_hands(self, seat: Seat, move: Move | Ruling) -> list[Event]:
+        # A loser's last set can bring on the settlement before its ShowTiles arrives.
+        if isinstance(move, mv.Pass) or (move == mv.ShowTiles() and seat in self._nothing_to_show):
             return []
         if not isinstance(move, mv.SetOption):
             raise IllegalMove("No hand is being played")

@@ -58,6 +58,7 @@ class Hand:
         A pass that is out of place, and showing no tiles, are ignored: they give no events.
         """
         position = self.position
+        placing = position.phase is not Phase.CLAIMS
         if isinstance(move, _RULINGS):
             self._rule(seat, move)
         elif reason := why_not(position, seat, move):
@@ -74,7 +75,9 @@ class Hand:
             return []
         else:
             self._declare(seat, move)
-        self.moves.append(write_move(seat, move))
+        # Asking again where a chow goes changes nothing, and could lengthen the record for ever.
+        if not (placing and isinstance(move, mv.Chow) and move.place is Place.ANY):
+            self.moves.append(write_move(seat, move))
         return self._hand_over_events()
 
     def _hand_over_events(self) -> list[ev.Event]:
@@ -105,9 +108,8 @@ class Hand:
                 self._emit(ev.KongDeclared(seat, move.tile, position.serial + 1, annexed))
             case mv.MahJong():
                 drawn = position.source is not Source.DISCARD
-                self._emit(
-                    ev.WentOut(seat, position.holdings[seat].last_drawn if drawn else HIDDEN)
-                )
+                tile = position.holdings[seat].last_drawn if drawn else position.taken
+                self._emit(ev.WentOut(seat, tile))
 
     def _draw(self, seat: Seat, *, loose: bool) -> None:
         position = self.position

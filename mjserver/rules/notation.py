@@ -4,6 +4,7 @@ A word is the seat's letter, then the move. The store holds these words, so they
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move, Ruling, Seat
@@ -53,13 +54,13 @@ def write_move(seat: Seat, move: Move | Ruling) -> str:
 
 def read_move(word: str) -> tuple[Seat, Move | Ruling]:
     """Raises `ValueError` for a word that `write_move` would not write."""
-    try:
+    with suppress(ValueError, KeyError):
         seat = WIND_LETTERS.index(word[:1])
         if word[1:] in _MOVES:
             return seat, _MOVES[word[1:]]
         left, right = word[2:].split("=")
         if word[1] == ":":
             return seat, mv.SetOption(left, int(right))
-        return seat, mv.SwapTile(TILE_BY_CODE[left], TILE_BY_CODE[right])
-    except (ValueError, KeyError):
-        raise ValueError(f"{word[:40]!r} is not a move") from None
+        if word[1] == "/":
+            return seat, mv.SwapTile(TILE_BY_CODE[left], TILE_BY_CODE[right])
+    raise ValueError(f"{word[:40]!r} is not a move")

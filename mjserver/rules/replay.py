@@ -7,6 +7,7 @@ from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES
+from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.wall import Wall
 from mjserver.rules.words import describe
@@ -49,8 +50,10 @@ def cause_of(event: ev.Event) -> tuple[Seat, Move | Ruling] | None:
             move = (mv.AddToPung if event.annexed else mv.ConcealedKong)(event.tile)
         case ev.ChowGranted():
             move = mv.Chow(Place.ANY)
-        case ev.Took():
-            move = mv.Chow(event.place) if event.place else _TAKE[event.shape]()
+        case ev.Took(place=Place() as place):
+            move = mv.Chow(place)
+        case ev.Took(shape=Shape.PUNG | Shape.KONG | Shape.PAIR):
+            move = _TAKE[event.shape]()
         case ev.WentOut():
             move = mv.MahJong()
         case ev.Formed() if event.shape in _FORM:

@@ -14,6 +14,10 @@ from protocol.tiles import MAJORS, Tile, format_tiles
 MAX_SCORE = 100_000_000
 
 
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 @frozen
 class Award:
     """One line of a score. `tiles` are those that earn it, where it is for a set or a tile."""
@@ -27,8 +31,8 @@ class Award:
     @property
     def worth(self) -> str:
         parts = [
-            f"{self.points} point{'s' * (self.points != 1)}" * bool(self.points),
-            f"{self.doubles} double{'s' * (self.doubles != 1)}" * bool(self.doubles),
+            _counted(self.points, "point") * bool(self.points),
+            _counted(self.doubles, "double") * bool(self.doubles),
             "the limit" * (self.limit_percent == 100),
             f"{self.limit_percent}% of the limit" * (self.limit_percent not in (0, 100)),
         ]
@@ -91,14 +95,15 @@ def score_hand(hand: DeclaredHand) -> Score:
     doubles = sum(award.doubles for award in awards)
     percent = max((award.limit_percent for award in awards), default=0)
     total, limit = points << doubles, percent * options.score_limit // 100
-    summary = f"{points} points"
+    summary = _counted(points, "point")
     if doubles:
-        summary += f" and {doubles} double{'s' * (doubles != 1)}"
+        summary += f" and {_counted(doubles, 'double')}"
     if percent and (limit > total or not options.no_limit):
         total, summary = limit, "A limit hand" if percent == 100 else f"{percent}% of the limit"
     elif total > options.score_limit and not options.no_limit:
         total, summary = options.score_limit, f"{summary}, cut to the limit"
-    total = min(total, MAX_SCORE)
+    if total > MAX_SCORE:
+        total, summary = MAX_SCORE, f"{summary}, cut to the highest score there is"
     return Score(tuple(awards), total, f"{summary}: score {total}")
 
 
