@@ -55,7 +55,7 @@ def _read_word(word: str) -> str:
 
 
 def _write_text(text: str) -> str:
-    if text.startswith((" ", "\\")):
+    if text.startswith((" ", "\t", "\\")):
         text = "\\" + text
     return text.translate(_TEXT_ESCAPES)
 

@@ -12,6 +12,7 @@ from mjserver.rules.view import View
 from mjserver.wire.events import event_for
 from mjserver.wire.setup import read_game_notice
 from protocol import notices as nt
+from protocol.codec import ProtocolError
 
 
 class Follower:
@@ -54,7 +55,17 @@ class Follower:
         return self.view.legal_moves()
 
     def hear(self, notice: nt.Notice) -> Event | None:
-        """Take in a notice. Returns the event of play that it reported, if any."""
+        """Take in a notice. Returns the event of play that it reported, if any.
+
+        Raises `ProtocolError` if it cannot follow from the earlier ones; the picture is then lost.
+        """
+        try:
+            return self._hear(notice)
+        except (AssertionError, IndexError, StopIteration, ValueError) as error:
+            name = notice.__class__.__name__
+            raise ProtocolError(f"the server's {name} does not fit the game so far") from error
+
+    def _hear(self, notice: nt.Notice) -> Event | None:
         event = event_for(notice, self._seated)
         if event is None:
             self._hear_of_table(notice)
