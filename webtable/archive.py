@@ -1,0 +1,169 @@
+"""Games on record: describing, replaying, reviewing, continuing and sharing them.
+
+These run in the worker. A `Subject` is an upload, or what the asker may have of a table's game.
+"""
+
+from base64 import b64encode
+
+from attrs import evolve
+
+from mjserver import mjpf
+from mjserver.records.saved import DEFAULT_TIER, RecordError, SavedGame
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.moves import Seat
+from mjserver.rules.options import Options
+from mjserver.rules.position import Phase
+from webtable import picture
+from webtable.coaching import differences
+from webtable.messages import Json, Setup, Share, Source
+from webtable.wording import UNTOLD, narrate, sentence
+
+Subject = SavedGame | bytes
+
+_UPLOAD = "That cannot be opened"
+
+
+def describe(upload: bytes) -> Json:
+    """What a file, code or picture holds, and what can be done with it."""
+    document = mjpf.read(upload, _UPLOAD)
+    mjpf.check(document)
+    open_ended = document.kind == "tournament-bundle" and not (
+        document.ours and document.ours.matches
+    )
+    found: Json = {
+        "document": b64encode(document.json().encode()).decode(),
+        "kind": document.kind,
+        "replayable": bool(document.hands),
+        "open_ended": open_ended,
+    }
+    try:
+        saved = _playable(mjpf.game_to_play(document, matches=1 if open_ended else None))
+    except RecordError as error:
+        return {**found, "barred": sentence(str(error).removeprefix(f"{_UPLOAD}: "))}
+    standing = saved.game.standing
+    others = [(human_of(saved) + turn) % 4 for turn in (1, 2, 3)]
+    tier = saved.tier or DEFAULT_TIER
+    opponents: list[Json] = [{"tier": tier, "name": ""}] * 3
+    if saved.people:
+        people = [saved.people[place] for place in others]
+        opponents = [
+            {"tier": p.robot or (None if p.name else tier), "name": p.name} for p in people
+        ]
+    return {
+        **found,
+        "remarks": saved.remarks,
+        "hand": standing.hands,
+        "wind": standing.wind,
+        "seat": standing.seat_of(human_of(saved)),
+        "training": saved.training,
+        "opponents": opponents,
+    }
+
+
+def game_to_play(subject: Subject, setup: Setup) -> SavedGame:
+    """The game that a document starts or continues, or one taken over part-way through a hand."""
+    source = setup.source or Source()
+    if isinstance(subject, bytes) and source.step is None:
+        document = mjpf.read(subject, _UPLOAD)
+    else:
+        document = _branch(_game_of(subject), source)
+    options = Options().changed(setup.options)
+    return _playable(mjpf.game_to_play(document, matches=setup.matches, options=options))
+
+
+def replay(subject: Subject, source: Source) -> Json:
+    """A hand with all tiles shown, as a board for each step at which something can be seen."""
+    view_only = False
+    if isinstance(subject, bytes):
+        document = mjpf.read(subject, _UPLOAD)
+        view_only = document.view_only
+        saved = document.recorded() if document.has_play else SavedGame()
+    else:
+        saved = subject
+    record = _record(saved, source)
+    people = [p.name or f"Player {n + 1}" for n, p in enumerate(saved.people)]
+    names = record.standing.by_seat(people)
+    frames: list[Json] = []
+    for step, (hand, events) in enumerate(record.replay()):
+        position = hand.position
+        told = [narrate(event, names) for event in events if not isinstance(event, UNTOLD)]
+        if not frames:
+            told = ["The tiles are dealt"]
+        elif not told and position.phase.value != frames[-1]["board"]["phase"]:
+            told = ["Play begins" if position.phase is Phase.TURN else "The hand is over"]
+        if told:
+            frames.append(
+                {"step": step, "text": ". ".join(told), "board": picture.board(position, names)}
+            )
+    return {
+        "hand": record.standing.hands,
+        "hands": [other.standing.hands for other in saved.game.records()],
+        "seat": record.standing.seat_of(human_of(saved)),
+        "view_only": view_only,
+        "frames": frames,
+        "result": picture.result(position, names) if position.phase is Phase.OVER else None,
+    }
+
+
+def review(subject: Subject, source: Source) -> list[Json]:
+    saved = _game_of(subject)
+    record = _record(saved, source)
+    return differences(record, _seat(saved, record, source))
+
+
+def share(subject: Subject, asked: Share) -> Json:
+    """A document as a file, a code and, if it is short enough, a QR code."""
+    saved, source = _game_of(subject), asked.source
+    hand = None if source.hand is None else source.hand + 1
+    match asked.kind:
+        case "save":
+            document = mjpf.resume(saved)
+        case "deal":
+            document = mjpf.deal_of(saved, hand)
+        case "challenge":
+            document = mjpf.challenge(saved, hand, seat=source.seat)
+        case "result":
+            document = mjpf.result(saved, hand, seat=source.seat)
+        case "position" if source.step is not None:
+            document = _branch(saved, source)
+        case "position":
+            document = mjpf.position(saved, hand)
+    code = document.code()
+    fits = len(code) <= mjpf.MAX_QR_BYTES
+    qr = b64encode(mjpf.qr(document, "png")).decode() if fits else None
+    return {"file": document.json(), "code": code, "qr": qr}
+
+
+def finished_hands(saved: SavedGame) -> SavedGame:
+    return evolve(saved, game=evolve(saved.game, hand=None))
+
+
+def human_of(saved: SavedGame) -> int:
+    return saved.human or 0
+
+
+def _playable(saved: SavedGame) -> SavedGame:
+    if saved.game.over and not saved.tournament:
+        raise RecordError("this game is over, so it can be replayed but not continued")
+    return saved
+
+
+def _game_of(subject: Subject) -> SavedGame:
+    return mjpf.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
+
+
+def _record(saved: SavedGame, source: Source) -> HandRecord:
+    for record in reversed(saved.game.records()):
+        if source.hand in (None, record.standing.hands):
+            return record
+    raise RecordError("a hand can be replayed once it is finished")
+
+
+def _seat(saved: SavedGame, record: HandRecord, source: Source) -> Seat:
+    return record.standing.seat_of(human_of(saved)) if source.seat is None else source.seat
+
+
+def _branch(saved: SavedGame, source: Source) -> mjpf.Document:
+    record = _record(saved, source)
+    at = mjpf.event_index(record, source.step or 0)
+    return mjpf.branch(saved, at, _seat(saved, record, source), record.standing.hands + 1)

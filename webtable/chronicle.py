@@ -1,0 +1,117 @@
+"""What has happened at a table: the talk, the latest moves, and each hand's result."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from mjserver.rules import events as ev
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.position import Phase
+from mjserver.rules.view import View
+from mjserver.table.services import MAX_CHAT
+from mjserver.wire.follower import Follower
+from protocol import notices as nt
+from webtable import picture
+from webtable.messages import Json
+from webtable.wording import UNTOLD, call_for, narrate
+
+MAX_TALK = 200
+MAX_MOVES_TOLD = 40
+MAX_RESULTS = 256
+
+
+class Chronicle:
+    def __init__(self, follower: Follower) -> None:
+        self.talk: deque[Json] = deque(maxlen=MAX_TALK)
+        self.moves: deque[Json] = deque(maxlen=MAX_MOVES_TOLD)
+        self.results: dict[int, Json] = {}
+        """By the hand's number."""
+        self.last_view: View | None = None
+        """Of the hand just ended, for a listener that came after it."""
+        self._follower = follower
+        self._told = [""] * 5
+        self._lines = 0
+
+    def name_of(self, player_id: int) -> str:
+        return self._follower.names.get(player_id, f"Player {player_id}")
+
+    def names(self, view: View) -> tuple[str, ...]:
+        """By seat."""
+        return view.standing.by_seat([*map(self.name_of, self._follower.ids)])
+
+    def hear(self, notice: nt.Notice, event: ev.Event | None) -> Json | None:
+        """Take in what the follower has just heard. Returns what is worth announcing."""
+        view = self._follower.view
+        match notice:
+            case nt.Message():
+                return self.note(notice.text, notice.sender, notice.addressee)
+            case nt.Error():
+                return {"refusal": notice.text[:MAX_CHAT]}
+            case nt.StateSaved():
+                return self.note(f"The game is saved as {notice.filename}")
+            case nt.GameOption() if notice.setter:
+                return self.note(
+                    f"{self.name_of(notice.setter)} sets {notice.name} to {notice.value}"
+                )
+            case nt.NewHand():
+                self.moves.clear()
+                self.last_view = None
+        if event is None or view is None or isinstance(event, ev.OptionSet):
+            return None
+        self._keep_score(event, view)
+        if isinstance(event, ev.Passed) and event.timed_out:
+            return {"refusal": "The time to claim ran out"}
+        if isinstance(event, UNTOLD) or (isinstance(event, ev.Drew) and not self._is_news(event)):
+            return None
+        line = self._line(text=narrate(event, self.names(view)))
+        self.moves.append(line)
+        return {**line, "seat": getattr(event, "seat", None), "call": call_for(event)}
+
+    def note(self, text: str, sender: int = 0, addressee: int = 0) -> Json:
+        line = self._line(
+            text=text[:MAX_CHAT],
+            speaker=self.name_of(sender) if sender else None,
+            to=self.name_of(addressee) if addressee else None,
+            own=bool(sender) and sender == self._follower.id,
+        )
+        self.talk.append(line)
+        return {**line, "talk": True}
+
+    def recall(self, history: Sequence[HandRecord]) -> None:
+        """Learn of the hands that were finished before we came, as far as our seat saw them."""
+        follower = self._follower
+        known = [r for r in history[-MAX_RESULTS:] if r.standing.hands < follower.standing.hands]
+        player = follower.ids.index(follower.id) if follower.id in follower.ids else None
+        self.results = {n: r for n, r in self.results.items() if n < follower.standing.hands}
+        self.last_view = None
+        for record in known:
+            if record.standing.hands in self.results and record is not known[-1]:
+                continue
+            seat = None if player is None else record.standing.seat_of(player)
+            self.last_view = view = View(record.options, record.standing, seat or 0)
+            for event in record.events():
+                if seen := ev.visible_to(seat, event):
+                    view.apply(seen)
+            self._keep_result(view)
+
+    def _line(self, **fields: object) -> Json:
+        self._lines += 1
+        return {"n": self._lines, **fields}
+
+    def _is_news(self, draw: ev.Drew) -> bool:
+        """Only one's own draws are, once the deal is over."""
+        view = self._follower.view
+        own = bool(view and self._follower.id and draw.seat == view.seat)
+        return own and not all(isinstance(event, ev.Drew) for event in self._follower.events)
+
+    def _keep_score(self, event: ev.Event, view: View) -> None:
+        if isinstance(event, ev.Scored):
+            self._told[event.seat] = event.explanation
+        elif isinstance(event, ev.Settled):
+            self._told[4] = event.explanation
+        if view.phase is Phase.OVER:
+            self._keep_result(view)
+
+    def _keep_result(self, view: View) -> None:
+        self.results[view.standing.hands] = picture.result(view, self.names(view), self._told)
+        if len(self.results) > MAX_RESULTS:
+            del self.results[min(self.results)]

@@ -1,0 +1,111 @@
+"""`mj-table`."""
+
+import getpass
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import NoReturn
+
+import click
+import platformdirs
+
+from mjserver.cli.common import ADDRESS, Failure, run, version_option
+from mjserver.records.saved import MAX_ID
+from protocol.address import Address, TcpAddress
+from robots.threads import use_one_thread
+
+_OWN_SERVER_ONLY = "--clients is for mj-table's own server, and cannot go with --server"
+
+
+@click.command("mj-table")
+@click.option(
+    "--listen",
+    type=ADDRESS,
+    default="127.0.0.1:8144",
+    show_default=True,
+    metavar="HOST:PORT",
+    help="Where to serve the page. 0.0.0.0:PORT lets friends on your network in.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where games are kept.  [default: mjserver in your data folder]",
+)
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="Another name under which the page is reached, as through a proxy.",
+)
+@click.option(
+    "--clients",
+    type=ADDRESS,
+    help="Where xmj and other clients can connect.  [default: a free port on loopback]",
+)
+@click.option("--server", type=ADDRESS, help="Play on this server, in place of running one.")
+@click.option("--id", "player_id", type=click.IntRange(0, MAX_ID), help="With --server: your id.")
+@click.option("--name", help="With --server: your name.  [default: your login name]")
+@click.option("--password", help="With --server: for one that asks for a password.")
+@version_option
+def command(
+    listen: Address,
+    no_browser: bool,
+    data_dir: Path | None,
+    allow_host: tuple[str, ...],
+    clients: Address | None,
+    server: Address | None,
+    player_id: int | None,
+    name: str | None,
+    password: str | None,
+) -> None:
+    """Play Chinese Classical mah-jong in your browser, against robots or with friends.
+
+    It prints "OK: URL" once the page is served. Ctrl-C stops it, and every game is kept.
+    """
+    if not isinstance(listen, TcpAddress):
+        raise click.UsageError("--listen takes HOST:PORT")
+    if not server and (player_id, name, password) != (None, None, None):
+        raise click.UsageError("--id, --name and --password go with --server")
+    if server and clients:
+        raise click.UsageError(_OWN_SERVER_ONLY)
+    use_one_thread()
+    # These are slow to import, and --help needs none of them.
+    import trio
+
+    from mjserver.serving.listening import ListenError
+    from mjserver.serving.logs import log_to
+    from protocol.joining import Entry
+    from webtable.serving import Plan, serve
+
+    def announce(url: str) -> None:
+        click.echo(f"OK: {url}")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    entry = None
+    if server:
+        name = " ".join((name or "").split()) or getpass.getuser()
+        entry = Entry(address=server, name=name, id=player_id or 0, password=password or "")
+    plan = Plan(
+        listen=listen,
+        clients=clients or TcpAddress("127.0.0.1", 0),
+        data_dir=data_dir or platformdirs.user_data_path("mjserver"),
+        allowed_hosts=allow_host,
+        entry=entry,
+    )
+    log_to(lambda line: print(line, file=sys.stderr), as_json=False, verbose=False)
+    try:
+        plan.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        trio.run(serve, plan, announce)
+    except ListenError as error:
+        raise Failure(
+            f"{error}; if mj-table is not running already, give another address"
+        ) from None
+    except OSError as error:
+        raise Failure(f"{error.filename}: {error.strerror}") from None
+
+
+def main() -> NoReturn:
+    run(command)

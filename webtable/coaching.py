@@ -1,0 +1,86 @@
+"""The strongest robot's opinions, worked out in the worker from one seat's view alone."""
+
+from collections.abc import Iterable, Sequence
+
+from mjserver.rules import moves as mv
+from mjserver.rules.declaring import best_loss
+from mjserver.rules.hand import HandRecord
+from mjserver.rules.moves import Move, Seat
+from mjserver.rules.position import Phase, Position
+from mjserver.rules.scoring import declared_hand
+from mjserver.rules.view import View
+from protocol.tiles import CODES, NAMES, Tile
+from robots.advice import Advice, Summary, advise, summarise
+from webtable.messages import Json
+from webtable.picture import itemised
+from webtable.wording import button, spelled, tiles_of, word_for
+
+MOVES_RANKED = 3
+
+
+def hints(view: View, choices: Sequence[Move]) -> Json | None:
+    """How the hand stands, and under "move" which of the `choices` to make."""
+    summary = summarise(view)
+    if summary is None:
+        return None
+    ranked = [advice for advice in advise(view) if advice.move in choices] if choices else []
+    return {
+        "outlook": _outlook(summary),
+        "waits": [
+            {"tile": CODES[wait.tile], "unseen": wait.unseen, "score": wait.score}
+            for wait in summary.waits
+        ],
+        "worth": itemised(best_loss(declared_hand(view, view.seat))[1]),
+        "unseen": _counted(enumerate(summary.unseen)),
+        "move": _best_of(ranked, view) if ranked else None,
+    }
+
+
+def differences(record: HandRecord, seat: Seat) -> list[Json]:
+    """The seat's choices that the strongest robot would have made otherwise."""
+    view, found = View(record.options, record.standing, seat), []
+    played = zip(record.steps(), record.replay(), strict=False)
+    for step, ((mover, move), (_, events)) in enumerate(played):
+        for event in events:
+            view.observe(event)
+        if isinstance(move, mv.Pass):
+            move = mv.Pass()
+        legal = view.legal_moves() if mover == seat and view.phase is not Phase.DECLARING else []
+        if len(legal) < 2 or move not in legal:
+            continue
+        ranked = advise(view)
+        best, made = ranked[0], next((a for a in ranked if a.move == move), None)
+        if made and made is not best and not isinstance(move, mv.DeclareBonus):
+            found.append({"step": step, "played": _told(made, view), "advised": _told(best, view)})
+    return found
+
+
+def _outlook(summary: Summary) -> str:
+    if not summary.missing:
+        return "Your hand is complete."
+    text = f"You are {summary.missing} tile{'s' * (summary.missing > 1)} from a win."
+    if summary.win_chance:
+        text += f" Its chance is {summary.win_chance:.0%}, for about {summary.likely_score} points."
+    return text
+
+
+def _best_of(ranked: Sequence[Advice], view: View) -> Json:
+    best = ranked[0]
+    return {
+        **_told(best, view),
+        "word": word_for(best.move),
+        "discard": CODES[best.move.tile] if isinstance(best.move, mv.Discard) else None,
+        "waiting": best.missing == 1,
+        "helpers": _counted(best.helpers),
+        "others": [_told(advice, view) for advice in ranked[1:MOVES_RANKED]],
+    }
+
+
+def _told(advice: Advice, position: Position) -> Json:
+    tiles = dict.fromkeys(NAMES[tile] for tile in tiles_of(advice.move, position))
+    text = f"{button(advice.move, position)['label']} {', '.join(tiles)}".strip()
+    return {"text": text, "reason": spelled(advice.reason)}
+
+
+def _counted(tiles: Iterable[tuple[Tile, int]]) -> list[Json]:
+    return [{"tile": CODES[tile], "unseen": unseen} for tile, unseen in tiles]

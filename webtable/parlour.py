@@ -1,0 +1,189 @@
+"""The tables on our own server: opening them, and who may sit, watch or see their records."""
+
+import hmac
+import secrets
+from collections.abc import Mapping, Sequence
+
+import trio
+from attrs import evolve
+
+from mjserver import mjpf
+from mjserver.records.saved import DEFAULT_TIER, Person, SavedGame, Tier
+from mjserver.rules.game import Game
+from mjserver.rules.options import Options
+from mjserver.rules.standing import Standing
+from mjserver.serving.host import Host
+from mjserver.table.peer import Refusal
+from mjserver.table.player import Player, token_hash
+from mjserver.table.seating import holder_of, is_vacant
+from mjserver.table.table import Table
+from protocol.joining import Entry, join, watch
+from protocol.notices import ConnectReply
+from webtable.archive import human_of
+from webtable.messages import Hello, Json, Key, Opponent, Setup
+from webtable.sitting import Sitting
+
+MAX_TABLES = 200
+MAX_TABLES_A_VISITOR = 20
+USUAL_NAME = "Player"
+CLOSED = "This table has closed, or the link is not whole"
+
+_ROBOT_NAMES = ("Zhu", "Mei", "Lan", "Ju")
+
+
+class Parlour:
+    def __init__(self, host: Host, nursery: trio.Nursery) -> None:
+        self.host = host
+        self._nursery = nursery
+        self._sittings: dict[str, Sitting] = {}  # by the hash of the seat's token
+
+    def open(self, setup: Setup, saved: SavedGame | None, visitor: str) -> Key:
+        """Lay a table for a new game, or for `saved`. `visitor` is the address that asks."""
+        opened = sum(table.note.get("visitor") == visitor for table in self.host.tables.values())
+        if opened >= MAX_TABLES_A_VISITOR:
+            raise Refusal(f"You have {opened} games going, which is the most: end one of them")
+        invite = secrets.token_urlsafe(18)
+        note = {"invite": token_hash(invite), "visitor": visitor}
+        if saved:
+            note["shared"] = "yes"
+        saved = saved or SavedGame(Game(Options().changed(setup.options)))
+        saved.training = setup.training
+        own = human_of(saved)
+        opponents = setup.opponents or [Opponent(saved.tier or DEFAULT_TIER)] * 3
+        robots = {
+            place: _robot(saved, place, opponent.tier, opponent.name)
+            for turn, opponent in enumerate(opponents, 1)
+            if opponent.tier
+            for place in [(own + turn) % 4]
+        }
+        if saved.people:
+            # With no name, a seat goes to whoever comes with the invitation.
+            saved.people = tuple(Person(person.id, "") for person in saved.people)
+            saved.manager = saved.people[own].id
+        random_seats = setup.random_seats and not setup.source
+        table = self.host.open_table(saved, robots, random_seats=random_seats, note=note)
+        return Key(table.game_id, invite)
+
+    async def admit(self, hello: Hello) -> Sitting:
+        """The seat that a page's token holds, or else a new seat or a spectator's place."""
+        key = hello.key
+        table = self.table(key)
+        holder = holder_of(table, key.token)
+        sitting = self._sittings.get(holder.token_hash) if holder else None
+        if sitting and not sitting.ended and not hello.watch:
+            return sitting
+        entry = Entry(address=self.host.address, table=table.name, game=table.game_id)
+        if hello.watch:
+            sitting = Sitting(await watch(entry), ConnectReply(0, 0), "", table)
+        else:
+            name = holder.name if holder else hello.name or USUAL_NAME
+            token = key.token if holder else ""
+            sitting = Sitting(*await join(evolve(entry, name=name, token=token)), name, table)
+            sitting.token = token
+        self._nursery.start_soon(self._keep, sitting, table)
+        return sitting
+
+    def table(self, key: Key) -> Table:
+        """The table that a key opens. Raises `Refusal`."""
+        for table in self.host.tables.values():
+            if table.game_id == key.game and (
+                _invited(key, table.note) or holder_of(table, key.token)
+            ):
+                return table
+        raise Refusal(CLOSED)
+
+    def fill(self, table: Table, tier: Tier) -> None:
+        """Give robots the places that are free, or whose players have gone."""
+        taken = {player.place for player in table.players if player.present or player.robot}
+        free = set(range(4)) - taken
+        self.host.add_robots(table, {place: _robot(table.saved, place, tier) for place in free})
+
+    def end(self, key: Key) -> None:
+        """Close a table for its manager, or for anybody who is the last person at it."""
+        table = self.table(key)
+        holder = holder_of(table, key.token)
+        others = [p for p in table.players if p is not holder and not p.robot and p.name]
+        if not others or (holder and holder.id == table.saved.manager):
+            self.host.close_table(table)
+
+    async def look(self, keys: Sequence[Key]) -> list[Json | None]:
+        """A line about each key's game, or None where there is none."""
+        found: list[Json | None] = []
+        stored = None
+        for key in keys:
+            try:
+                found.append(_summary_of(self.table(key), key))
+            except Refusal:
+                if stored is None:
+                    stored = await trio.to_thread.run_sync(self.host.stored_games)
+                over = next((g for g in stored if g.over and _invited(key, g.note)), None)
+                found.append(_summary(over.people, over.standing, 0, over=True) if over else None)
+        return found
+
+    async def visible_game(self, key: Key) -> tuple[SavedGame, bool]:
+        """As much of a game as the key's holder may have, and whether that is all of it.
+
+        While anybody else plays, that is the finished hands, and no seed that tells of later ones.
+        """
+        try:
+            table = self.table(key)
+        except Refusal:
+            return await trio.to_thread.run_sync(self._finished_game, key), True
+        holder = holder_of(table, key.token)
+        if not table.started:
+            raise Refusal("The game has not started yet")
+        saved = evolve(table.saved, human=holder.place) if holder else table.saved
+        if all(player.robot or player is holder for player in table.players):
+            return saved, True
+        visible = mjpf.without_secrets(saved)
+        return visible, visible is saved
+
+    def _finished_game(self, key: Key) -> SavedGame:
+        for game in self.host.stored_games():
+            if game.over and _invited(key, game.note):
+                return mjpf.without_secrets(self.host.stored_game(game.number))
+        raise Refusal(CLOSED)
+
+    async def _keep(self, sitting: Sitting, table: Table) -> None:
+        own = (p.token_hash for p in table.players if p.id == sitting.follower.id)
+        if held := next(own, ""):
+            self._sittings[held] = sitting
+        await sitting.run()
+        if self._sittings.get(held) is sitting:
+            del self._sittings[held]
+
+
+def _invited(key: Key, note: Mapping[str, str]) -> bool:
+    return hmac.compare_digest(token_hash(key.invite), note.get("invite", ""))
+
+
+def _robot(saved: SavedGame, place: int, tier: Tier, name: str = "") -> Person:
+    """Before a game starts, the server picks the id."""
+    return Person(saved.people[place].id if saved.people else 0, name or _ROBOT_NAMES[place], tier)
+
+
+def _summary_of(table: Table, key: Key) -> Json:
+    holder = holder_of(table, key.token)
+    players: list[Player] = sorted(table.players, key=lambda player: player.place)
+    people = [player.person() for player in players]
+    return {
+        **_summary(people, table.game.standing, holder.id if holder else 0, over=table.game.over),
+        "started": table.started,
+        "training": table.saved.training,
+        "seeded": "shared" in table.note,
+        "free": 4 - len(players) + sum(is_vacant(p) and not p.name for p in players),
+        "manager": bool(holder and holder.id == table.saved.manager),
+    }
+
+
+def _summary(people: Sequence[Person], standing: Standing, own: int, *, over: bool) -> Json:
+    return {
+        "people": [
+            {"name": person.name, "robot": bool(person.robot), "you": person.id == own, "total": n}
+            for person, n in zip(people, standing.totals, strict=False)
+            if person.name
+        ],
+        "hand": standing.hands,
+        "wind": standing.wind,
+        "over": over,
+    }

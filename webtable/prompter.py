@@ -1,0 +1,162 @@
+"""What a player is asked, and what is done for them without asking."""
+
+import random
+
+from attrs import frozen
+
+from mjserver.rules import events as ev
+from mjserver.rules import moves as mv
+from mjserver.rules.declaring import best_declaration
+from mjserver.rules.legality import why_not
+from mjserver.rules.melds import Shape
+from mjserver.rules.moves import Move
+from mjserver.rules.position import Phase
+from mjserver.rules.view import View
+from mjserver.table.peer import Refusal
+from mjserver.wire.follower import Follower
+from protocol import notices as nt
+from webtable.messages import Habits
+from webtable.wording import spelled
+
+# Among people, every pass is held for a random time, whether or not a claim was possible.
+# The tail is long, so that a real hesitation looks like one of the holds.
+LEAST_HOLD = 0.5
+MEAN_EXTRA_HOLD = 0.8
+LONGEST_HOLD = 8.0
+
+_PASS = mv.Pass()
+_chance = random.SystemRandom()
+
+
+@frozen
+class Due:
+    """A move to be made for the player, and when."""
+
+    move: Move
+    at: float
+
+
+class Prompter:
+    """It has no clock and sends nothing: it is told the time, and its owner makes the moves."""
+
+    def __init__(self, follower: Follower, habits: Habits) -> None:
+        self.habits = habits
+        self.stamp = 0
+        """Numbers the prompts, so that a late answer cannot land on the next one."""
+        self.claims_opened = 0.0
+        self._follower = follower
+        self._answered = self._passing = -1
+        self._hold = 0.0
+        self._must_ask = False
+        self._taking_back = False
+        self._tile_owed = False
+        self._declaring_rest = False
+
+    def hear(self, notice: nt.Notice, event: ev.Event | None, now: float) -> None:
+        """Call it once the follower has heard the notice."""
+        view = self._follower.view
+        if isinstance(notice, nt.Error):
+            # Ask again, and do not repeat by habit a move that the server will not take.
+            if self._answered == self.stamp:
+                self._next_prompt()
+                self._must_ask = True
+        elif isinstance(notice, nt.NewHand | nt.Game):
+            self._tile_owed = self._declaring_rest = False
+            self._next_prompt()
+        elif isinstance(notice, nt.StartPlay | nt.PlayerReady):
+            self.claims_opened = now
+            if isinstance(notice, nt.StartPlay):
+                self._next_prompt()
+                self._must_ask, self._taking_back = self._taking_back, False
+        elif isinstance(event, ev.Discarded | ev.KongDeclared):
+            self.claims_opened = now
+            extra = _chance.expovariate(1 / MEAN_EXTRA_HOLD)
+            self._hold = min(LEAST_HOLD + extra, LONGEST_HOLD)
+            self._next_prompt()
+        elif view and getattr(event, "seat", None) == view.seat:
+            # At a slow pace, the replacement comes well after the move that earns it.
+            self._tile_owed = isinstance(event, ev.BonusDeclared) or (
+                isinstance(event, ev.Took) and event.shape is Shape.KONG
+            )
+            self._next_prompt()
+
+    def choices(self) -> list[Move]:
+        """The moves to put to the player."""
+        return [] if self._habitual() else self._open_moves()
+
+    def due(self, *, among_people: bool) -> Due | None:
+        move = self._habitual()
+        if move is None:
+            return None
+        timeout = self._follower.options.timeout
+        hold = min(self._hold, timeout * 0.8) if timeout else self._hold
+        return Due(move, self.claims_opened + hold if among_people and move == _PASS else 0)
+
+    def choose(self, move: Move, stamp: int) -> Move | None:
+        """The player's own choice: the move to send now, if any. Raises `Refusal`."""
+        follower, view = self._follower, self._follower.view
+        if view is None or not follower.active:
+            raise Refusal("No hand is being played")
+        if follower.pause:
+            raise Refusal("Play is paused until everybody is ready")
+        if reason := why_not(view, view.seat, move):
+            raise Refusal(spelled(reason))
+        if stamp != self.stamp or not self._open_moves():
+            raise Refusal("Play has moved on")
+        if move not in self._open_moves():
+            raise Refusal("Another player's claim ranks higher")
+        if move == _PASS:
+            self._passing, self._must_ask = self.stamp, False
+            return None
+        return move
+
+    def declare_rest(self) -> None:
+        """Finish declaring this hand for the player."""
+        view = self._follower.view
+        self._declaring_rest = bool(view and view.phase is Phase.DECLARING)
+
+    def taken_back(self) -> None:
+        """Ask about the move that is undone, or habit would make it again at once."""
+        self._taking_back = True
+
+    def sent(self) -> None:
+        self._answered = self.stamp
+
+    def _next_prompt(self) -> None:
+        self.stamp += 1
+        self._must_ask = False
+
+    def _open_moves(self) -> list[Move]:
+        view = self._follower.view
+        if view is None or self._answered == self.stamp or self._tile_owed:
+            return []
+        if view.phase is Phase.DECLARING and view.turn != view.seat:
+            winner = view.holdings[view.turn]
+            if winner.score is None:
+                return []
+        moves = self._follower.legal_moves()
+        return (
+            [m for m in moves if not _outranked(m, view)] if view.phase is Phase.CLAIMS else moves
+        )
+
+    def _habitual(self) -> Move | None:
+        view, moves = self._follower.view, self._open_moves()
+        if view is None or not moves or self._must_ask:
+            return None
+        if moves in ([_PASS], [mv.FinishOpening()]):
+            return moves[0]
+        if self._passing == self.stamp:
+            return _PASS
+        if view.phase is Phase.DECLARING:
+            habit = self.habits.winning if view.turn == view.seat else self.habits.losing
+            best = best_declaration(view, view.seat) if habit or self._declaring_rest else []
+            return best[0] if best else None
+        bonus = (move for move in moves if isinstance(move, mv.DeclareBonus))
+        return next(bonus, None) if self.habits.flowers else None
+
+
+def _outranked(move: Move, view: View) -> bool:
+    """Whether a claim already made is sure to beat this one."""
+    if isinstance(move, mv.Chow):
+        return any(isinstance(answer, mv.Claim) for answer in view.answers)
+    return isinstance(move, mv.Pung | mv.Kong) and mv.MahJong() in view.answers

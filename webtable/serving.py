@@ -1,0 +1,106 @@
+"""Running the page's server, with a mah-jong server of its own or a seat on another."""
+
+import ipaddress
+import logging
+import os
+import secrets
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import AsyncExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import trio
+from attrs import frozen
+from hypercorn.config import Config
+from hypercorn.trio import serve as serve_http
+from hypercorn.typing import ASGIFramework
+
+from mjserver.serving.host import Settings, open_host
+from mjserver.serving.listening import listening
+from mjserver.table.house import HouseRules
+from protocol.address import Address, TcpAddress
+from protocol.joining import Entry
+from webtable.app import application
+from webtable.channel import HEARTBEAT_SECONDS
+from webtable.messages import MAX_MESSAGE_BYTES, Json
+from webtable.parlour import MAX_TABLES, Parlour
+from webtable.visit import Visit
+from webtable.worker import Worker
+
+
+@frozen(kw_only=True)
+class Plan:
+    listen: TcpAddress
+    clients: Address
+    """Where our own server listens for original clients."""
+    data_dir: Path
+    allowed_hosts: tuple[str, ...] = ()
+    entry: Entry | None = None
+    """A seat on another server, to be played in place of running our own."""
+
+
+async def serve(plan: Plan, announce: Callable[[str], None]) -> None:
+    """Until a signal comes. `announce` is given the page's URL once it can be opened."""
+    async with AsyncExitStack() as opened:
+        stops = trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        signals = opened.enter_context(stops)
+        address, listeners = opened.enter_context(listening(plan.listen))
+        assert isinstance(address, TcpAddress)
+        worker = opened.enter_context(closing(Worker()))
+        bound = ipaddress.ip_address(listeners[0].getsockname()[0])
+        machine = socket.gethostname()
+        reach: Json = {"local": bound.is_loopback and not plan.allowed_hosts}
+        if bound.is_unspecified:
+            name = next(iter(plan.allowed_hosts), machine)
+            reach["origin"] = f"http://{TcpAddress(name, address.port)}"
+            address = TcpAddress("localhost", address.port)
+        url = f"http://{address}/"
+        if plan.entry:
+            secret = _secret(plan.data_dir / "page-key")
+            nursery = await opened.enter_async_context(trio.open_nursery())
+            venue: Parlour | Visit = (visit := Visit(plan.entry, secret, nursery))
+            url += f"#game={visit.key.game}&invite={visit.key.invite}"
+        else:
+            host = await opened.enter_async_context(open_host(_settings(plan)))
+            nursery = await opened.enter_async_context(trio.open_nursery())
+            venue = Parlour(host, nursery)
+            reach["clients"] = str(host.address)
+        names = [plan.listen.host, *plan.allowed_hosts]
+        if not bound.is_loopback:
+            names += [machine, f"{machine}.local"]
+        app = cast(ASGIFramework, application(venue, worker, reach, names))
+        await nursery.start(partial(serve_http, app, _config(listeners), mode="asgi"))
+        announce(url)
+        await anext(signals)
+        nursery.cancel_scope.cancel()
+
+
+def _settings(plan: Plan) -> Settings:
+    return Settings(
+        address=plan.clients,
+        rules=HouseRules(tables=MAX_TABLES),
+        store=plan.data_dir / "games.sqlite",
+        save_dir=plan.data_dir / "saves",
+    )
+
+
+def _config(listeners: list[socket.socket]) -> Config:
+    config = Config()
+    config.bind = [f"fd://{os.dup(listener.fileno())}" for listener in listeners]
+    config.errorlog = logging.getLogger("webtable")  # warnings and worse, on stderr
+    config.include_server_header = False
+    config.graceful_timeout = 0
+    config.websocket_max_message_size = MAX_MESSAGE_BYTES
+    config.websocket_ping_interval = HEARTBEAT_SECONDS
+    return config
+
+
+def _secret(path: Path) -> str:
+    """The same from one run to the next, so that an open page gets its seat back."""
+    path.touch(mode=0o600)
+    if not (secret := path.read_text("ascii", "ignore").strip()):
+        path.write_text(secret := secrets.token_urlsafe(18))
+    return secret

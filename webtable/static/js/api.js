@@ -1,0 +1,26 @@
+// Requests that are answered once. The game itself goes through socket.js.
+
+import { toast } from "./announce.js";
+
+export class Refusal extends Error {}
+
+export async function ask(path, body) {
+  let response;
+  try {
+    response = await fetch(`api/${path}`, body && { method: "POST", body: JSON.stringify(body) });
+  } catch {
+    throw new Refusal("mj-table does not answer. Is it still running?");
+  }
+  if (!response.ok) throw new Refusal(await response.text());
+  return response.json();
+}
+
+/** Run an action, and show the reason if it is refused. */
+export async function attempt(action) {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    toast(error.message);
+  }
+}

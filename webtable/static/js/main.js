@@ -1,0 +1,45 @@
+// Starts the page, and draws whichever screen is due.
+
+import { ask } from "./api.js";
+import { roomy } from "./commands.js";
+import { Button, Toast } from "./dialog.js";
+import { Game } from "./game.js";
+import { html, render } from "./html.js";
+import { Join, Notice } from "./invite.js";
+import { listenToKeys } from "./keys.js";
+import { Lobby } from "./lobby.js";
+import { Replay } from "./replay.js";
+import { ResultDialog } from "./result.js";
+import { route } from "./routes.js";
+import { onChange, state, update } from "./store.js";
+
+const Ended = () => html`
+  <${Notice} text=${state.ended}><${Button} onClick=${() => location.reload()}>Try again<//><//>`;
+
+const SCREENS = { loading: () => null, lobby: Lobby, join: Join, game: Game, ended: Ended };
+
+function draw() {
+  const { prefs, live } = state;
+  const root = document.documentElement;
+  Object.assign(root.dataset, { felt: prefs.felt, motion: prefs.motion });
+  root.style.setProperty("--size", prefs.size / 100);
+  document.title = live.prompt?.moves.length ? "Your move · Mah-jong" : "Mah-jong";
+  // The result of the last hand goes when the next is dealt.
+  if (state.dialog?.view === ResultDialog && !(state.dialog.props.result ?? live.result)) state.dialog = null;
+  const { dialog } = state;
+  const page = html`
+    <${state.replay ? Replay : SCREENS[state.screen]} key=${location.hash} />
+    ${dialog ? html`<${dialog.view} ...${dialog.props} />` : html`<${Toast} />`}`;
+  render(page, document.getElementById("app"));
+}
+
+onChange(draw);
+listenToKeys();
+roomy.addEventListener("change", () => update({ side: null }));
+try {
+  update({ about: await ask("about") });
+  addEventListener("popstate", route);
+  route();
+} catch (error) {
+  update({ screen: "ended", ended: error.message });
+}

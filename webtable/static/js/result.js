@@ -1,0 +1,112 @@
+// The end of a hand on one screen, and the scores of the whole game.
+
+import { byPlayer, Chart } from "./chart.js";
+import { Button, Dialog } from "./dialog.js";
+import { classes, figure, html, signed, WINDS } from "./html.js";
+import { openReplay } from "./replaying.js";
+import { goHome } from "./routes.js";
+import { ShareDialog } from "./share.js";
+import { press } from "./socket.js";
+import { closeDialog, openDialog, state } from "./store.js";
+import { Melds, Tiles } from "./tiles.js";
+
+export const Awards = ({ awards }) => html`
+  <ul class="awards">
+    ${awards.map(
+      ({ name, tiles, worth }) => html`
+        <li><${Tiles} codes=${tiles.slice(0, 1)} /><span>${name}</span> <b>${worth}</b></li>`,
+    )}
+  </ul>`;
+
+const ScoredHand = ({ hand, wind, won }) => html`
+  <li class=${classes("scored", won && "won")}>
+    <h3>
+      <span class="wind" title=${WINDS[wind]} aria-hidden="true">${WINDS[wind][0]}</span>
+      <span class="unseen">${WINDS[wind]}: </span><bdi>${hand.name}</bdi>
+      ${won && html`<span class="tag">Winner</span>`}
+    </h3>
+    <p class=${classes("change", hand.change < 0 && "loss")}>${signed(hand.change)}</p>
+    <div class="laid">
+      <${Melds} melds=${hand.melds} />
+      <${Tiles} codes=${hand.tiles} label="In no set" kind="open" />
+      <${Tiles} codes=${hand.bonus} label="Bonus tiles" kind="bonus" />
+    </div>
+    ${hand.awards && html`<${Awards} awards=${hand.awards} /><p class="summary">${hand.summary}</p>`}
+    ${hand.told && html`<pre>${hand.told}</pre>`}
+  </li>`;
+
+function Payments({ result: { payments, hands, cannon, told } }) {
+  if (!payments) return told && html`<pre>${told}</pre>`;
+  const name = (seat) => html`<bdi>${hands[seat].name}</bdi>`;
+  return html`
+    <h3>Who pays whom</h3>
+    ${cannon !== null && html`<p>${name(cannon)} let off a cannon, and pays for everybody.</p>`}
+    <ul class="payments">
+      ${payments.map(
+        ([payer, payee, amount]) => html`<li><span>${name(payer)} pays ${name(payee)}</span> <b>${amount}</b></li>`,
+      )}
+    </ul>`;
+}
+
+function verdict(result) {
+  const best = Math.max(...result.hands.map(({ total }) => total));
+  const leaders = result.hands.filter(({ total }) => total === best).map(({ name }) => name);
+  return `Game over: ${leaders.join(" and ")} ${leaders.length > 1 ? "share first place" : "wins"}`;
+}
+
+/** With no `result`, the hand that has just ended at the table. */
+export function ResultDialog({ result: given }) {
+  const { table, results = [] } = state.live;
+  const result = given ?? state.live.result;
+  const { hands, winner } = result;
+  const source = { key: state.key, hand: result.hand };
+  const ending = winner === null ? "Wash-out" : `Mah-jong for ${hands[winner].name}`;
+  const last = !given && table.over;
+  const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
+  const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
+  const footer = html`
+    ${!state.replay && !state.about.remote &&
+    html`
+      <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
+      <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}
+    ${last && !state.about.remote && html`<${Button} kind="primary" data-first onClick=${goHome}>Back to the start<//>`}
+    ${!given && table.must_ready
+      ? html`<${Button} kind="primary" data-first aria-keyshortcuts="R" onClick=${() => press("ready")}>Next hand<//>`
+      : html`<${Button} onClick=${closeDialog}>See the table<//>`}`;
+  return html`
+    <${Dialog} kind="result" title=${last ? verdict(result) : ending} footer=${footer}
+      subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
+      <ol class="hands">
+        ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${seat === winner} />`)}
+      </ol>
+      <div class="reckoning">
+        <div><${Payments} result=${result} /></div>
+        ${upToNow.length > 0 && html`<div><h3>Totals</h3><${Chart} results=${upToNow} /></div>`}
+      </div>
+    <//>`;
+}
+
+export function ScoresDialog() {
+  const { results = [] } = state.live;
+  if (!results.length) return html`<${Dialog} title="Scores"><p>No hand has been finished yet.</p><//>`;
+  const now = byPlayer(results.at(-1));
+  const row = (result) => html`
+    <tr>
+      <th scope="row">
+        <${Button} kind="link" onClick=${() => openDialog(ResultDialog, { result })}>Hand ${result.hand + 1}<//>
+      </th>
+      ${byPlayer(result).map((hand) => {
+        const won = hand === result.hands[result.winner];
+        return html`<td>${won && html`<abbr title="Winner">★</abbr> `}${signed(hand.change)}</td>`;
+      })}
+    </tr>`;
+  return html`
+    <${Dialog} title="Scores" subtitle="Choose a hand to see how it was scored.">
+      <${Chart} results=${results} />
+      <table class="ledger">
+        <thead><tr><td />${now.map(({ name }) => html`<th scope="col"><bdi>${name}</bdi></th>`)}</tr></thead>
+        <tbody>${results.map(row)}</tbody>
+        <tfoot><tr><th scope="row">Total</th>${now.map(({ total }) => html`<td>${figure(total)}</td>`)}</tr></tfoot>
+      </table>
+    <//>`;
+}

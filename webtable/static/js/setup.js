@@ -1,0 +1,93 @@
+// Laying a table: who sits at it, and by what rules.
+
+import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
+import { Component, html } from "./html.js";
+import { OptionFields, PresetField, usualOptions, Whole } from "./options.js";
+import { startGame } from "./routes.js";
+import { recall, remember, setPrefs, state } from "./store.js";
+
+export const TIERS = [
+  ["basic", "Beginner robot"],
+  ["moderate", "Moderate robot"],
+  ["veryGood", "Strong robot"],
+  ["wizard", "Strongest robot"],
+];
+const SITTERS = [...TIERS, [null, "A friend"]];
+const PLACES = ["On your right", "Opposite", "On your left"];
+const LENGTHS = [[1, "One round"], [2, "Two rounds"], [4, "Four rounds"], [8, "Eight rounds"], [16, "Sixteen rounds"]];
+const FRIENDS_SECONDS = 20;
+
+export const claimSeconds = (opponents) => (opponents.every(({ tier }) => tier) ? 0 : FRIENDS_SECONDS);
+
+/** The last table that was laid; at first, three robots and no hurry. */
+function usualSetup(withFriends) {
+  const kept = recall(withFriends ? "friends" : "robots");
+  const opponents = PLACES.map(() => ({ tier: withFriends ? null : "veryGood", name: "" }));
+  return { opponents, preset: "", options: { ...usualOptions(), Timeout: claimSeconds(opponents) }, ...kept };
+}
+
+export const playRobots = () => startGame(usualSetup(false));
+
+export const NameField = (props) => html`
+  <${Field} label="Your name">
+    <input value=${state.prefs.name} maxlength=${state.about.limits.name} autocomplete="nickname"
+      placeholder="Player" onInput=${({ target }) => setPrefs({ name: target.value })} ...${props} />
+  <//>`;
+
+export const Opponents = ({ opponents, onChange }) =>
+  opponents.map((opponent, index) => {
+    const change = (changes) => onChange(opponents.with(index, { ...opponent, ...changes }));
+    return html`
+      <div class="field opponent">
+        <span>${PLACES[index]}</span>
+        <${Select} aria-label=${PLACES[index]} choices=${SITTERS} value=${opponent.tier}
+          onChange=${(tier) => change({ tier })} />
+        <input aria-label="${PLACES[index]}: name" maxlength=${state.about.limits.name}
+          disabled=${!opponent.tier} value=${opponent.tier ? opponent.name : ""}
+          placeholder=${opponent.tier ? "Name" : "Joins by link"}
+          onInput=${({ target }) => change({ name: target.value })} />
+      </div>`;
+  });
+
+export const TrainingSwitch = (props) =>
+  html`<${Switch} label="Training table" note="Everybody may have hints and take moves back" ...${props} />`;
+
+export class SetupDialog extends Component {
+  state = usualSetup(this.props.withFriends);
+
+  render(_, setup) {
+    const { opponents, options, preset } = setup;
+    const withFriends = opponents.some(({ tier }) => !tier);
+    const setOptions = (changes) => this.setState({ options: { ...options, ...changes } });
+    const start = () => {
+      remember(withFriends ? "friends" : "robots", setup);
+      startGame(setup);
+    };
+    const { Timeout, NumRounds } = options;
+    const footer = html`<${Button} type="submit" kind="primary">${withFriends ? "Open the table" : "Start the game"}<//>`;
+    return html`
+      <${Dialog} title="New game" onSubmit=${start} footer=${footer}>
+        <${NameField} />
+        <${Opponents} opponents=${opponents} onChange=${(changed) => this.setState({ opponents: changed })} />
+        <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
+          onChange=${(value) => this.setState({ random_seats: value })} />
+        <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
+        <${Field} label="Length" note="In a round, everybody is East at least once">
+          <${Select} choices=${LENGTHS} value=${NumRounds} onChange=${(n) => setOptions({ NumRounds: n })} />
+        <//>
+        <${Field} label="Time to claim" note="In seconds; 0 for no limit">
+          <${Whole} value=${Timeout} onChange=${(n) => setOptions({ Timeout: n })} />
+        <//>
+        <${PresetField} preset=${preset} onChange=${(name, values) => {
+          const length = state.about.presets[name]?.values.NumRounds ?? NumRounds;
+          this.setState({ preset: name, options: { ...values, Timeout, NumRounds: length } });
+        }} />
+        <details>
+          <summary>Every rule and score</summary>
+          <div key=${preset}>
+            <${OptionFields} values=${options} onChange=${setOptions} except=${["Timeout", "NumRounds"]} />
+          </div>
+        </details>
+      <//>`;
+  }
+}

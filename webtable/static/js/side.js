@@ -1,0 +1,113 @@
+// The panel beside the table: the coach, the latest moves and the chat.
+
+import { roomy } from "./commands.js";
+import { Select } from "./dialog.js";
+import { classes, Component, html } from "./html.js";
+import { IconButton } from "./icons.js";
+import { Awards } from "./result.js";
+import { send } from "./socket.js";
+import { state, update } from "./store.js";
+import { Tile, tileName } from "./tiles.js";
+
+const Counted = ({ tiles }) => html`
+  <ul class="counted">
+    ${tiles.map(
+      ({ tile, unseen, score }) => html`
+        <li class=${classes(!unseen && "none")}>
+          <${Tile} code=${tile} role="img" aria-label=${tileName(tile)} />
+          <span>${unseen}<span class="unseen"> unseen</span></span>
+          ${score !== undefined && html`<b title="The score if it is claimed"><span class="unseen">scores </span>${score}</b>`}
+        </li>`,
+    )}
+  </ul>`;
+
+const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
+  <div class="advised-move">
+    <h3 class="tip">★ ${text}</h3>
+    <p>${reason}</p>
+    ${helpers.length > 0 && html`
+      <h4>${waiting ? "You then wait on" : "Tiles that then help"}, and how many are unseen</h4>
+      <${Counted} tiles=${helpers} />`}
+    ${others.length > 0 && html`
+      <details>
+        <summary>Next best</summary>
+        ${others.map((other) => html`<p><b>${other.text}.</b> ${other.reason}</p>`)}
+      </details>`}
+  </div>`;
+
+const Coach = ({ advice: { move, outlook, waits, worth, unseen } }) => html`
+  <section class="coach" aria-label="Hints" tabindex="0">
+    <p>${outlook}</p>
+    ${move && html`<${Advised} move=${move} />`}
+    ${waits.length > 0 && html`
+      <h3>You wait on these: unseen, and your score</h3>
+      <${Counted} tiles=${waits} />`}
+    <h3>If somebody else goes out now</h3>
+    <${Awards} awards=${worth.awards} />
+    <p class="summary">${worth.summary}</p>
+    <details key="unseen">
+      <summary>Unseen tiles</summary>
+      <${Counted} tiles=${unseen} />
+    </details>
+  </section>`;
+
+class Lines extends Component {
+  componentDidMount() {
+    this.componentDidUpdate({});
+  }
+
+  componentDidUpdate({ lines }) {
+    if (lines !== this.props.lines) this.base.scrollTop = this.base.scrollHeight;
+  }
+
+  render({ lines, label, kind }) {
+    return html`
+      <section class="lines ${kind}" aria-label=${label} tabindex="0">
+        ${lines.map(
+          ({ n, speaker, to, text }) => html`
+            <p key=${n}>
+              ${speaker && html`<b><bdi>${speaker}</bdi>${to && html` to <bdi>${to}</bdi>`}:</b> `}<bdi>${text}</bdi>
+            </p>`,
+        )}
+      </section>`;
+  }
+}
+
+class Say extends Component {
+  state = { to: 0 };
+
+  render({ people }, { to }) {
+    const others = people.filter(({ you, robot }) => !you && !robot);
+    const say = (event) => {
+      event.preventDefault();
+      const input = event.target.querySelector("input");
+      if (input.value.trim()) send("Chat", { text: input.value, to });
+      input.value = "";
+    };
+    return html`
+      <form class="say" onSubmit=${say}>
+        ${others.length > 1 && html`
+          <${Select} aria-label="Say it to" value=${to} onChange=${(id) => this.setState({ to: id })}
+            choices=${[[0, "All"], ...others.map(({ id, name }) => [id, name])]} />`}
+        <input aria-label="Say something" placeholder="Say something" maxlength=${state.about.limits.chat}
+          enterkeyhint="send" autocomplete="off" />
+        <${IconButton} type="submit" icon="forward" label="Send" />
+      </form>`;
+  }
+}
+
+export function Side() {
+  const { advice, moves, talk, table } = state.live;
+  return html`
+    <aside class=${classes("side", !roomy.matches && "over")} aria-label="Hints, moves and chat">
+      <div class="side-head">
+        <h2>${advice ? "Hints" : "Moves"}</h2>
+        <${IconButton} icon="close" label="Close the panel" onClick=${() => update({ side: false })} />
+      </div>
+      ${advice && html`<${Coach} advice=${advice} /><h2>Moves</h2>`}
+      <${Lines} lines=${moves} label="Moves" kind="moves" />
+      <h2>Chat</h2>
+      <${Lines} lines=${talk} label="Chat" kind="talk" />
+      ${!table.barred.seat && html`<${Say} people=${table.people} />`}
+    </aside>`;
+}

@@ -1,0 +1,96 @@
+// The line to a seat: it brings the table's state, and comes back by itself when it drops.
+
+import { callOut, chime, speak, toast } from "./announce.js";
+import { keepKey, state, update } from "./store.js";
+
+const RETRY_MS = [200, 500, 1000, 2000];
+const SILENCE_MS = 25000; // the server sends something every ten seconds
+
+let socket = null;
+let retry;
+let watchdog;
+
+function habits() {
+  const { flowers, winning, losing, hints, pace } = state.prefs;
+  return { flowers, winning, losing, hints, pace };
+}
+
+export function connect(watch, tries = 0) {
+  disconnect();
+  const opened = (socket = new WebSocket(new URL("seat", location.href).href.replace("http", "ws")));
+  const again = () => {
+    disconnect();
+    update({ online: false });
+    retry = setTimeout(() => connect(watch, tries + 1), RETRY_MS[tries] ?? RETRY_MS.at(-1));
+  };
+  const expectMore = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(again, SILENCE_MS);
+  };
+  expectMore();
+  opened.onclose = again;
+  opened.onopen = () =>
+    opened.send(JSON.stringify({ key: state.key, name: state.prefs.name, watch, habits: habits() }));
+  opened.onmessage = ({ data }) => {
+    tries = 0;
+    expectMore();
+    receive(JSON.parse(data));
+  };
+}
+
+export function disconnect() {
+  clearTimeout(retry);
+  clearTimeout(watchdog);
+  if (!socket) return;
+  socket.onclose = socket.onmessage = socket.onopen = null;
+  socket.close();
+  socket = null;
+}
+
+export function send(type, fields) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...fields }));
+  else toast("Not connected to the table");
+}
+
+export const press = (button) => send("Press", { button });
+export const sendHabits = () => socket && send("SetHabits", { habits: habits() });
+
+export function play(word) {
+  update({ calling: false });
+  send("Play", { word, stamp: state.live.prompt?.stamp ?? 0 });
+}
+
+function receive({ news = [], token, ended, ...changes }) {
+  if (token) {
+    update({ key: { ...state.key, token } });
+    keepKey(state.key);
+  }
+  if (ended) {
+    disconnect();
+    update({ screen: "ended", ended, dialog: null, online: true });
+    return;
+  }
+  const before = state.live.prompt;
+  if (changes.clock) changes.clock.ends = performance.now() + changes.clock.left * 1000;
+  update({ live: { ...state.live, ...changes }, online: true });
+  news.forEach(report);
+  const { prompt } = changes;
+  if (prompt?.moves.length && !(before?.moves.length && before.stamp === prompt.stamp)) ask(prompt);
+}
+
+function report(item) {
+  if (item.refusal) return toast(item.refusal);
+  if (item.call) callOut(item.seat, item.call);
+  if (!item.talk) return speak(item.text);
+  const line = item.speaker ? `${item.speaker}: ${item.text}` : item.text;
+  if (document.querySelector(".side") || item.own) return speak(line);
+  update({ unread: state.unread + 1 });
+  toast(line);
+}
+
+function ask({ text, moves }) {
+  const offers = moves.filter(({ kind }) => kind !== "discard" && kind !== "call");
+  speak([text, ...new Set(offers.map(({ label }) => label))].join(". "));
+  if (moves.some(({ word }) => word === "m")) chime("win");
+  else if (state.live.board.phase === "claims") chime("claim");
+}

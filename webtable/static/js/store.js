@@ -1,0 +1,96 @@
+// The page's state, and the part of it that the browser remembers.
+
+const STORAGE = "mj-table.1";
+
+const USUAL_PREFS = {
+  name: "",
+  felt: "green",
+  size: 100,
+  wall: true,
+  motion: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+  sound: true,
+  keys: true,
+  confirm: matchMedia("(pointer: coarse)").matches,
+  sorted: true,
+  flowers: true,
+  winning: true,
+  losing: true,
+  hints: false,
+  pace: 5,
+};
+
+export function recall(name, storage = "localStorage") {
+  try {
+    return JSON.parse(window[storage].getItem(`${STORAGE}.${name}`));
+  } catch {
+    return null; // storage is switched off, or holds something else
+  }
+}
+
+export function remember(name, value, storage = "localStorage") {
+  try {
+    window[storage].setItem(`${STORAGE}.${name}`, JSON.stringify(value));
+  } catch {
+    // The game goes on; only a reload would lose the seat.
+  }
+}
+
+export const state = {
+  about: null, // what the server can do
+  prefs: { ...USUAL_PREFS, ...recall("prefs") },
+  screen: "loading",
+  key: null, // what lets this page into its game
+  live: {}, // the table, as the server last sent it
+  online: true,
+  dialog: null,
+  side: null, // whether the side panel is open; null leaves it to the screen's width
+  replay: null,
+  toast: null,
+  calls: [], // by seat
+  unread: 0,
+  lit: null, // the kind of tile under the pointer
+  calling: false, // the next discard declares Original Call
+};
+
+let draw = () => {};
+let drawing = false;
+
+export function onChange(listener) {
+  draw = listener;
+}
+
+export function update(changes) {
+  Object.assign(state, changes);
+  if (drawing) return;
+  drawing = true;
+  queueMicrotask(() => {
+    drawing = false;
+    draw();
+  });
+}
+
+export function setPrefs(changes) {
+  remember("prefs", { ...recall("prefs"), ...changes });
+  update({ prefs: { ...state.prefs, ...changes } });
+}
+
+export const openDialog = (view, props = {}) => update({ dialog: { view, props } });
+export const closeDialog = () => update({ dialog: null });
+
+export const savedKeys = () => Object.values(recall("seats") ?? {});
+
+/** A tab's own seat comes first, so that two tabs can be two players. */
+export const keyFor = (game) => recall(`seat.${game}`, "sessionStorage") ?? recall("seats")?.[game];
+
+export function keepKey(key) {
+  const held = recall("seats")?.[key.game];
+  const second = held?.token && held.token !== keyFor(key.game)?.token;
+  remember(`seat.${key.game}`, key, "sessionStorage");
+  if (!second) remember("seats", { ...recall("seats"), [key.game]: key });
+}
+
+export function forgetKey(game) {
+  const { [game]: _, ...seats } = recall("seats") ?? {};
+  remember("seats", seats);
+  remember(`seat.${game}`, null, "sessionStorage");
+}

@@ -1,0 +1,35 @@
+"""Playing on somebody else's server: one seat, at the address that the command line gave."""
+
+import hmac
+
+import trio
+from attrs import evolve
+
+from mjserver.table.peer import Refusal
+from protocol.joining import Entry, join
+from webtable.messages import Hello, Key
+from webtable.sitting import Sitting
+
+GAME = "server"
+
+
+class Visit:
+    def __init__(self, entry: Entry, secret: str, nursery: trio.Nursery) -> None:
+        """A page must show `secret` to have the seat."""
+        self.key = Key(GAME, secret)
+        self._entry = entry
+        self._nursery = nursery
+        self._sitting: Sitting | None = None
+        self._joining = trio.Lock()
+
+    async def admit(self, hello: Hello) -> Sitting:
+        if not hmac.compare_digest(hello.key.invite.encode(), self.key.invite.encode()):
+            raise Refusal("Open the address that mj-table printed when it started")
+        async with self._joining:
+            if self._sitting is None or self._sitting.ended:
+                token = (self._sitting and self._sitting.token) or hello.key.token
+                connection, reply = await join(evolve(self._entry, token=token))
+                self._sitting = Sitting(connection, reply, self._entry.name, None)
+                self._sitting.token = token
+                self._nursery.start_soon(self._sitting.run)
+            return self._sitting

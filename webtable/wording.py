@@ -1,0 +1,113 @@
+"""Moves and events as the page words them: tiles by name, and players by theirs."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mjserver.rules import events as ev
+from mjserver.rules import moves as mv
+from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES
+from mjserver.rules.melds import Meld, Shape, claimed_meld
+from mjserver.rules.moves import Move
+from mjserver.rules.notation import read_move, write_move
+from mjserver.rules.position import Position
+from mjserver.rules.words import describe
+from mjserver.table.peer import Refusal
+from protocol.tiles import CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
+from webtable.messages import Json
+
+UNTOLD = (ev.Passed, ev.OpeningFinished, ev.ChowGranted, ev.Formed, ev.TilesShown, ev.Settled)
+"""Events that are not worth a sentence."""
+
+_CODE = re.compile(rf"\b({'|'.join(CODES[:HIDDEN])})\b")
+
+# By class: the kind of button, and its label.
+_BUTTONS: dict[type, tuple[str, str]] = {
+    mv.Discard: ("discard", "Discard"),
+    mv.DeclareBonus: ("bonus", "Declare"),
+    mv.FinishOpening: ("pass", "Done"),
+    mv.ConcealedKong: ("kong", "Kong"),
+    mv.AddToPung: ("kong", "Add to pung"),
+    mv.Pass: ("pass", "Pass"),
+    mv.Chow: ("chow", "Chow"),
+    mv.Pung: ("pung", "Pung"),
+    mv.Kong: ("kong", "Kong"),
+    mv.MahJong: ("win", "Mah-jong!"),
+    mv.Pair: ("pair", "Pair"),
+    mv.Wonders: ("win", "Thirteen Wonders"),
+    mv.FormChow: ("chow", "Chow"),
+    mv.FormPung: ("pung", "Pung"),
+    mv.FormPair: ("pair", "Pair"),
+    mv.FormWonders: ("win", "Thirteen Wonders"),
+    mv.ShowTiles: ("pass", "Show the rest"),
+}
+
+
+def codes(tiles: Iterable[Tile]) -> list[str]:
+    return [CODES[tile] for tile in tiles]
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def spelled(text: str) -> str:
+    """A sentence of the rules', with each tile's name in place of its code."""
+    return _CODE.sub(lambda code: NAMES[TILE_BY_CODE[code[0]]], text)
+
+
+def narrate(event: ev.Event, names: Sequence[str]) -> str:
+    """A sentence about an event. `names` are by seat."""
+    clause = spelled(describe(event))
+    if not hasattr(event, "seat"):
+        return sentence(clause)
+    return names[event.seat] + clause.removeprefix(WIND_NAMES[event.seat])
+
+
+def call_for(event: ev.Event) -> str | None:
+    """What a player would call out."""
+    match event:
+        case ev.Claimed():
+            return _BUTTONS[event.claim.__class__][1].removesuffix("!") + "!"
+        case ev.KongDeclared():
+            return "Kong!"
+        case ev.WentOut():
+            return "Robbing the kong!" if event.robbed else "Mah-jong!"
+        case ev.Discarded(calling=True):
+            return "Original Call!"
+    return None
+
+
+def word_for(move: Move) -> str:
+    """How the page names a move: the record's notation, less the seat."""
+    return write_move(0, move)[1:]
+
+
+def move_named(word: str) -> Move:
+    try:
+        _, move = read_move(f"E{word}")
+    except ValueError:
+        raise Refusal("That is not a move") from None
+    if isinstance(move, mv.Ruling) or move == mv.Pass(timed_out=True):
+        raise Refusal("That is not a player's move")
+    return move
+
+
+def button(move: Move, position: Position) -> Json:
+    """A legal move as the page offers it."""
+    kind, label = _BUTTONS[move.__class__]
+    if isinstance(move, mv.Discard) and move.calling:
+        kind, label = "call", "Original Call"
+    tiles = codes(tiles_of(move, position))
+    return {"word": word_for(move), "kind": kind, "label": label, "tiles": tiles}
+
+
+def tiles_of(move: Move, position: Position) -> Sequence[Tile]:
+    if move.__class__ in TAKEN_SHAPES and position.offer is not None:
+        place = move.place if isinstance(move, mv.Chow) else None
+        meld = claimed_meld(TAKEN_SHAPES[move.__class__], position.offer, place)
+        return meld.tiles if meld else ()
+    if isinstance(move, mv.FormChow | mv.FormPung | mv.FormPair):
+        return Meld(FORMED_SHAPES[move.__class__], move.tile).tiles
+    if isinstance(move, mv.ConcealedKong):
+        return Meld(Shape.KONG, move.tile).tiles
+    return [move.tile] if hasattr(move, "tile") else ()
