@@ -52,5 +52,7 @@ class SavedGame:
     """What that player must gain in the first hand to beat the sender."""
     tournament: Tournament | None = None
     from_mjs: bool = False
+    file: str = ""
+    """The file in its table's folder that it was resumed from, and may be saved over."""
     remarks: tuple[str, ...] = ()
     """What the user should be told about how the document was read."""

@@ -1,7 +1,6 @@
 """The tables of one server: opening them, finding a client its seat, and giving them up."""
 
 import hmac
-import math
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -28,6 +27,8 @@ class Hall:
         self.tables: dict[str, Table] = {}
         self.touched: dict[Table, None] = {}
         """Tables that may have something to store, or a new deadline. The server empties it."""
+        self.trouble = ""
+        """Why nobody can play or be seated just now."""
         self._house = house
         self._new_game = new_game
         self._by_game: dict[str, Table] = {}
@@ -42,20 +43,23 @@ class Hall:
         robots: Mapping[int, Person] | None = None,
     ) -> Table:
         """A new table, for the house's usual game and robots unless others are given."""
+        if self.trouble:
+            raise Refusal(self.trouble)
+        if len(self.tables) >= (self.rules.tables or 1):
+            raise Refusal("Every table is taken")
         if saved is None:
             if self._new_game is None:
-                raise Refusal(
-                    "There is no such table, and this server does not open one on request"
-                )
-            if len(self.tables) >= (self.rules.tables or 1):
-                raise Refusal("Every table is taken")
+                raise Refusal("There is no such table, and only the host opens one")
             saved = self._new_game()
         while name is None or name in self.tables:
             name = str(next(self._numbers)) if self.rules.tables else ONLY_TABLE
-        table = Table(name, self.rules, self._house, saved, self.rules.seating, now=now)
+        table = self.empty_table(now, name, saved)
         seating.lay(table, saved, seating.robots_for(table) if robots is None else robots)
         self.add(table)
         return table
+
+    def empty_table(self, now: float, name: str, saved: SavedGame) -> Table:
+        return Table(name, self.rules, self._house, saved, self.rules.seating, now=now)
 
     def add(self, table: Table) -> None:
         self.tables[table.name] = self._by_game[table.game_id] = table
@@ -91,7 +95,9 @@ class Hall:
         self.touched[table] = None
         table.tick()
         robots.send_for_robots(table)
-        if table.empty_since is not None and now >= table.empty_since + self.rules.abandon_after:
+        if table.stuck:
+            self.close(table, Closing.NO_WALL)
+        elif table.empty_since is not None and now >= table.empty_since + self.rules.abandon_after:
             self.close(table, Closing.FINISHED if table.game.over else Closing.ABANDONED)
 
     def close(self, table: Table, why: Closing) -> None:
@@ -101,11 +107,29 @@ class Hall:
         self._short.pop(table, None)
         table.closed = True
         self.touched[table] = None
-        table.suspend(f"This table has closed: {why.value}")
-        table.voice.release(math.inf)
-        for peer in list(table.voice.audience):
-            seating.dismiss(table, peer)
         self._house.closed(table, why)
+        seating.clear(table, f"This table has closed: {why.value}")
+
+    def halt(self, reason: str) -> None:
+        """Stop all play without a word, until `carry_on`."""
+        self.trouble = reason
+        for table in self.tables.values():
+            table.halted = True
+            table.suspend(None)
+
+    def carry_on(self, now: float) -> None:
+        self.trouble = ""
+        for table in self.tables.values():
+            table.now, table.halted = now, False
+            table.resume()
+            self.touched[table] = None
+
+    def stop(self, reason: str) -> None:
+        """Send everybody away, and leave the games as they are."""
+        for table in self.tables.values():
+            table.halted = True
+            seating.clear(table, reason)
+        self.tables.clear()
 
     def part(self, now: float, peer: Peer, *, for_good: bool = True) -> None:
         """A peer leaves its table, which may be the end of that table."""
@@ -132,12 +156,9 @@ class Hall:
     def listing(self) -> list[nt.Notice]:
         listed: list[nt.Notice] = []
         for table in self.tables.values():
-            state = "playing" if table.active else "suspended" if table.started else "waiting"
             present = sum(player.present for player in table.players)
             watching = sum(peer.player is None for peer in table.voice.audience)
-            listed.append(
-                nt.TableListed(table.name, "over" if table.game.over else state, present, watching)
-            )
+            listed.append(nt.TableListed(table.name, table.state, present, watching))
         return [*listed, nt.TablesEnd()]
 
     def watch(self, now: float, peer: Peer, name: str) -> None:
@@ -167,6 +188,8 @@ class Hall:
 
     def seat(self, now: float, peer: Peer, connect: Connect, wishes: Wishes) -> None:
         """Find a client its table and its seat. Raises `Refusal`."""
+        if self.trouble:
+            raise Refusal(self.trouble)
         name, wanted = connect.name, wishes.table
         if self.rules.tables and wanted is None and "@" in name[1:]:
             name, _, wanted = name.rpartition("@")

@@ -1,6 +1,7 @@
 """How the server wants its tables run, and what a table needs from the world outside it."""
 
 import math
+from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,6 +10,7 @@ from attrs import field, frozen
 from mjserver.records.saved import DEFAULT_TIER, SavedGame, Tier
 from mjserver.rules.position import Position
 from mjserver.table.peer import Peer
+from mjserver.table.player import Player
 
 if TYPE_CHECKING:
     from mjserver.table.table import Table
@@ -62,6 +64,7 @@ class Closing(Enum):
     PLAYER_LEFT = "a player left"
     ABANDONED = "abandoned"
     FAULT = "a fault in the server"
+    NO_WALL = "its wall does not suit its options"
     BY_HOST = "closed by the host"
 
 
@@ -71,8 +74,10 @@ class House(Protocol):
     def save(self, table: "Table", asker: Peer, name: str) -> None:
         """Start to save the game, and answer the asker later. May raise `Refusal`."""
 
-    def load(self, table: "Table", name: str) -> SavedGame:
-        """Raises `Refusal`."""
+    def load(
+        self, table: "Table", asker: Peer, name: str, lay: Callable[[SavedGame], None]
+    ) -> None:
+        """Start to read a game, and `lay` it later. Either may raise `Refusal`."""
 
     def send_robot(self, order: RobotOrder) -> None: ...
 
@@ -81,6 +86,7 @@ class House(Protocol):
     def report(self, table: "Table", text: str) -> None:
         """Results, for whoever runs the server."""
 
-    def cannot_deal(self, table: "Table", reason: str) -> None: ...
+    def note(self, table: "Table", player: Player | None, event: str) -> None:
+        """A line for the log."""
 
     def closed(self, table: "Table", why: Closing) -> None: ...

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from mjserver import __version__
-from mjserver.records.saved import MAX_ID, MAX_NAME
+from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
 from mjserver.rules.moves import IllegalMove
 from mjserver.rules.options import OptionError
 from mjserver.table import seating, services
@@ -35,6 +36,13 @@ _COSTS: dict[type, float] = {
 }
 
 
+def _check_loading(table: Table, asker: Player) -> None:
+    if table.game.hand or table.game.standing.hands or table.closed or table.halted:
+        raise Refusal("A game can be loaded only before the first deal")
+    if table.saved.manager not in (0, asker.id):
+        raise Refusal("Only the manager may load a game")
+
+
 class Lobby:
     """Takes (time, peer, message). The answers are left in the peers' outboxes."""
 
@@ -48,9 +56,11 @@ class Lobby:
     @property
     def deadline(self) -> float:
         """When `tick` is next due."""
-        oldest = next(iter(self._unseated.values()), None)
+        if not self._unseated:
+            return math.inf
+        oldest = next(iter(self._unseated.values()))
         verdicts = (wishes.verdict_at for wishes in self._guessing.values())
-        return min([oldest.since + CONNECT_SECONDS if oldest else math.inf, *verdicts])
+        return min([oldest.since + CONNECT_SECONDS, *verdicts])
 
     def arrive(self, now: float, peer: Peer) -> None:
         if len(self._unseated) >= self._room:
@@ -144,7 +154,8 @@ class Lobby:
             self._unseated[peer] = Wishes(now, game=table.game_id, holder=player)
             peer.send(nt.Reconnect())
         elif isinstance(request, rq.LoadState):
-            self._load(now, table, player, request.filename)
+            _check_loading(table, player)
+            table.house.load(table, peer, request.filename, partial(self._lay, table, player))
         else:
             if player.peer is peer and isinstance(request, rq.SendMessage | rq.RequestPause):
                 seating.hand_back(table, player)
@@ -214,13 +225,9 @@ class Lobby:
         else:
             self._forget(peer)
 
-    def _load(self, now: float, table: Table, asker: Player, name: str) -> None:
+    def _lay(self, table: Table, asker: Player, saved: SavedGame) -> None:
         """Put a saved game on the table. Everybody there then joins it anew."""
-        if table.game.records() or table.game.standing.hands:
-            raise Refusal("A game can be loaded only before the first deal")
-        if table.saved.manager not in (0, asker.id):
-            raise Refusal("Only the manager may load a game")
-        saved = table.house.load(table, name)
+        _check_loading(table, asker)
         table.suspend("A saved game is being loaded")
         table.voice.say(*(nt.Player(player.id, "") for player in table.players))
         table.voice.release(math.inf)
@@ -234,7 +241,9 @@ class Lobby:
         for peer, was in people:
             connect = rq.Connect(peer.version, was.id if was.asked_for_id else 0, was.name)
             token = "" if was.token_hash else None
-            self._seat(now, peer, Wishes(now, connect, game=table.game_id, token=token))
+            self._seat(table.now, peer, Wishes(table.now, connect, game=table.game_id, token=token))
+        for remark in saved.remarks:
+            table.tell(remark)
         self.hall.review(table)
 
     def _overdue(self, now: float) -> Iterator[Peer]:

@@ -50,6 +50,8 @@ class Peer:
     table: "Table | None" = None
     player: "Player | None" = None
     """None for a spectator, and for a peer that is at no table."""
+    has_sat: bool = False
+    """Whether its outbox can hold news of a game."""
     delay: int = 0
     local_timeouts: bool = False
     info_tiles: bool = False

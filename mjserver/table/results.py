@@ -40,4 +40,5 @@ def tournament_standings(players: Sequence[Player], tournament: Tournament) -> s
 
 def challenge_verdict(player: Player, gained: int, to_beat: int) -> str:
     verdict = "beaten" if gained > to_beat else "equalled" if gained == to_beat else "not beaten"
-    return f"The score to beat was {to_beat:+}, and {printable(player.label)} made {gained:+}: {verdict}."
+    name = printable(player.label)
+    return f"The score to beat was {to_beat:+}, and {name} made {gained:+}: {verdict}."

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import math
 import secrets
 from collections.abc import Mapping
 
@@ -40,6 +41,7 @@ def robots_for(table: Table) -> dict[int, Person]:
 def lay(table: Table, saved: SavedGame, robots: Mapping[int, Person]) -> None:
     """Set an empty table for a game. A deal waits for any four; a resume, for its own."""
     table.saved, table.started = saved, bool(saved.people)
+    table.files = [saved.file] if saved.file else []
     table.players = [Player(p.id, p.name, place=place) for place, p in enumerate(saved.people)]
     if table.rules.no_manager:
         saved.manager = -1
@@ -180,7 +182,11 @@ def _is_robot(player: Player) -> bool:
 
 
 def _welcome(table: Table, peer: Peer, player: Player | None) -> None:
-    peer.table, peer.player = table, player
+    peer.table, peer.player, peer.has_sat = table, player, True
+    coming = (
+        "spectator came" if player is None else "came" if player.peer is peer else "stand-in came"
+    )
+    table.house.note(table, player, coming)
     table.voice.audience[peer] = None
     table.voice.set_pace(table.rules.pause)
     if player:
@@ -231,10 +237,18 @@ def dismiss(table: Table, peer: Peer) -> None:
     peer.close()
 
 
+def clear(table: Table, reason: str) -> None:
+    table.suspend(reason)
+    table.voice.release(math.inf)
+    for peer in list(table.voice.audience):
+        dismiss(table, peer)
+
+
 def leave(table: Table, peer: Peer, *, for_good: bool = True) -> None:
     """A peer has gone. It is not `for_good` if it has said that it will connect again."""
     player, stood_in = peer.player, bool(peer.player and peer.player.stand_in is peer)
     unseat(table, peer)
+    table.house.note(table, player, "left" if player else "spectator left")
     if player is None or (table.ending and table.game.over):
         return
     if stood_in:

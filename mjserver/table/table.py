@@ -25,6 +25,8 @@ from mjserver.table.voice import Voice
 from mjserver.wire.setup import new_hand_notice
 from protocol import notices as nt
 
+STATES = ("waiting", "playing", "suspended", "over")
+
 _ANSWERS = (ev.Passed, ev.Claimed, ev.ClaimDenied, ev.ChowGranted, ev.DangerAnnounced, ev.Scored)
 
 
@@ -50,6 +52,11 @@ class Table:
     ending: bool = False
     """The game ends with this hand."""
     closed: bool = False
+    trouble: str = ""
+    """Why the last attempt to deal failed."""
+    stuck: bool = False
+    files: list[str] = Factory(list)
+    """Those that this game may be saved over, with the latest last."""
     empty_since: float | None = None
     salt: str = ""
     """Of the seed that was promised for the hand in play."""
@@ -76,7 +83,11 @@ class Table:
 
     @property
     def deadline(self) -> float:
-        return min(self._claims_close, self.voice.deadline)
+        return -math.inf if self.stuck else min(self._claims_close, self.voice.deadline)
+
+    @property
+    def state(self) -> str:
+        return STATES[3 if self.game.over else 1 if self.active else 2 if self.started else 0]
 
     def player(self, player_id: int) -> Player:
         for player in self.players:
@@ -249,11 +260,13 @@ class Table:
         try:
             events = game.deal(wall)
         except WallError as error:
-            # The manager can still put this right, by changing Flowers.
+            # The manager gets one chance to put this right, by changing Flowers.
+            self.stuck, self.trouble = bool(self.trouble), f"cannot deal: {error}"
             self.tell(f"Cannot deal: {error}")
-            self.house.cannot_deal(self, str(error))
-            self.start_pause("to start hand")
+            if not self.stuck:
+                self.start_pause("to start hand")
             return
+        self.trouble = ""
         if standing.rounds != self._rounds_told:
             self._rounds_told = standing.rounds
             notices.append(nt.NewRound(standing.wind))

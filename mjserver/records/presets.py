@@ -1,0 +1,22 @@
+"""The ready-made option files that come with the program."""
+
+from pathlib import Path
+
+from mjserver.records.option_file import read_option_file
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def preset_files() -> dict[str, Path]:
+    """By name. A wheel has them inside the package, and a checkout beside it."""
+    folders = (_PACKAGE / "option-files", _PACKAGE.parent / "option-files")
+    folder = next(filter(Path.is_dir, folders))
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix != ".md"}
+
+
+def presets() -> dict[str, tuple[str, dict[str, int]]]:
+    """By name: the comment on the file's first line, and the options that it sets."""
+    return {
+        name: (path.read_text("utf-8").splitlines()[0].lstrip("# "), read_option_file(path))
+        for name, path in preset_files().items()
+    }

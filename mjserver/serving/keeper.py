@@ -1,0 +1,119 @@
+"""Keeping the store abreast of the tables, and laying the tables again from it."""
+
+from collections.abc import Callable, Iterable
+
+import structlog
+import trio
+from attrs import define
+
+from mjserver.records.saved import RecordError, SavedGame
+from mjserver.records.store import Page, Seat, Sitting, Store
+from mjserver.table.hall import ONLY_TABLE, Hall
+from mjserver.table.house import Seating
+from mjserver.table.player import Player
+from mjserver.table.table import Table
+
+CHECKPOINT_SECONDS = 2.0
+_LONGEST_LOG = 64_000  # pages of 1 KiB
+
+log = structlog.get_logger()
+
+
+@define(eq=False)
+class _Kept:
+    page: Page
+    saved: SavedGame
+    sitting: Sitting
+    revision: int = -1
+    moves: int = 0
+
+
+def _sitting_at(table: Table) -> Sitting:
+    seats = tuple(Seat(p.person(), p.place, p.token_hash, p.penalty) for p in table.players)
+    at_random = table.seating is Seating.RANDOM
+    files = tuple(table.files)
+    return Sitting(
+        table.name, table.game_id, seats, at_random, table.ending, table.salt, files, table.note
+    )
+
+
+class Keeper:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.resting = False
+        """While set, nothing is to be written."""
+        self._kept: dict[Table, _Kept] = {}
+
+    def restore(self, now: float, hall: Hall) -> None:
+        """Put every unfinished game back on its table. Raises `RecordError`."""
+        games = self.store.open_games()
+        names = [sitting.name for _, sitting, saved in games if not saved.game.over]
+        if not hall.rules.tables and names not in ([], [ONLY_TABLE]):
+            raise RecordError(f"{self.store.path}: its unfinished games need --tables")
+        self.store.write([(*game, not game[2].game.over) for game in games], [])
+        for page, sitting, saved in games:
+            if saved.game.over:
+                continue
+            table = hall.empty_table(now, sitting.name, saved)
+            table.game_id, table.salt, table.note = sitting.game_id, sitting.salt, sitting.note
+            table.started, table.files = bool(saved.people), list(sitting.files)
+            if sitting.random_seats:
+                table.seating = Seating.RANDOM
+            for seat in sitting.seats:
+                # Before play, a seat is kept only for those who can prove that it is theirs.
+                if table.started or seat.person.robot or seat.token_hash:
+                    person = seat.person
+                    player = Player(person.id, person.name, person.robot, seat.place)
+                    player.token_hash, player.penalty = seat.token_hash, seat.penalty
+                    table.players.append(player)
+            if not table.started and saved.manager > 0 and saved.manager not in table.ids:
+                saved.manager = 0
+            table.begin()
+            self._kept[table] = _Kept(page, saved, sitting)
+            hall.add(table)
+
+    def keep(self, tables: Iterable[Table]) -> None:
+        """Commit what is new at these tables. After a `RecordError`, give them again."""
+        games: list[tuple[Page, Sitting, SavedGame, bool]] = []
+        moves: list[tuple[int, str]] = []
+        written: list[tuple[Table, _Kept]] = []
+        for table in tables:
+            kept, hand = self._kept.get(table), table.saved.game.hand
+            if kept and kept.revision == table.revision and not table.closed:
+                if hand and len(hand.moves) > kept.moves:
+                    moves.append((kept.page.number, " ".join(hand.moves[kept.moves :])))
+                    written.append((table, kept))
+            elif kept or ((table.started or table.note) and not table.closed):
+                if kept and kept.saved is not table.saved:  # a match has ended, or a save is loaded
+                    games.append((kept.page, kept.sitting, kept.saved, False))
+                page = kept.page if kept and kept.saved is table.saved else self.store.new_page()
+                kept = _Kept(page, table.saved, _sitting_at(table))
+                games.append((page, kept.sitting, kept.saved, not table.closed))
+                written.append((table, kept))
+        if written:
+            self.store.write(games, moves)
+        for table, kept in written:
+            hand = table.saved.game.hand
+            kept.revision, kept.moves = table.revision, len(hand.moves) if hand else 0
+            self._kept[table] = kept
+            if table.closed:
+                del self._kept[table]
+
+    async def tend(self, hall: Hall, settle: Callable[[], None]) -> None:
+        """Get commits onto the disk, in a thread, and keep the store's logs short."""
+        while True:
+            await trio.sleep(CHECKPOINT_SECONDS)
+            try:
+                if await trio.to_thread.run_sync(self.store.checkpoint) > _LONGEST_LOG:
+                    # SQLite starts its log afresh only if nothing is written during a checkpoint.
+                    self.resting = True
+                    await trio.to_thread.run_sync(self.store.checkpoint)
+            except RecordError as error:
+                log.warning("cannot checkpoint the store", reason=str(error))
+            finally:
+                self.resting = False
+            if overdue := self.store.overdue():
+                for table, kept in self._kept.items():
+                    if kept.page.number in overdue:
+                        kept.revision, hall.touched[table] = -1, None
+            settle()

@@ -1,0 +1,170 @@
+"""The files that tables write and read, one at a time in a thread, and only in their own folder."""
+
+import math
+import os
+import shutil
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import structlog
+import trio
+from attrs import evolve
+
+from mjserver.records import files
+from mjserver.records.saved import RecordError, SavedGame
+from mjserver.serving.settings import Settings
+from mjserver.table.peer import Refusal
+from mjserver.table.table import Table
+
+MAX_NAME_BYTES = 200
+MAX_FILES_A_TABLE = 100
+MAX_WAITING_A_TABLE = 8
+MIN_FREE_BYTES = 64 * 2**20
+_SUFFIXES = (".mjpf", ".mjs")
+
+log = structlog.get_logger()
+
+Answer = Callable[[Path | Refusal], None]
+
+
+def _snapshot(saved: SavedGame) -> Callable[[], SavedGame]:
+    """The game as it is now, to be rebuilt later and elsewhere."""
+    game = saved.game
+    record = game.hand.record() if game.hand else None
+    copy = evolve(saved, game=evolve(game, history=game.history.copy(), hand=None))
+
+    def rebuild() -> SavedGame:
+        if record:
+            copy.game.resume(record)
+        return copy
+
+    return rebuild
+
+
+def _file_name(asked: str) -> str:
+    name = asked.replace("\\", "/").rpartition("/")[2].strip()
+    if not name.isprintable() or name.startswith((".", "-")) or (asked.strip() and not name):
+        raise Refusal("A file's name must be printable, and start with neither a dot nor a hyphen")
+    if len(name.encode()) > MAX_NAME_BYTES:
+        raise Refusal(f"A file's name can have up to {MAX_NAME_BYTES} bytes")
+    return name
+
+
+class Saves:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._post, self._jobs = trio.open_memory_channel[
+            tuple[Table, Callable[[], object], Callable[..., None]]
+        ](math.inf)
+        self._waiting: dict[Table, int] = {}
+
+    def folder(self, table: Table) -> Path:
+        settings = self._settings
+        return settings.save_dir / table.name if settings.rules.tables else settings.save_dir
+
+    def save(self, table: Table, asked: str, answer: Answer) -> None:
+        """For a client. With no name given, the last one is used again, or a new one is made."""
+        name, rebuild = _file_name(asked), _snapshot(table.saved)
+        self._refuse_a_queue(table)
+        self._ask(table, lambda: self._write(table, name, rebuild(), MIN_FREE_BYTES), answer)
+
+    def rescue(self, table: Table, answer: Answer) -> None:
+        """For the server, when a game would otherwise be lost."""
+        rebuild = _snapshot(table.saved)
+        spare = MIN_FREE_BYTES if table.closed and self._settings.rules.tables else 0
+        self._ask(table, lambda: self._write(table, "", rebuild(), spare), answer)
+
+    def load(self, table: Table, asked: str, answer: Callable[[SavedGame | Refusal], None]) -> None:
+        name = _file_name(asked)
+        self._refuse_a_queue(table)
+        self._ask(table, lambda: self._read(table, name), answer)
+
+    def record_hand(self, table: Table, *, won: bool) -> None:
+        """Write the hand that has just ended, in the forms that were asked for."""
+        settings, tournament = self._settings, table.saved.tournament
+        stem = f"hand-{table.game.standing.hands:02}"
+        if tournament:
+            stem = f"match-{len(tournament.results) + 1}-{stem}"
+        if settings.hand_history and won:
+            self._record(table, files.save_hand_history, self.folder(table) / f"{stem}.mjs")
+        if settings.export_dir:
+            name = f"{date.today()}-{table.game_id[:8]}-{stem}.mjpf"
+            self._record(table, files.export_hand, settings.export_dir / name)
+
+    async def run(self, attend: Callable[[Table, Callable[[], None]], None]) -> None:
+        """Do the jobs in order, and return when they are done after `close`."""
+        async for table, job, answer in self._jobs:
+            try:
+                outcome = await trio.to_thread.run_sync(job)
+            except Refusal as refusal:
+                outcome = refusal
+            except (RecordError, OSError, UnicodeError) as error:
+                # A client is not told where the server keeps its files.
+                reason = getattr(error, "strerror", None) or str(error)
+                outcome = Refusal(reason.replace(f"{self.folder(table)}/", ""))
+            except Exception:
+                log.exception("fault in a file", table=table.name)
+                outcome = Refusal("A fault in the server")
+            if left := self._waiting.pop(table) - 1:
+                self._waiting[table] = left
+            attend(table, partial(answer, outcome))
+
+    def close(self) -> None:
+        self._post.close()
+
+    def _refuse_a_queue(self, table: Table) -> None:
+        if self._waiting.get(table, 0) >= MAX_WAITING_A_TABLE:
+            raise Refusal("This table's earlier files are still being written")
+
+    def _ask(self, table: Table, job: Callable[[], object], answer: Callable[..., None]) -> None:
+        self._waiting[table] = self._waiting.get(table, 0) + 1
+        self._post.send_nowait((table, job, answer))
+
+    def _record(self, table: Table, write: Callable[[SavedGame, Path], None], path: Path) -> None:
+        rebuild = _snapshot(table.saved)
+
+        def job() -> None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write(rebuild(), path)
+
+        def answer(outcome: Refusal | None) -> None:
+            if outcome:
+                log.error(
+                    "cannot write a hand", table=table.name, file=str(path), reason=str(outcome)
+                )
+
+        self._ask(table, job, answer)
+
+    def _write(self, table: Table, name: str, saved: SavedGame, spare: int) -> Path:
+        folder, suffix = self.folder(table), ".mjs" if saved.from_mjs else ".mjpf"
+        folder.mkdir(parents=True, exist_ok=True)
+        if not name:
+            fresh = (f"game-{date.today()}-{n}{suffix}" for n in count())
+            unused = (name for name in fresh if not os.path.lexists(folder / name))
+            name = table.files[-1] if table.files else next(unused)
+        if not name.lower().endswith(_SUFFIXES):
+            name += suffix
+        if name not in table.files:
+            if os.path.lexists(folder / name):
+                raise Refusal(f"{name} is not this game's file: choose another name")
+            if len(table.files) >= MAX_FILES_A_TABLE:
+                raise Refusal(f"A game can be saved under {MAX_FILES_A_TABLE} names at most")
+        if shutil.disk_usage(folder).free < spare:
+            raise Refusal("The server's disk is nearly full")
+        files.save_game(saved, folder / name)
+        table.files = [*(other for other in table.files if other != name), name]
+        return folder / name
+
+    def _read(self, table: Table, name: str) -> SavedGame:
+        folder = self.folder(table)
+        for path in (folder / f"{name}{suffix}" for suffix in (*_SUFFIXES, "")):
+            # Errors quote the file, so only what is named as a game may be opened.
+            named = path.suffix.lower() in (*_SUFFIXES, ".mjqr")
+            if named and path.is_file() and not path.is_symlink():
+                saved = files.load_file(path)
+                saved.file = path.name if saved.people and path.suffix.lower() in _SUFFIXES else ""
+                return saved
+        raise Refusal(f"There is no saved game called {name}")
