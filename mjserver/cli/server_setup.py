@@ -13,8 +13,7 @@ from attrs import evolve, field, frozen
 from mjserver.cli.common import Failure
 from mjserver.cli.server_flags import read_password
 from mjserver.records import files
-from mjserver.records.option_file import read_option_file
-from mjserver.records.presets import preset_files
+from mjserver.records.presets import read_file_or_preset
 from mjserver.records.saved import SavedGame, Tier
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules import moves as mv
@@ -167,7 +166,7 @@ def _new_game(flags: Flags) -> Callable[[], SavedGame]:
     """Every table starts with a copy of one game."""
     changes = {}
     if path := flags.option_file:
-        changes = read_option_file(path if path.exists() else preset_files().get(str(path), path))
+        changes = read_file_or_preset(path)
     if flags.timeout is not None:
         changes["Timeout"] = flags.timeout
     seed = flags.seed if flags.match_seed is None else flags.match_seed

@@ -14,6 +14,11 @@ def preset_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix != ".md"}
 
 
+def read_file_or_preset(path: Path) -> dict[str, int]:
+    """What --option-file names: a file, or else a preset."""
+    return read_option_file(path if path.exists() else preset_files().get(str(path), path))
+
+
 def presets() -> dict[str, tuple[str, dict[str, int]]]:
     """By name: the comment on the file's first line, and the options that it sets."""
     return {
