@@ -17,7 +17,7 @@ from mjserver.records.documents import fields as fl
 from mjserver.records.documents.playing import why_not_played
 from mjserver.records.documents.rulesets import SIZES, ruleset_tiles
 from mjserver.records.documents.summary import summarise
-from mjserver.records.option_file import read_option_file
+from mjserver.records.presets import read_file_or_preset
 from mjserver.records.saved import DEFAULT_TIER, TIERS, Tier
 from mjserver.records.sources import read_source
 from mjserver.rules.options import Options
@@ -64,7 +64,9 @@ _hand = click.option(
 def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         _output,
-        click.option("--option-file", type=_PATH, metavar="FILE", help="The game's options."),
+        click.option(
+            "--option-file", type=_PATH, metavar="FILE", help="An option file or a preset."
+        ),
         click.option("--seat", type=_Seat(), help="The person's seat: 0-3 or E, S, W, N [0]."),
         click.option("--mode", type=_Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
         click.option("--tier", type=_Choice(*TIERS), help=f"Robots' strength [{DEFAULT_TIER}]."),
@@ -104,7 +106,7 @@ def deal(
     if source is None:
         if hand:
             raise Failure("--hand goes with --from")
-        values = read_option_file(option_file) if option_file else {}
+        values = read_file_or_preset(option_file) if option_file else {}
         if ruleset and values.get("Flowers") not in (None, ruleset_tiles(ruleset).bonus):
             raise Failure(f"{option_file}: its Flowers does not suit the tiles of {ruleset}")
         document = mjpf.deal(seed, options=Options().changed(values), ruleset=ruleset)
@@ -138,7 +140,7 @@ def tournament(
     output: Path | None,
 ) -> None:
     """Write a bundle of matches whose walls follow from one seed."""
-    options = Options().changed(read_option_file(option_file) if option_file else {})
+    options = Options().changed(read_file_or_preset(option_file) if option_file else {})
     training = mode == "training"
     bundle = mjpf.tournament(
         seed, matches, options=options, tier=tier or DEFAULT_TIER, training=training, seat=seat or 0

@@ -193,6 +193,7 @@ class _Copies:
         self._wall = list(wall.ids[DEALT:])
         self._held: list[list[int]] = [[], [], [], []]
         self._offer = 0
+        self._just_drew = True
         for seat, tile_id in zip(wall.deal, wall.ids, strict=False):
             self._held[seat].insert(0, tile_id)
 
@@ -202,6 +203,7 @@ class _Copies:
         match event:
             case ev.Drew():
                 held.insert(0, self._wall.pop(-1 if event.loose else 0))
+                self._just_drew = True
                 return held[:1]
             case ev.Discarded() | ev.BonusDeclared() | ev.KongDeclared():
                 concealed_kong = isinstance(event, ev.KongDeclared) and not event.annexed
@@ -211,7 +213,8 @@ class _Copies:
                 assert meld is not None
                 held.insert(0, self._offer)
                 _take(held, meld.tiles)
-            case ev.WentOut(robbed=False) if event.tile != HIDDEN:
+                self._just_drew = False
+            case ev.WentOut(robbed=False) if event.tile != HIDDEN and self._just_drew:
                 return _take(held.copy(), [event.tile])
             case ev.Formed():
                 return _take(held, Meld(event.shape, event.tile).tiles)

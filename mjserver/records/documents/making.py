@@ -178,7 +178,7 @@ def _human(saved: SavedGame) -> int:
 
 
 def _tier(saved: SavedGame) -> Tier:
-    return saved.tier or next((p.robot for p in saved.people if p.robot), DEFAULT_TIER)
+    return next((p.robot for p in saved.people if p.robot), saved.tier or DEFAULT_TIER)
 
 
 def _seated(saved: SavedGame, seat: Seat | None) -> SavedGame:

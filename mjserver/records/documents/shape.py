@@ -29,13 +29,17 @@ def structure(value: Any, kind: type[T], path: str = "") -> T:
         return _converter().structure(value, kind)
     except (BaseValidationError, ValueError) as error:
         cause, _, place = transform_error(error, path, _cause)[0].rpartition(" @ ")
-        raise RecordError(f"{place.lstrip('.')} {cause}") from None
+        raise RecordError(f"{_camel_case(place.lstrip('.'))[:200]} {cause}") from None
 
 
 def unstructure(value: object) -> Json:
     """Fields that are at their defaults are left out."""
     json: Json = _converter().unstructure(value)
     return json
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
 
 
 def _cause(error: BaseException, _: object) -> str:
@@ -82,8 +86,7 @@ def _converter() -> "Converter":
     converter = Converter()
 
     def renames(kind: type) -> dict[str, Any]:
-        names = (field.name for field in attrs.fields(kind))
-        return {n: override(rename=re.sub("_(.)", lambda m: m[1].upper(), n)) for n in names}
+        return {f.name: override(rename=_camel_case(f.name)) for f in attrs.fields(kind)}
 
     def reads_object(kind: type) -> _Hook:
         read: _Hook = make_dict_structure_fn(kind, converter, **renames(kind))

@@ -1,0 +1,225 @@
+"""The `mjpf` command."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from mjserver import mjpf
+from mjserver.records.files import load_game, save_game
+from mjserver.records.saved import RecordError
+from mjserver.rules.options import Options
+from mjserver.rules.seeds import hand_seed, match_seed
+from tests.records.games import finished_game, new_game, play, state
+from tests.support.needs import ROOT
+
+
+def test_every_document_that_we_write_fits_the_schema_and_checks(command, save, schema):
+    sets = ("simplified", "hongkong", "riichi-lite", "mcr", "taiwanese16")
+    for arguments in (
+        *(["deal", "--ruleset", ruleset] for ruleset in sets),
+        ["deal", "--from", save],
+        ["tournament", "--matches", 2],
+        ["result", save],
+        ["result", save, "--hand", 2],
+        ["result", save, "--challenge"],
+        ["branch", save, "--at", 9, "--seat", 1],
+        ["convert", save, "-", "--hand", 1],
+        ["convert", save, "-", "--view-only"],
+    ):
+        ran = command(*arguments)
+        schema.validate(ran.json)
+        assert '"name"' not in ran.out
+        for reader in (["check"], ["show"], ["show", "--json"]):
+            assert command(*reader, "-", stdin=ran.out.encode()).status == 0
+    assert not schema.is_valid(ran.json | {"events": [{"pass": {"seat": 0, "x": 1}}]})
+
+
+def test_a_deal_takes_its_flags(command):
+    flags = ["--tier", "VERYGOOD", "--mode", "training", "--seat", "w", "--seed", 2**64 - 1]
+    Path("rules").write_text("Flowers 0\nScoreLimit 500")
+    assert command("deal", *flags, "--option-file", "rules", "-o", "d.mjpf").out == ""
+    saved = load_game("d.mjpf")
+    assert (saved.tier, saved.training, saved.human) == ("veryGood", True, 2)
+    assert saved.game.options == Options(flowers=False, score_limit=500)
+    assert saved.game.schedule.seed == 2**64 - 1
+    assert json.loads(Path("d.mjpf").read_text())["game"]["ruleset"] == "riichi-lite"
+    assert command("deal").json["game"]["seed"] != command("deal").json["game"]["seed"]
+    assert command("deal", "--option-file", "quick").json["classical"]["options"]["NumRounds"] == 1
+    command("deal", "--option-file", "rules", "--ruleset", "mcr").refused("Flowers", "mcr")
+
+
+def test_the_deal_of_a_saved_hand_has_its_wall_wind_and_seat(command):
+    saved = play(play(new_game(), hands=7), steps=10)
+    save_game(saved, Path("s.mjpf"))
+    for flags, record in (([], saved.game.hand.record()), (["--hand", 2], saved.game.history[1])):
+        command("deal", "--from", "s.mjpf", *flags, "-o", "d.mjqr")
+        deal = load_game("d.mjqr")
+        assert deal.game.deal() == record.events()[:53]
+        assert deal.game.schedule.seed == hand_seed(1, record.standing.hands)
+        assert deal.game.standing.wind == record.standing.wind
+        assert deal.human == record.standing.seat_of(0)
+    assert saved.game.standing.wind == 1
+    command("deal", "--from", "s.mjpf", "--hand", 9).refused("s.mjpf", "only 1 to 8")
+    command("deal", "--from", "s.mjpf", "--seed", 9).refused("--from")
+
+
+def test_a_hand_with_no_seed_is_not_a_deal(command):
+    saved = mjpf.without_secrets(play(new_game(), hands=1))
+    command("deal", "--from", mjpf.position(saved).code()).refused("no seed")
+
+
+def test_a_foreign_resume_is_shown_and_gives_its_deal(command):
+    data = mjpf.deal(5).data | {"kind": "resume", "requires": ["event-log"], "uses": []}
+    Path("r").write_text(json.dumps(data | {"events": [{"tsumo": 3}], "result": {"han": 3}}))
+    command("check", "r").refused("another app")
+    assert '{"han":3}' in command("show", "r").out
+    command("deal", "--from", "r", "-o", "d")
+    assert load_game("d").game.options.flowers_loose
+
+
+def test_show_takes_the_number_of_tiles(command):
+    code = mjpf.deal(5, ruleset="simplified").code()
+    assert command("show", code, "--json").json["tiles"] == 108
+    shown = command("show", code, "--json", "--tiles", 136).json
+    assert shown["ids"] == [
+        *mjpf.game_to_play(mjpf.deal(5, ruleset="riichi-lite"))
+        .game.schedule.wall_for(0, Options(flowers=False))
+        .ids
+    ]
+
+
+def test_show_gives_a_resumes_position_moves_and_scores(command, save):
+    game = finished_game().game
+    shown = command("show", save, "--json", "--hand", 2).json
+    assert [player["total"] for player in shown["players"]] == [*game.standing.totals]
+    end = game.history[1].final_position()
+    assert [seat["score"] for seat in shown["hand"]["seats"]] == [h.score for h in end.holdings]
+    text = command("show", save, "--hand", 2).out
+    index, words = next((i, w) for i, w in enumerate(shown["hand"]["events"]) if "discards" in w)
+    assert f" {index}  {words}\n" in text and "Going out" in text and "Final scores" in text
+
+
+def test_other_peoples_text_cannot_steer_the_terminal(command, save):
+    data = json.loads(save.read_text())
+    data["classical"]["players"][0]["name"] = "\x1b[2J\x9b\ud800"
+    for document in (data, data | {"result": "\x1b[2J\x9b"}, data | {"requires": ["\x1b[2J\x9b"]}):
+        ran = command("show", "-", stdin=json.dumps(document).encode())
+        assert "[2J" in ran.out + ran.err and not {"\x1b", "\x9b"} & {*ran.out, *ran.err}
+
+
+def test_convert_goes_round_every_form_and_keeps_unknown_fields(command):
+    saved = play(play(new_game(), hands=1), steps=30)
+    data = mjpf.resume(saved).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
+    data["game"]["dice"], data["uses"] = 7, [*data["uses"], "acme"]
+    Path("a.mjpf").write_text(json.dumps(data))
+    for source, target in (("a.mjpf", "b.mjqr"), ("b.mjqr", "c.png"), ("c.png", "d.mjpf")):
+        assert command("convert", source, target).status == 0
+    assert json.loads(Path("d.mjpf").read_text()) == data
+    first = command("convert", "d.mjpf", "-", "--hand", 1).json
+    assert (first["later"], first["game"]["dice"], first["uses"][-1]) == ([None], 7, "acme")
+    assert mjpf.read(json.dumps(first)).hands == (saved.game.history[0],)
+    command("convert", "d.mjpf", "e.mjs")
+    command("convert", "e.mjs", "f.mjpf")
+    assert state(load_game("f.mjpf"), history=False) == state(saved, history=False)
+    command("convert", "d.mjpf", "g.mjs", "--hand", 1)
+    assert load_game("g.mjs").game.history == saved.game.history
+    command("convert", "d.mjpf", "h.txt").refused(".mjqr")
+
+
+def test_a_view_only_document_is_shown_and_played_back_and_nothing_else(command, save):
+    command("convert", save, "v.mjpf", "--view-only")
+    assert "view-only" in command("show", "v.mjpf").out
+    assert mjpf.read(Path("v.mjpf").read_bytes()).hands == (*finished_game().game.history,)
+    assert "view-only" in command("convert", "v.mjpf", "-", "--hand", 1).json["requires"]
+    for arguments in (
+        ["branch", "v.mjpf", "--at", 5, "--seat", 0],
+        ["result", "v.mjpf", "--challenge"],
+        ["deal", "--from", "v.mjpf"],
+        ["convert", "v.mjpf", "v.mjs"],
+        ["convert", save, "v.mjs", "--view-only"],
+    ):
+        command(*arguments).refused("view-only")
+    with pytest.raises(RecordError, match="view-only"):
+        load_game("v.mjpf")
+
+
+def test_results_and_challenges_say_what_was_won(command, save):
+    game = finished_game().game
+    last, second = game.history[-1].standing, game.history[1].final_position()
+    whole = command("result", save).json["result"]
+    assert whole["totals"][whole["seat"]] == game.standing.totals[0]
+    assert whole["gain"] == game.standing.totals[0] - last.totals[0]
+    for flags in ([], ["--challenge"]):
+        command("result", save, "--hand", 2, "--seat", "N", *flags, "-o", "r")
+        played = load_game("r")
+        assert (played.human, played.to_beat) == (3, second.changes[3])
+        assert play(played, hands=1).game.standing.totals == second.changes
+    command("result", mjpf.deal(1).code()).refused("no finished hand")
+
+
+def test_a_branch_stands_at_its_event_with_the_person_in_the_new_seat(command, save):
+    record = finished_game().game.history[2]
+    for moves in (0, 17, 60):
+        at = mjpf.event_index(record, moves)
+        document = command("branch", save, "--hand", 3, "--at", at, "--seat", "W").json
+        assert "branch" in document["requires"]
+        assert document["game"]["recordSeat"] == record.standing.seat_of(0)
+        saved = load_game(mjpf.read(json.dumps(document)).code())
+        assert saved.game.hand.record().steps() == record.steps()[:moves]
+        assert saved.human == record.standing.player_at(2)
+        assert saved.people[saved.human].robot is None
+    last = len(document["events"]) - 1
+    command("branch", save, "--hand", 3, "--at", last, "--seat", 0).refused("is over")
+    command("branch", save, "--hand", 3, "--at", -1, "--seat", 0).refused(f"0 to {last}")
+
+
+def test_a_tournament_bundle_is_never_a_single_deal(command):
+    command("tournament", "--seed", 12648430, "--matches", 4, "-o", "t.mjpf")
+    saved = load_game("t.mjpf")
+    assert saved.tournament.matches == 4
+    assert saved.game.schedule.seed_for(0) == hand_seed(match_seed(12648430, 0), 0)
+    assert "Match 4: seed 1878641737993387478" in command("show", "t.mjpf").out
+
+
+def test_qr_writes_pictures_or_falls_back_on_text(command, save):
+    code = mjpf.deal(1).code()
+    assert (
+        command("qr", code, "-o", "d.svg").status == command("qr", code, "-o", "d.PNG").status == 0
+    )
+    assert b"<svg" in Path("d.svg").read_bytes()
+    assert command("code", "d.PNG").out == code + "\n"
+    long = command("qr", save)
+    assert (long.status, long.out) == (0, command("code", save).out)
+    assert "2,200" in long.err and "names" in long.err
+    assert command("qr", save, "-o", "g.png").status == 1 and not Path("g.png").exists()
+
+
+def test_what_cannot_be_opened_is_named(command):
+    command("check", "nothing.mjpf").refused("nothing.mjpf", "No such file")
+    command("check", "nothing").refused("nothing", "no such file")
+    command("check", ".").refused("directory")
+    command("deal", "-o", "nowhere/d.mjpf").refused("cannot write nowhere/d.mjpf")
+    command("store", "list", "nothing.db").refused("nothing.db")
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "saved-games").glob("*.*")), ids=lambda p: p.name)
+def test_the_saved_games_load(path, command, schema):
+    if path.suffix == ".md":
+        listed = path.read_text()
+        assert all(f"`{p.name}`" in listed for p in path.parent.iterdir() if p != path)
+        return
+    assert command("check", path).out.startswith("OK")
+    document = mjpf.read(path.read_bytes())
+    schema.validate(document.data)
+    if not document.view_only:
+        game = play(load_game(str(path)), steps=20).game
+        assert game.hand.position.discard_count
+
+
+@pytest.mark.parametrize("name", ["mid-hand.mjpf", "mid-hand.mjs"])
+def test_saves_of_the_first_version_keep_their_meaning(name):
+    saved = load_game(str(ROOT / "saved-games" / name))
+    assert [person.name for person in saved.people] == ["Ann", "Bo", "Cy", "Di"]
+    assert (saved.game.standing.totals, saved.game.standing.hands) == ((64, 192, -120, -136), 2)
+    assert (saved.game.schedule.seed, saved.game.hand.position.discard_count) == (12648430, 18)

@@ -1,0 +1,111 @@
+"""The reference's own saves, whole and damaged."""
+
+import pytest
+
+from mjserver import mjpf
+from mjserver.records.files import load_bytes
+from mjserver.records.saved import RecordError
+from mjserver.rules.position import Phase
+from tests.records.games import state
+from tests.support import needs
+
+
+def sample(name):
+    return (needs.shared() / "samples" / f"{name}.mjs").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "wind", "east", "phase", "awaited"),
+    [
+        ("turn", 0, "Ann", Phase.TURN, ["Cy"]),
+        ("claim-pending", 0, "Ann", Phase.CLAIMS, ["Bo"]),
+        ("scoring", 0, "Ann", Phase.DECLARING, 3),
+        ("no-flowers", 2, "Bo", Phase.TURN, 1),
+        ("v1.11-turn", 0, "Ann", Phase.TURN, ["Bo"]),
+        ("between-hands", 1, "Ann", None, 0),
+        ("hand-02", 0, "Cy", None, 0),
+    ],
+)
+def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schema):
+    saved = load_bytes(sample(name), name)
+    game = saved.game
+    seated = [person.name for person in game.standing.by_seat(saved.people)]
+    waiting = [seated[seat] for seat in game.hand.position.awaited()] if game.hand else []
+    assert (game.standing.wind, seated[0]) == (wind, east)
+    assert (game.hand and game.hand.position.phase) is phase
+    assert awaited in (waiting, len(waiting))
+    assert saved.from_mjs and not saved.remarks and game.schedule.is_secret
+    document = mjpf.read(sample(name))
+    schema.validate(document.data)
+    assert document.data["game"]["seed"] == "0"
+    assert state(mjpf.game_to_play(document)) == state(saved)
+
+
+def test_the_options_and_totals_of_a_save_are_read():
+    game = load_bytes(sample("between-hands"), "save").game
+    assert (game.standing.totals, game.standing.east_wins) == ((146, 252, -222, -176), 1)
+    assert (game.options.timeout, game.options.seven_pairs, game.options.num_rounds) == (30, 1, 2)
+
+
+@pytest.mark.parametrize("name", ["hand-02", "v1.11-turn"])
+def test_an_editor_can_save_it_again(name):
+    data = sample(name)
+    for changed in (
+        b"\xef\xbb\xbf" + data,
+        data.replace(b"\r\n", b"\n"),
+        b"#note\r\n\r\n" + data.replace(b"\nPlayerDraws ", b"\n\n  PlayerDraws\t") + b"\r\n ",
+    ):
+        assert state(load_bytes(changed, name)) == state(load_bytes(data, name))
+
+
+def test_a_name_that_is_not_utf8_does_not_lose_the_game():
+    saved = load_bytes(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
+    assert saved.people[0].name == "Ann\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (b"Player 4 Di\r\n", b"", "line 4: no Player line"),
+        (b"Game 1 2 3 4", b"Game 1 2 3 3", "line 5: a game needs four different"),
+        (b"Timeout nat 0 1 15", b"Timeout nat 0 1 -1", "line 7: Timeout must be from 0"),
+        (b"0 NoLimit", b"0 Jokers", "line 10: there is no option called 'Jokers'"),
+        (b"Wall 6C 3B", b"Wall 6C 6C", "line 31: a set has 4 of 6C"),
+        (b"Wall 6C", b"# 6C", "line 32: no Wall line"),
+        (b"Flowers bool 1020 1 1", b"Flowers bool 1020 1 0", "line 32: the wall has 144 tiles"),
+        (b"NewHand 1", b"NewHand 9", "line 32: there is no player 9"),
+        (b"PlayerDraws 1 3B", b"PlayerDraws 1 4B", "line 34: by the rules, East draws 3B"),
+        (b"PlayerDraws 1 3B", b"PlayerDraws 1 XX", "line 34: PlayerDraws needs a tile"),
+        (b"PlayerDraws 1 3B", b"PlayerDraws 9 3B", "line 34: this PlayerDraws is not of"),
+        (b"Discards 1 NW 1", b"Discards 1 9B 1", "line 100: East discards 9B, which is illegal"),
+    ],
+)
+def test_a_damaged_save_is_refused_by_its_line(old, new, reason):
+    with pytest.raises(RecordError, match=f"^save: {reason}"):
+        load_bytes(sample("turn").replace(old, new, 1), "save")
+
+
+def test_a_save_cut_in_a_line_or_before_its_deal_is_refused():
+    data = sample("turn")
+    for length in range(10, len(data), 37):
+        cut = data[:length]
+        if not cut.endswith(b"\n"):
+            with pytest.raises(RecordError, match=f"line {len(cut.splitlines())}: .* cut short"):
+                load_bytes(cut, "save")
+    for start in (b"GameOption 0 NumRounds", b"NewHand"):
+        with pytest.raises(RecordError, match="cut short"):
+            load_bytes(data[: data.index(start)], "save")
+
+
+def test_a_score_that_our_rules_correct_is_remarked_on():
+    data = sample("hand-02")
+    start = data.index(b"HandScore ") + len(b"HandScore 1 ")
+    saved = load_bytes(data[:start] + b"9" + data[start:], "save")
+    assert "by our rules" in saved.remarks[0]
+    assert state(saved) == state(load_bytes(data, "save"))
+
+
+def test_a_hand_washed_out_before_its_deal_only_sets_the_standing():
+    data = sample("between-hands")
+    started = load_bytes(data + b"NewHand 1 0 0\r\nWashOut x\r\n", "save")
+    assert state(started) == state(load_bytes(data, "save"))

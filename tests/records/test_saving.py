@@ -1,0 +1,230 @@
+"""A game saved at any moment and loaded again is the same game, in both formats."""
+
+import gzip
+import json
+import re
+from contextlib import suppress
+from itertools import chain, islice
+
+import pytest
+from attrs import evolve
+
+from mjserver import mjpf
+from mjserver.records.files import (
+    export_hand,
+    load_bytes,
+    load_file,
+    save_game,
+    save_hand_history,
+    write_atomically,
+)
+from mjserver.records.mjs import write_mjs
+from mjserver.records.saved import Person, RecordError, SavedGame, Tournament
+from mjserver.rules import hand as hand_module
+from mjserver.rules import moves as mv
+from mjserver.rules.game import Game
+from mjserver.rules.options import Options
+from mjserver.rules.position import Phase
+from mjserver.rules.seeds import match_seed
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule, Wall
+from mjserver.wire.requests import move_for
+from protocol import requests as rq
+from protocol.tiles import parse_tiles
+from tests.records.games import PEOPLE, copy_of, finished_game, new_game, play, state, step
+from tests.support import needs
+
+FORMATS = ["mjpf", "mjs"]
+
+
+def written(saved, form):
+    return write_mjs(saved) if form == "mjs" else mjpf.resume(saved).json().encode()
+
+
+def reloaded(saved, form):
+    loaded = load_bytes(written(saved, form), "save")
+    assert state(loaded, history=form == "mjpf") == state(saved, history=form == "mjpf")
+    return loaded
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_hand_saved_and_loaded_after_every_move_ends_as_the_unbroken_one(form):
+    saved, phases = new_game(3), set()
+    while not saved.game.standing.hands:
+        step(saved.game)
+        saved = reloaded(saved, form)
+        phases.add(saved.game.hand and saved.game.hand.position.phase)
+    assert saved.game.standing == play(new_game(3), hands=1).game.standing
+    assert phases == {None, *Phase} - {Phase.DEALING, Phase.OVER}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_game_saved_around_each_deal_ends_as_the_unbroken_one(form):
+    def start():
+        return new_game(8, Standing(dealer=2), NumRounds=2)
+
+    def whim(game):
+        return float(game.standing.hands == 1)  # aimless play, for a wash-out
+
+    unbroken = start()
+    while not unbroken.game.over:
+        step(unbroken.game, whim(unbroken.game))
+    assert unbroken.game.history[1].final_position().win is None
+    saved = reloaded(start(), form)
+    while not saved.game.over:
+        step(saved.game, whim(saved.game))
+        if saved.game.hand is None or len(saved.game.hand.moves) % 97 == 0:
+            saved = reloaded(saved, form)
+    assert saved.game.standing == unbroken.game.standing
+    assert saved.game.standing.rounds == 2
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_east_on_twelve_wins_gets_the_limit_and_passes_the_deal(form):
+    seed = next(s for s in range(50) if play(new_game(s), hands=1).game.standing.east_wins)
+    saved = reloaded(new_game(seed, Standing(east_wins=12)), form)
+    saved = play(reloaded(play(saved, steps=40), form), hands=1)
+    assert saved.game.history[-1].final_position().holdings[0].score == 1000
+    assert reloaded(saved, form).game.standing.dealer == 1
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_rulings_are_kept(form, schema):
+    saved = play(new_game(2), steps=20)
+    game = saved.game
+    game.play(0, mv.SetOption("Flowers", 0))
+    game.play(0, mv.SetOption("ShowOnWashout", 1))
+    game.play(1, mv.SwapTile(game.hand.position.holdings[1].tiles[0], game.hand.wall.tiles[100]))
+    while game.hand.position.phase is not Phase.CLAIMS:
+        step(game)
+    game.play(game.hand.position.awaited()[0], mv.Pass(timed_out=True))
+    reloaded(play(saved, steps=80), form)
+    game.play(0, mv.Abandon())
+    game.play(0, mv.SetOption("ScoreLimit", 300))
+    schema.validate(mjpf.resume(saved).data)
+    game.over = True
+    reloaded(saved, form)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("steps", [0, 30])
+def test_the_table_and_the_schedule_are_kept(form, steps, schema):
+    wall = Wall.from_tiles(Wall.from_seed(9, Options()).tiles)
+    names = ['O\'Neil "x"', "東風🀄", " back\\slash\nbreak", "\x1b[31m{"]
+    people = tuple(Person(2**31 - 1 - n, name) for n, name in enumerate(names))
+    for schedule in (Schedule(match_seed(5, 1), is_match=True), Schedule(wall=wall), Schedule()):
+        options = evolve(Options(timeout=0), bonus_scores=False).at_protocol(1010)
+        saved = SavedGame(Game(options, schedule), people, -1, "wizard", True, 2, -40)
+        saved.tournament = Tournament(5, 3, ((1, 2, 3, -6),))
+        if steps:
+            saved.game.deal(Wall.from_seed(77, options) if schedule.is_secret else None)
+        loaded = reloaded(play(saved, steps=steps), form)
+        assert (loaded.tier, loaded.human, loaded.from_mjs) == ("wizard", 2, form == "mjs")
+        schema.validate(mjpf.resume(saved).data)
+
+
+def recorded_games():
+    """A spread of the recorded cases, and the first few with each rare event."""
+    paths = sorted((needs.shared() / "cases").glob("*.jsonl.gz"))
+    lines = [line for path in paths for line in gzip.decompress(path.read_bytes()).splitlines()]
+    rare = rb"PlayerSpecialSet ClosedSpecialSet RobsKong Dangerous WashOut Discards\s.\s..\s\d+\s1"
+    found = [islice(filter(re.compile(word).search, lines), 4) for word in rare.split()]
+    for case in map(json.loads, chain(lines[::60], *found)):
+        options = evolve(Options(), bonus_scores="--no-special-scores" not in case["flags"])
+        wall = Wall.from_tiles(parse_tiles(case["wall"]))
+        game = Game(options.changed(case["options"]), Schedule(wall=wall))
+        for client, line, answers in case["steps"]:
+            with suppress(KeyError, mv.IllegalMove):
+                name, *words = line.split()
+                if answers == [f"{client} Error"]:
+                    continue
+                if name == "SetGameOption":
+                    game.play(0, mv.SetOption(words[0], int(words[1])))
+                elif answers:
+                    move, _ = move_for(rq.decode(line.encode()))
+                    game.play(game.standing.seat_of(client - 1), move)
+            if not game.hand and not game.over and any(" NewHand " in a for a in answers):
+                game.deal()
+        yield SavedGame(game, PEOPLE)
+
+
+def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
+    seen = set()
+    for saved in recorded_games():
+        document = mjpf.resume(saved)
+        assert state(mjpf.game_to_play(mjpf.read(document.code()))) == state(saved)
+        shapes = {(name, *e[name]) for e in document.data["events"] for name in e}
+        if shapes - seen:
+            schema.validate(document.data)
+            seen |= shapes
+        if saved.game.history:
+            save_hand_history(saved, tmp_path / "h")
+            assert load_file(tmp_path / "h").game.history == saved.game.history[-1:]
+    vocabulary = schema.schema["$defs"]["event"]["properties"]
+    assert {name for name, *_ in seen} >= vocabulary.keys() - {"option", "swap"}
+    assert {"robbed", "annexed", "calling"} <= {key for shape in seen for key in shape}
+
+
+def test_loading_plays_each_hand_once(monkeypatch):
+    saved, played = finished_game(), []
+    data, play_move = written(saved, "mjpf"), hand_module.Hand.play
+    monkeypatch.setattr(hand_module.Hand, "play", lambda *a: played.append(0) or play_move(*a))
+    load_bytes(data, "save")
+    assert len(played) == sum(len(record.steps()) for record in saved.game.history)
+
+
+def test_the_name_picks_the_format_and_the_content_tells_it(tmp_path):
+    saved = play(new_game(), steps=30)
+    for name, start in (("a.MJS", b"Player 7 Ann"), ("a.mjpf", b"{"), ("a", b"{")):
+        save_game(saved, tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(start)
+        misnamed = (tmp_path / name).rename(tmp_path / "b.png")
+        assert state(load_file(misnamed)) == state(saved)
+
+
+def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "save"
+    path.write_bytes(b"earlier")
+    path.chmod(0o600)
+    with monkeypatch.context() as patch, pytest.raises(RecordError, match="save: No space left"):
+        patch.setattr("os.fsync", full)
+        write_atomically(path, b"later")
+    assert [(p, p.read_bytes()) for p in tmp_path.iterdir()] == [(path, b"earlier")]
+    write_atomically(path, b"later")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"later", 0o600)
+    with pytest.raises(RecordError, match="not an ordinary file"):
+        write_atomically(tmp_path, b"")
+
+
+def exported(saved, tmp_path, schema):
+    export_hand(saved, tmp_path / "hand.mjpf")
+    text = (tmp_path / "hand.mjpf").read_text()
+    schema.validate(json.loads(text))
+    assert not any(f'"{person.name}"' in text for person in PEOPLE)
+    [record] = mjpf.read(text).hands
+    assert record.events() == saved.game.history[-1].events()
+    return text
+
+
+def test_an_exported_hand_has_no_seed_that_tells_of_hands_to_come(tmp_path, schema):
+    saved = play(play(new_game(987654321, NumRounds=1), hands=2), steps=5)
+    seeds = ["987654321", *(str(record.wall.seed) for record in saved.game.records())]
+    before = state(copy_of(saved))
+    assert not any(seed in exported(saved, tmp_path, schema) for seed in seeds)
+    assert state(saved) == before
+    last_seed = str(play(saved).game.history[-1].wall.seed)
+    assert last_seed in exported(saved, tmp_path, schema)
+    saved.tournament = Tournament(123456789, 2)
+    text = exported(saved, tmp_path, schema)
+    assert not any(seed in text for seed in (last_seed, "987654321", "123456789"))
+
+
+def test_an_exported_hand_of_a_secret_game_has_its_own_seed_only(tmp_path, schema):
+    saved = new_game(None)
+    saved.game.deal(Wall.from_seed(1111111111, Options()))
+    play(saved, hands=1).game.deal(Wall.from_seed(2222222222, Options()))
+    text = exported(saved, tmp_path, schema)
+    assert "1111111111" in text and "2222222222" not in text
