@@ -40,7 +40,7 @@ class Client:
                 # The reference does not name its games, so there we could end up in another.
                 if not patience or self.entry.game is None:
                     raise
-                self.warn(f"{loss}; trying to return for {patience:g} seconds")
+                self.warn(f"{loss}; trying to return for {patience:g} s")
             connection, reply = await self._return(patience)
 
     async def _return(self, patience: float) -> tuple[Connection, nt.ConnectReply]:
@@ -51,7 +51,7 @@ class Client:
                     return await join(self.entry)
                 except ConnectionLost:
                     continue
-        raise ConnectionLost(f"the server did not come back within {patience:g} seconds")
+        raise ConnectionLost(f"the server did not come back within {patience:g} s")
 
     async def _sit(self, connection: Connection, reply: nt.ConnectReply) -> None:
         self.entry = evolve(self.entry, id=reply.id)

@@ -4,6 +4,7 @@ Each suit, and the honours, is a number in base 5 that a table turns into a one-
 """
 
 import zlib
+from collections.abc import Iterator
 from functools import cache
 from operator import mul
 from pathlib import Path
@@ -78,14 +79,25 @@ def nearest(counts: Counts, sets: int, seven_pairs: bool) -> tuple[int, list[Til
     """
     distance = Distance(counts, sets)
     wanted = [t for t in PLAYING if counts[t] < 4 and distance.after(t, 1) < distance.now]
-    forms = [(distance.now, wanted)]
-    if not sets:
-        forms.append(wonders(counts))
-        if seven_pairs:
-            pairs = sum(count // 2 for count in counts)
-            forms.append((7 - pairs, [tile for tile in PLAYING if counts[tile] % 2]))
+    forms = [(distance.now, wanted), *_special_forms(counts, sets, seven_pairs)]
     least = min(missing for missing, _ in forms)
     return least, sorted({tile for missing, tiles in forms if missing == least for tile in tiles})
+
+
+def missing_from(counts: Counts, sets: int, seven_pairs: bool) -> int:
+    """The same number alone, which is quicker, and also for a hand with a discard due."""
+    special = (missing for missing, _ in _special_forms(counts, sets, seven_pairs))
+    return min([Distance(counts, sets).now, *special])
+
+
+def _special_forms(
+    counts: Counts, sets: int, seven_pairs: bool
+) -> Iterator[tuple[int, list[Tile]]]:
+    if not sets:
+        yield wonders(counts)
+        if seven_pairs:
+            pairs = sum(count // 2 for count in counts)
+            yield 7 - pairs, [tile for tile in PLAYING if counts[tile] % 2]
 
 
 def wonders(counts: Counts) -> tuple[int, list[Tile]]:

@@ -5,69 +5,51 @@ from collections.abc import Sequence
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
-from protocol.tiles import FIRST_WIND, TERMINALS, Tile
-from robots.distance import Distance
-from robots.outlook import kept_after, outlook
+from protocol.tiles import FIRST_WIND, Tile
+from robots.distance import missing_from
+from robots.outlook import kept_after
 from robots.robot import Robot
 
 _STEP = 60.0
 """Points for being a tile nearer to a win."""
+_EAGERNESS = {mv.Chow: _STEP, mv.Pass: 0.0, mv.FinishOpening: 0.0}
 _KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
 
 
-def _neighbours(view: View, tile: Tile) -> int:
-    """How many tiles of the hand could share a chow with this one."""
-    if tile >= FIRST_WIND:
-        return 0
+def _company(view: View, tile: Tile, weights: Sequence[float]) -> float:
+    """The tiles in hand that are like this one, next to it, or two away, weighted in that order."""
     low = tile - tile % 9
-    return sum(view.mine.counts[max(low, tile - 2) : min(low + 9, tile + 3)])
+    near = range(max(low, tile - 2), min(low + 9, tile + 3)) if tile < FIRST_WIND else [tile]
+    return sum(weights[abs(other - tile)] * view.mine.counts[other] for other in near)
 
 
 class Beginner(Robot):
     """Makes a beginner's mistakes.
 
-    It claims whatever it can, useful or not, and sees no point in kongs. It takes honours for dead
-    weight, even in pairs, clings to ones and nines, and never looks at the discards.
+    It claims every chow it can, useful or not, but overlooks pungs and kongs. It takes honours for
+    dead weight, even in pairs. It keeps the tiles that are close together, without working out the
+    sets in them, and never looks at the discards.
     """
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        mine = view.mine
-        distance = Distance(mine.counts, len(mine.melds))
-        values = []
-        for move in moves:
-            if not isinstance(move, mv.Discard):
-                values.append(self._eagerness(view, move))
-            elif move.tile >= FIRST_WIND and mine.counts[move.tile] < 3 and distance.now > 1:
-                values.append(_STEP / mine.counts[move.tile])
-            else:
-                setback = distance.after(move.tile, -1) - distance.now
-                clinging = _STEP / 2 * (move.tile in TERMINALS)
-                values.append(-_STEP * setback - 3 * _neighbours(view, move.tile) - clinging)
-        return values
-
-    def _eagerness(self, view: View, move: Move) -> float:
-        if isinstance(move, _KONGS):
-            return -4 * _STEP
-        if isinstance(move, mv.Pass | mv.FinishOpening):
-            return 0.0
-        counts, melds = kept_after(view, move)
-        return _STEP / (1 + Distance(counts, len(melds)).now)
+        return [
+            -_company(view, move.tile, (10, 12, 5))
+            if isinstance(move, mv.Discard)
+            else _EAGERNESS.get(type(move), -9 * _STEP)
+            for move in moves
+        ]
 
 
 class Hurrier(Robot):
-    """Plays for the fewest tiles to a win, then for the most kinds of tile that help."""
+    """Plays for the fewest tiles to a win, and of equal discards throws the loneliest."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
         return [self._value(view, move) for move in moves]
 
     def _value(self, view: View, move: Move) -> float:
-        ahead = outlook(view, move)
-        value = -_STEP * ahead.missing
-        if isinstance(move, mv.Chow | mv.Pung):
-            return value - 1  # a claim must save a whole tile
-        if isinstance(move, _KONGS):
-            return value + _STEP - 1
+        counts, melds = kept_after(view, move)
+        value = -_STEP * missing_from(counts, len(melds), view.options.seven_pairs)
         if isinstance(move, mv.Discard):
-            kinds = sum(unseen > 0 for _, unseen in ahead.helpers)
-            return value + 1.5 * kinds - 0.1 * _neighbours(view, move.tile)
-        return value
+            return value - _company(view, move.tile, (3, 2, 1.5))
+        # A claim must save a whole tile, and a kong must not cost one.
+        return value - isinstance(move, mv.Chow | mv.Pung) + isinstance(move, _KONGS)

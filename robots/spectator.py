@@ -25,6 +25,7 @@ async def show_play(entry: Entry, say: Callable[[str], None]) -> None:
     """Report a table's public play until its game is over."""
     table = Follower()
     async with await watch(entry) as connection:
+        say(printable(f"Watching {entry.table or 'the first table'} at {entry.address}"))
         while not table.over:
             if line := _line_for(table, await connection.receive()):
                 say(printable(line))

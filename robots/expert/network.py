@@ -34,4 +34,5 @@ def run(network: Network, inputs: Floats) -> Floats:
 
 
 def chance(logit: Floats) -> Floats:
-    return np.add(0.5, 0.5 * np.tanh(0.5 * logit), dtype=np.float32)
+    probability: Floats = 0.5 + 0.5 * np.tanh(0.5 * logit)
+    return probability

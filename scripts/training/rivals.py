@@ -83,7 +83,9 @@ def reading_slope(outputs, truth):
 def fit(path, inputs, truth, widths, slope):
     learner = Learner(inputs, widths, np.random.default_rng(1))
     for rate in (3e-3, 1e-3):
-        learner.fit(inputs, truth, slope, steps=6000, rate=rate, memory=0.999)
+        learner.fit(
+            inputs, truth, slope, steps=min(6000, len(inputs) // 10), rate=rate, memory=0.999
+        )
     learner.save(path)
     print(f"{path.name}: {len(inputs)} samples, with means {truth.mean(axis=0)}")
 

@@ -1,10 +1,6 @@
-"""Train robots/data/values.npz by temporal-difference learning on practice hands.
+"""Train robots/data/values.npz by temporal-difference learning on practice hands."""
 
-Usage: python scripts/training/values.py FILE_TO_WRITE ROUNDS
-"""
-
-import sys
-
+import click
 import numpy as np
 from learner import BATCH, Learner
 from solitaire import Solitaire
@@ -15,7 +11,6 @@ from robots.expert.network import chance
 from robots.expert.plans import ANY
 from robots.expert.prospects import LOSER_SCORE_FLOOR, prospects
 
-HANDS = 1024
 WIDTHS = [160, 64, 4]
 TRACE = 0.6
 REMEMBERED = 200_000
@@ -36,14 +31,14 @@ def best_of_each(values, hands):
     return order[np.append(np.flatnonzero(np.diff(hands)), len(hands) - 1)]
 
 
-def practise(network, rng, haste):
+def practise(network, size, rng, haste):
     """Play a batch of hands. Returns each position chosen, and what came of it.
 
     `haste` is points for a tile nearer to a win, which a network needs until it has seen wins.
     """
-    table = Solitaire(HANDS, rng, varied=0.25)
+    table = Solitaire(size, rng, varied=0.25)
     # Some hands lean to one plan, or against claiming, so that these are tried at all.
-    leanings = 30 * np.eye(24, 7, dtype="f4")[rng.integers(24, size=HANDS)]
+    leanings = 30 * np.eye(24, 7, dtype="f4")[rng.integers(24, size=size)]
     turns = []
     while table.playing.any():
         hands, _, rows, settings = choices = table.advance()
@@ -53,7 +48,7 @@ def practise(network, rng, haste):
         outcomes = prospects(network, seen)
         values = settlement(outcomes, settings) - haste * seen.missing[ANY]
         lean = (leanings[hands] * np.vstack([seen.missing, 2 * rows[:, at.EXPOSED]]).T).sum(axis=1)
-        noise = rng.gumbel(size=len(hands)) * np.where(rng.random(HANDS) < 0.06, 50, 2)[hands]
+        noise = rng.gumbel(size=len(hands)) * np.where(rng.random(size) < 0.06, 50, 2)[hands]
         best, chosen = best_of_each(values, hands), best_of_each(values - lean + noise, hands)
         who = hands[chosen]
         ended, still_open = table.ended[who], table.open[who]
@@ -97,16 +92,20 @@ def slope(raw, target):
     )
 
 
-def main(path, rounds):
+@click.command()
+@click.argument("path")
+@click.argument("rounds", type=int)
+@click.option("--hands", default=1024, help="In each round.")
+def main(path, rounds, hands):
     rng = np.random.default_rng(1)
     table = Solitaire(1, rng, 0)
     width = features(table.hands, table.settings).inputs.shape[1]
-    sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], rng, haste=100)
+    sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], hands, rng, haste=100)
     learner = Learner(sample, WIDTHS, rng)
     inputs, targets = np.zeros((REMEMBERED, width), "f4"), np.zeros((REMEMBERED, 4), "f4")
     count, gains = 0, []
     for done in range(rounds):
-        new, wanted, gain = practise(learner.network(), rng, haste=max(0, 100 - 8 * done))
+        new, wanted, gain = practise(learner.network(), hands, rng, haste=max(0, 100 - 8 * done))
         places = np.arange(count, count + len(new)) % REMEMBERED
         inputs[places], targets[places] = new, wanted
         count += len(new)
@@ -120,4 +119,4 @@ def main(path, rounds):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main()

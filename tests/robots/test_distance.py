@@ -1,0 +1,101 @@
+import random
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+
+from mjserver.rules.melds import Meld, Shape
+from mjserver.rules.options import Options
+from mjserver.rules.shapes import count_tiles, waits
+from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
+from robots.distance import Distance, nearest
+from robots.expert import layout, plans
+from robots.expert.features import features
+
+PUNGS = [[tile] * 3 for tile in PLAYING]
+CHOWS = [[tile, tile + 1, tile + 2] for suit in SUITS for tile in suit[:7]]
+DECLARED = [Meld(Shape.CHOW, 0, True), Meld(Shape.CHOW, 3, True)]
+
+
+def complete_hands(sets, pairs, count):
+    """Every hand of so many of these sets and a pair, as counts."""
+    hands = [
+        count_tiles([pair, pair, *(tile for each in chosen for tile in each)])[:34]
+        for chosen in combinations_with_replacement(sets, count)
+        for pair in pairs
+    ]
+    return np.array([hand for hand in hands if max(hand) <= 4], np.int8)
+
+
+def lacking(targets, counts):
+    return np.maximum(targets - np.array(counts[:34], np.int8), 0).sum(axis=1).min()
+
+
+def random_hands(size, count):
+    rng = random.Random(size)
+    for _ in range(count):
+        kinds = rng.choice([PLAYING, [*SUITS[0], *HONOURS], SUITS[0], range(14)])
+        yield count_tiles(rng.sample([*kinds] * 4, size))
+
+
+def test_distance_is_that_to_the_nearest_of_all_complete_hands():
+    targets = complete_hands(PUNGS + CHOWS, PLAYING, 2)
+    for counts in random_hands(7, 60):
+        distance = Distance(counts, 2)
+        assert distance.now == lacking(targets, counts)
+        tile = counts.index(max(counts))
+        counts[tile] -= 1
+        assert distance.after(tile, -1) == lacking(targets, counts)
+
+
+def test_a_waiting_hand_has_the_waits_that_the_rules_give():
+    waiting = 0
+    for counts in random_hands(13, 500):
+        missing, helpers = nearest(counts, 0, seven_pairs=True)
+        expected = [tile for tile in waits(counts, [], True) if counts[tile] < 4]
+        assert (helpers if missing == 1 else []) == expected
+        waiting += missing == 1
+    assert waiting > 30
+
+
+@pytest.mark.parametrize(
+    ("hand", "seven_pairs", "missing", "helpers"),
+    [
+        ("1112345678999B", False, 1, parse_tiles("123456789B")),
+        ("19B 19C 19D EW SW WW NW RD GD WD", False, 1, MAJORS),
+        ("19B 19C 159D EW SW WW NW RD RD", False, 2, parse_tiles("GD WD")),
+        ("1199B 1199C 1199D EW", True, 1, parse_tiles("EW")),
+        ("1199B 1199C 1199D EW", False, 4, parse_tiles("19B 19C 19D")),
+    ],
+)
+def test_special_hands_count(hand, seven_pairs, missing, helpers):
+    assert nearest(count_tiles(parse_tiles(hand)), 0, seven_pairs) == (missing, sorted(helpers))
+
+
+@pytest.mark.parametrize(
+    ("plan", "sets", "pairs", "melds"),
+    [
+        (plans.ANY, PUNGS + CHOWS, PLAYING, DECLARED),
+        (plans.ALL_CHOWS, CHOWS, [*range(27), 28, 29, 30], DECLARED),
+        (plans.ONE_SUIT, PUNGS[:9] + CHOWS[:7], SUITS[0], DECLARED),
+        (
+            plans.SUIT_AND_HONOURS,
+            PUNGS[:9] + PUNGS[27:] + CHOWS[:7],
+            [*range(9), *HONOURS],
+            DECLARED,
+        ),
+        (plans.ALL_PUNGS, PUNGS, PLAYING, [Meld(Shape.KONG, 20), Meld(Shape.KONG, 21)]),
+    ],
+    ids=["any", "chows", "one suit", "suit and honours", "pungs"],
+)
+def test_each_plan_is_as_far_as_its_nearest_hand(plan, sets, pairs, melds):
+    targets, hands = complete_hands(sets, pairs, 2), list(random_hands(7, 40))
+    rows = np.array([layout.hand_row(counts, melds) for counts in hands])
+    settings = np.tile(layout.fixed_setting(Options(), 0, 0, ()), (len(rows), 1))
+    seen = features(rows, settings)
+    furthest = 6 if plan == plans.ALL_CHOWS else 14
+    assert seen.missing[plan].tolist() == [min(furthest, lacking(targets, h)) for h in hands]
+    for counts, helps in list(zip(hands, seen.helps[plan], strict=True))[:8]:
+        now = min(furthest, lacking(targets, counts))
+        for tile in (tile for tile in PLAYING if counts[tile] < 4):
+            assert helps[tile] == (lacking(targets, np.add(counts, count_tiles([tile]))) < now)

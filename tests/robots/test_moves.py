@@ -1,0 +1,124 @@
+import pytest
+
+from mjserver.records.saved import TIERS
+from mjserver.rules import moves as mv
+from mjserver.rules.position import Phase
+from protocol.tiles import TILE_BY_CODE
+from robots.strategy import Strategy, StrategyError, next_moves
+from robots.style import Personality, Style
+from robots.tiers import robot_for
+from scripts.robots_soak import soak
+from tests.robots.seats import discard, hands_played_by, view_of
+from tests.rules.staging import CLOSED, EAST, MAJORS_ONCE, READY, dealt, stage
+
+EXPERTS = ["veryGood", "wizard"]
+
+
+def move_of(tier, table, *seat):
+    (move,) = next_moves(robot_for(tier), view_of(table, *seat))
+    return move
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_every_tier_goes_out_robs_and_declares_flowers(tier):
+    assert move_of(tier, stage("South draws 4D", south=READY)) == mv.MahJong()
+    assert move_of(tier, stage("West discards RD", south=MAJORS_ONCE)) == mv.MahJong()
+    assert move_of(tier, stage("South draws 1F")) == mv.DeclareBonus(TILE_BY_CODE["1F"])
+    robbing = stage("West draws 4D", south=READY, west="[444D]")
+    robbing.play("West adds 4D")
+    assert move_of(tier, robbing) == mv.MahJong()
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_a_seat_taken_over_with_a_flower_in_hand_is_played_on(tier):
+    table = stage("West discards RD", south="RD RD 2F")
+    assert move_of(tier, table) in (mv.Pung(), mv.Pass())
+    table.play("South claims pung; the rest pass")
+    assert move_of(tier, table).tile != TILE_BY_CODE["2F"]
+
+
+@pytest.mark.parametrize("tier", TIERS[1:])
+def test_sound_play(tier):
+    assert move_of(tier, stage("South draws NW", south=READY)) == discard("NW")
+    assert move_of(tier, stage("West discards RD", south="RD RD 123B 456C 78D 99B 1C")) == mv.Pung()
+    kong = stage("West discards RD", south="RD RD RD [123B] 456C 78D 99B")
+    assert move_of(tier, kong) == mv.Kong()
+    assert move_of(tier, stage("East discards 4B", south=CLOSED)) == mv.Pass()
+    wonders = stage("South draws 5C", south="19B 19C 19D EW SW WW NW RD GD GD")
+    assert move_of(tier, wonders) == discard("5C")
+
+
+def test_a_hand_dealt_waiting_makes_original_call():
+    table = dealt(east=f"{CLOSED} NW")
+    table.play("all finish")
+    assert move_of("veryGood", table, EAST) == discard("NW", calling=True)
+
+
+@pytest.mark.parametrize("tier", EXPERTS)
+def test_experts_give_up_speed_for_one_suit(tier):
+    table = stage("South draws 7B", south="[123B] [999B] 455B 68B 55C", live=60)
+    assert move_of(tier, table) == discard("5C")
+    assert move_of("moderate", table) != discard("5C")
+
+
+@pytest.mark.parametrize("tier", EXPERTS)
+def test_experts_do_not_let_off_a_cannon(tier):
+    hand = "234C 567C 2468D 99C WD"
+    calm = stage(
+        "South draws 1B", south=hand, west="[234C] [567D] [888B]", discarded="1B 1B", live=30
+    )
+    assert move_of(tier, calm) in (discard("1B"), discard("WD"))
+    threat = stage("South draws 1B", south=hand, west="[234B] [567B] [888B]", live=30)
+    assert move_of(tier, threat) != discard("1B")
+    shown = {"east": "[678D] [222B]", "west": "[345B] [777B]", "north": "[111C] [345D]"}
+    ending = stage("South draws 1B", south=hand, discarded="9C 9C", live=1, **shown)
+    ending.position.discard_count = 85
+    assert move_of(tier, ending) == discard("9C")
+
+
+@pytest.mark.parametrize("tier", EXPERTS)
+def test_experts_play_by_the_options(tier):
+    def answer(**options):
+        return move_of(tier, stage("West discards 2C", south="1144B 2288C 3366D 9D", **options))
+
+    assert answer(SevenPairs=1) == mv.Pass()
+    assert answer(SevenPairs=0) == mv.Pung()
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_a_move_depends_on_the_position_and_the_seed_alone(tier):
+    noisy = Personality((Style(randomness=1), Style(suitness=0.5)), hysteresis=10)
+
+    class Forgetful(Strategy):
+        def choose(self, view, moves):
+            return robot_for(tier, self.seed, noisy).choose(view, moves)
+
+    def played(strategy):
+        return [hand.moves for hand in hands_played_by(strategy, 2)]
+
+    moves = played(robot_for(tier, 7, noisy))
+    assert played(Forgetful(7)) == moves
+    assert played(robot_for(tier, 8, noisy)) != moves
+
+
+def test_a_losing_hand_is_declared_for_its_best_score():
+    table = stage("West draws 4D", west=READY, south="RD RD RD SW SW")
+    table.play("West goes out")
+    view = view_of(table)
+    assert view.phase is Phase.DECLARING
+    for move in next_moves(robot_for("basic"), view):
+        table.game.play(view.seat, move)
+    assert table.position.holdings[view.seat].score == (8 + 2) * 2
+
+
+def test_an_illegal_choice_is_named():
+    class Greedy(Strategy):
+        def choose(self, view, moves):
+            return mv.MahJong()
+
+    with pytest.raises(StrategyError, match=r"Greedy chose MahJong\(\), which is not a legal"):
+        next_moves(Greedy(), view_of(stage("South draws 1B")))
+
+
+def test_no_move_is_refused_under_random_options():
+    assert set(soak(120, seed=2)) >= {"Seven Pairs", "Thirteen Unique Wonders"}

@@ -1,0 +1,84 @@
+"""Robots at a table in memory, answering after every single notice."""
+
+import random
+
+from protocol import notices as nt
+from protocol import requests as rq
+from robots.sitter import Sitter
+from robots.tiers import robot_for
+from tests.support.parlour import Parlour
+
+
+class Seat:
+    def __init__(self, guest):
+        self.guest, self.sitter = guest, Sitter(robot_for("basic"))
+        self.read, self.unsent, self.warnings = 0, [], []
+
+    def listen(self):
+        for notice in self.guest.heard[self.read :]:
+            self.warnings += filter(None, [self.sitter.hear(notice)])
+            self.unsent += self.sitter.requests()
+        self.read = len(self.guest.heard)
+
+    def act(self):
+        self.listen()
+        requests, self.unsent = self.unsent, []
+        self.guest.say(*requests)
+
+
+def play(seats, until):
+    for _ in range(5000):
+        for seat in seats:
+            if until():
+                return
+            seat.act()
+    raise AssertionError("the table is stuck")
+
+
+def test_each_question_is_answered_once_however_the_notices_are_split():
+    parlour = Parlour()
+    seats = [Seat(guest) for guest in parlour.seat_four()]
+    play(seats, lambda: seats[0].sitter.table.over)
+    assert not [error for seat in seats for error in seat.guest.all(nt.Error)]
+
+
+def test_a_move_that_crosses_a_pause_is_made_again():
+    parlour = Parlour()
+    seats = [Seat(guest) for guest in parlour.seat_four()]
+    mover = seats[1]
+    play(seats, lambda: mover.listen() or [type(each) for each in mover.unsent] == [rq.Discard])
+    before = parlour.position.discard_count
+    seats[0].guest.say(rq.RequestPause("for tea"))
+    play(seats, lambda: parlour.position.discard_count > before + 3)
+    assert len(mover.guest.all(nt.Error)) == 1
+    assert not mover.warnings
+
+
+def test_robots_that_come_and_go_play_the_unbroken_game():
+    def totals(breaks):
+        parlour, rng = Parlour(), random.Random(3)
+        seats = [Seat(guest) for guest in parlour.seat_four()]
+        for _ in range(breaks):
+            play(seats, lambda: rng.random() < 0.05)
+            for seat in seats:
+                seat.listen()
+            who = rng.randrange(4)
+            seats[who].guest.hang_up()
+            for seat in seats:
+                if not seat.guest.gone:
+                    seat.act()
+            seats[who] = Seat(parlour.join("Back", who + 1))
+            parlour.wait(1)
+        play(seats, lambda: seats[0].sitter.table.over)
+        return seats[0].sitter.table.standing.totals
+
+    assert totals(25) == totals(0)
+
+
+def test_a_seed_that_was_not_promised_is_warned_of():
+    parlour = Parlour()
+    seats = [Seat(guest) for guest in parlour.seat_four()]
+    sitter = seats[0].sitter
+    sitter.hear(nt.SeedPromised("0" * 64))
+    play(seats, lambda: sitter.table.standing.hands == 1)
+    assert "not dealt fairly" in sitter.hear(nt.SeedRevealed(1, "salt"))
