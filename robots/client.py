@@ -27,9 +27,10 @@ class Client:
     keep_token: Callable[[str], None] = _ignore
 
     async def play(self, patience: float = 0) -> None:
-        """Play to the end of the game. Raises `Refused`, `ConnectionLost` or `StrategyError`.
+        """Play to the end of the game.
 
         After losing the connection, try for `patience` seconds to return to the same game.
+        Raises `Refused`, `ConnectionLost`, `ProtocolError` or `StrategyError`.
         """
         connection, reply = await join(self.entry)
         while True:

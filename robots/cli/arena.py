@@ -14,7 +14,7 @@ import click
 
 from mjserver.cli.common import SEED, Failure, run, version_option
 from mjserver.records.disk import write_atomically
-from mjserver.records.option_file import read_option_file
+from mjserver.records.presets import read_file_or_preset
 from mjserver.records.saved import SavedGame
 from mjserver.rules.game import Game
 from mjserver.rules.hand import Hand
@@ -48,7 +48,7 @@ _HANDS = click.IntRange(1, MAX_HANDS)
 @click.option(
     "--seed", type=SEED, default=1, show_default=True, help="Fixes the walls and all noise."
 )
-@click.option("--option-file", type=_FILE, help="Game options, as for mj-server.")
+@click.option("--option-file", type=_FILE, help="Game options: a file, or a preset's name.")
 @click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
@@ -71,7 +71,7 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
     if flags["save"] and not flags["hand"]:
         raise click.UsageError("--save needs --hand, to say which hand")
     names += names[-1:] * (4 - len(names))
-    options = Options().changed(read_option_file(path) if (path := flags["option_file"]) else {})
+    options = Options().changed(read_file_or_preset(path) if (path := flags["option_file"]) else {})
     hands = 1 if flags["hand"] else -(-flags["hands"] // 4) * 4
     start = time.monotonic()
     try:

@@ -15,6 +15,7 @@ import trio
 from mjserver.cli.common import ADDRESS, SEED, Failure, run, version_option
 from mjserver.records.saved import DEFAULT_TIER, MAX_ID, TIERS
 from protocol.address import DEFAULT_ADDRESS
+from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
 from protocol.joining import Entry, Refused
 from protocol.text import printable
@@ -92,6 +93,8 @@ def player(**flags: Any) -> None:
             trio.run(client.play, flags["reconnect"])
     except Refused as refusal:
         raise Failure(f"the server refuses: {refusal}") from None
+    except ProtocolError as error:
+        raise Failure(f"the server makes no sense: {error}") from None
     except ConnectionLost as loss:
         raise Failure(str(loss)) from None
     except StrategyError as error:

@@ -14,7 +14,7 @@ from robots.expert.network import Floats
 from robots.robot import Robot
 
 # The search is bounded by work: so many hands, of those within so many points of the best.
-_SEARCHED, _CLOSE = 3, 4.0
+_SEARCHED, _CLOSE = 3, 3.0
 
 
 class Expert(Robot):
