@@ -133,7 +133,7 @@ def _passwords(flags: Flags) -> dict[int, str]:
             lines = enumerate(data.decode("utf-8-sig").splitlines(), 1)
         except UnicodeError:
             raise Failure(f"{path}: save it as UTF-8 text") from None
-        listed = [(f"{path}, line {n}", text) for n, text in lines if text.strip()[:1] not in "#"]
+        listed = [(f"{path}: line {n}", text) for n, text in lines if text.strip()[:1] not in "#"]
         if not listed:
             raise Failure(f"{path}: it lists nobody, and so would let everybody in")
         entries += listed

@@ -1,0 +1,111 @@
+"""SaveState and LoadState."""
+
+import shutil
+from types import SimpleNamespace
+
+import psutil
+import pytest
+import trio
+
+from mjserver.records.files import load_file
+from mjserver.records.saved import Person, SavedGame
+from mjserver.serving import saves
+from mjserver.serving.host import Settings, open_host
+from mjserver.table.peer import Refusal
+from protocol import notices as nt
+from protocol import requests as rq
+from protocol.address import TcpAddress
+from tests.support import needs
+from tests.support.games import new_game
+from tests.support.servers import play_discards, play_hands, serving
+
+
+def answer_to(client, request):
+    client.say(request)
+    return client.expect(nt.StateSaved | nt.Error)
+
+
+def test_a_saved_game_goes_on_with_its_players_but_not_their_tokens(tmp_path):
+    with serving(tmp_path, "--seed", 9) as server:
+        ann, bo, *_ = clients = server.seat_four(rq.UseToken(""))
+        play_discards(clients, 6)
+        assert answer_to(bo, rq.SaveState("our game")) == nt.StateSaved(2, "our game.mjpf")
+        assert ann.expect(nt.StateSaved).id == 2
+        assert answer_to(bo, rq.SaveState("")).filename == "our game.mjpf"
+        assert answer_to(bo, rq.SaveState("old.mjs")).filename == "old.mjs"
+    for name in ("our game.mjpf", "old.mjs"):
+        with serving(tmp_path, "--load-game", name) as server:
+            assert not server.join("Stranger").view.id
+            back = [server.join("Bo"), server.join("Cy"), server.join("X", 4), server.join("Ann")]
+            back[0].expect(nt.StartPlay)
+            assert back[0].view.view.mine.tiles == bo.view.view.mine.tiles
+            play_hands(back)
+            assert answer_to(back[0], rq.SaveState("")).filename == name
+
+
+def test_load_state_tells_the_format_by_content(tmp_path):
+    shutil.copy(needs.shared() / "samples" / "turn.mjs", tmp_path / "misnamed.mjpf")
+    with serving(tmp_path) as server:
+        ann = server.join("Ann")
+        assert "no saved game" in answer_to(ann, rq.LoadState("missing")).text
+        ann.say(rq.LoadState("misnamed"))
+        ann.expect(nt.NewHand)
+        play_hands([ann, *(server.join(name) for name in ("Bo", "Cy", "Di"))])
+        assert answer_to(ann, rq.SaveState("again")).filename == "again.mjs"
+
+
+def test_clients_cannot_leave_the_folder_or_touch_another_games_file(tmp_path):
+    folder = tmp_path / "saves"
+    folder.mkdir()
+    shutil.copy(next((needs.ROOT / "saved-games").glob("*.mjpf")), tmp_path / "outside.mjpf")
+    (folder / "link.mjpf").symlink_to(tmp_path / "outside.mjpf")
+    (folder / "theirs.mjpf").write_text("theirs")
+    (folder / "passwords").write_text("1:s3cret")
+    with serving(tmp_path, "--save-dir", folder) as server:
+        ann, *_ = server.seat_four()
+        for name in ("../outside", str(tmp_path / "outside.mjpf"), "link", "passwords"):
+            assert "no saved game" in answer_to(ann, rq.LoadState(name)).text
+        for name in ("theirs", "link", "..", "a/", ".hidden", "a\x1bb", "x" * 300):
+            assert isinstance(answer_to(ann, rq.SaveState(name)), nt.Error)
+        assert answer_to(ann, rq.SaveState("../../up")).filename == "up.mjpf"
+        assert answer_to(ann, rq.SaveState("C:\\games\\win")).filename == "win.mjpf"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["outside.mjpf", "saves"]
+    assert (folder / "theirs.mjpf").read_text() == "theirs"
+    assert (folder / "link.mjpf").is_symlink()
+
+
+def test_each_of_many_tables_has_its_own_folder(tmp_path):
+    with serving(tmp_path, "--tables", 2) as server:
+        for table in ("a", "b"):
+            ann, *_ = server.seat_four(rq.ChooseTable(table))
+            assert answer_to(ann, rq.SaveState("game")).filename == "game.mjpf"
+    assert sorted(tmp_path.glob("*/*")) == [tmp_path / "a/game.mjpf", tmp_path / "b/game.mjpf"]
+
+
+def test_a_failed_write_is_an_error_and_keeps_the_earlier_save(tmp_path):
+    with serving(tmp_path) as server:
+        clients = server.seat_four()
+        answer_to(clients[0], rq.SaveState("game"))
+        earlier = (tmp_path / "game.mjpf").read_bytes()
+        play_discards(clients, 10)
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (len(earlier),) * 2)
+        error = answer_to(clients[0], rq.SaveState("game"))
+        assert "too large" in error.text
+        assert str(tmp_path) not in error.text
+        play_hands(clients)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]
+
+
+@pytest.mark.parametrize(("free", "written"), [(2**40, saves.MAX_FILES_A_TABLE), (2**20, 0)])
+async def test_saves_cannot_fill_the_disk(tmp_path, monkeypatch, free, written):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
+    people = tuple(Person(n, "P") for n in range(1, 5))
+    async with open_host(Settings(address=TcpAddress("127.0.0.1", 0), save_dir=tmp_path)) as host:
+        table = host.open_table(SavedGame(new_game(), people))
+        answer, answers = trio.open_memory_channel(1)
+        for n in range(saves.MAX_FILES_A_TABLE + 1):
+            host.server.steward.saves.save(table, f"save{n}", answer.send_nowait)
+            last = await answers.receive()
+        assert isinstance(last, Refusal)
+    assert len(list(tmp_path.glob("save*"))) == written
+    assert load_file(host.server.steward.rescued[0]).people == people
