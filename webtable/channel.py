@@ -108,7 +108,7 @@ class Channel:
         view, prompter = sitting.follower.view, sitting.prompter
         if view is None or not prompter.habits.hints or barred(sitting)["hints"]:
             return None
-        return prompter.stamp, prompter.choices(), view.options
+        return prompter.stamp, prompter.choices(), view.options, view.win
 
     def _current_advice(self) -> Json | None:
         situation = self._situation()
@@ -126,10 +126,8 @@ class Channel:
             situation, view = self._situation(), sitting.follower.view
             if situation and view:
                 with suppress(Refusal):
-                    advice = await self._worker.run(hints, view, sitting.prompter.choices())
-                    self._advice, self._advised_on = advice or self._advice, situation
-                    if self._advice and not advice:
-                        self._advice = {**self._advice, "move": None}
+                    self._advice = await self._worker.run(hints, view, sitting.prompter.choices())
+                    self._advised_on = situation
                     self._page.changed.set()
             self._wants_advice = trio.Event()
 

@@ -77,8 +77,9 @@ def _best_of(ranked: Sequence[Advice], view: View) -> Json:
 
 
 def _told(advice: Advice, position: Position) -> Json:
-    tiles = dict.fromkeys(NAMES[tile] for tile in tiles_of(advice.move, position))
-    text = f"{button(advice.move, position)['label']} {', '.join(tiles)}".strip()
+    names = [NAMES[tile] for tile in sorted({*tiles_of(advice.move, position)})]
+    run = "-".join([*(name.split()[0] for name in names[:-1]), *names[-1:]])  # 5-6-7 bamboos
+    text = f"{button(advice.move, position)['label']} {run}".strip()
     return {"text": text, "reason": spelled(advice.reason)}
 
 

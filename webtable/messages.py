@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64decode
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 import cattrs
 from attrs import Factory, field, frozen
@@ -156,12 +156,19 @@ def _exactly(value: Any, kind: type) -> Any:
     return value
 
 
+def _one_of(value: Any, literal: Any) -> Any:
+    if value not in get_args(literal):
+        raise ValueError("not one of the choices")
+    return value
+
+
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_structure_hook(str, _text)
 _converter.register_structure_hook(bytes, lambda text, _: b64decode(text, validate=True))
 _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(bool, _exactly)
 _converter.register_structure_hook_func(lambda kind: kind == Name, _name)
+_converter.register_structure_hook_func(lambda kind: get_origin(kind) in [Literal], _one_of)
 configure_tagged_union(Wish, _converter, tag_name="type")
 
 
@@ -172,6 +179,6 @@ def read_wish(text: str) -> Wish:
 def read(text: str | bytes, kind: type[T]) -> T:
     """Raises `Refusal` unless `text` is the JSON of a `kind`."""
     try:
-        return _converter.structure(json.loads(text), kind)
+        return _converter.structure(_exactly(json.loads(text), dict), kind)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise Refusal("The table does not understand that message") from None

@@ -24,7 +24,6 @@ def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = (
     """`names` are by seat."""
     standing, phase = position.standing, position.phase
     totals = standing.by_seat(position.standing_after().totals)
-    offered = position.offer is not None and phase is not Phase.OVER
     return {
         "seats": [
             {
@@ -40,17 +39,10 @@ def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = (
         ],
         "phase": phase.value,
         "turn": position.turn,
-        "offer": {
-            "seat": position.supplier,
-            "tile": CODES[position.offer],
-            "kong": position.source is Source.ROBBED,
-        }
-        if offered and position.offer is not None
-        else None,
+        "offer": None if position.offer is None else CODES[position.offer],
+        "last_discarder": _last_discarder(position),
         "wind": standing.wind,
         "hand": standing.hands,
-        "round": standing.rounds,
-        "rounds": position.options.num_rounds,
         "wall": {
             "size": wall_size(position.options),
             "front": position.undrawn.start,
@@ -121,6 +113,14 @@ def _holding(holding: Holding) -> Json:
 
 def _meld(meld: Meld) -> Json:
     return {"shape": meld.shape.value, "tiles": codes(meld.tiles), "exposed": meld.exposed}
+
+
+def _last_discarder(position: Position) -> Seat | None:
+    """Whose discard is on offer, or has just been let go."""
+    on_offer = position.offer is not None and position.source is Source.DISCARD
+    let_go = position.phase is Phase.TURN and position.source is Source.WALL
+    next_in_turn = position.turn == (position.supplier + 1) % 4
+    return position.supplier if on_offer or (let_go and next_in_turn) else None
 
 
 def _just_drawn(position: Position, seat: Seat) -> str | None:

@@ -8,7 +8,7 @@ from mjserver.rules.view import View
 from protocol.tiles import NAMES
 from webtable import picture
 from webtable.messages import Json
-from webtable.sitting import Sitting
+from webtable.sitting import Sitting, is_original
 from webtable.wording import button
 
 
@@ -52,7 +52,7 @@ def barred(sitting: Sitting) -> dict[str, str | None]:
     agreed = bool(table and table.saved.training)
     unfair = "Only against robots, or at a table that was opened for training"
     hints = seat or (unfair if sitting.among_people and not agreed else None)
-    original = table and any(not (p.robot or p.token_hash) for p in table.players)
+    original = table and any(map(is_original, table.players))
     return {
         "seat": seat,
         "host": host,

@@ -12,6 +12,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.options import OptionError, find_option
 from mjserver.rules.position import Phase
 from mjserver.table.peer import Refusal
+from mjserver.table.player import Player
 from mjserver.table.table import Table
 from mjserver.wire.follower import Follower
 from mjserver.wire.requests import request_for
@@ -30,6 +31,14 @@ RELOAD_SECONDS = 4.0
 """How long a seat outlasts its last page before the table is told, and stops its clock."""
 INVITING_SECONDS = 600.0
 """The same before the game starts: a phone drops the page while its owner sends the link."""
+
+
+TRAINING = "This is a training table: those who play in a browser may have hints."
+
+
+def is_original(player: Player) -> bool:
+    """Every page's seat has a token."""
+    return not (player.robot or player.token_hash)
 
 
 @define(eq=False)
@@ -150,11 +159,20 @@ class Sitting:
     async def _listen(self) -> None:
         while True:
             notice = await self._connection.receive()
+            if isinstance(notice, nt.Player) and self._must_be_told_of_training(notice.id):
+                await self.send(rq.SendMessage(notice.id, TRAINING))
             try:
                 self._hear(notice)
             except ProtocolError as error:
                 self.end(f"Play cannot go on: {error}")
                 return
+
+    def _must_be_told_of_training(self, player_id: int) -> bool:
+        """An original client has seen no invitation, so the manager's seat tells it."""
+        table = self.table
+        if not (table and table.saved.training and table.saved.manager == self.follower.id):
+            return False
+        return any(p.id == player_id and p.peer and is_original(p) for p in table.players)
 
     def _hear(self, notice: nt.Notice) -> None:
         follower = self.follower

@@ -61,7 +61,7 @@ export function Actions() {
   return html`
     <div class=${classes("prompt", moves.length && "asked")}>
       <p class="question">
-        ${claiming && html`<${Tiles} codes=${[board.offer.tile]} />`}
+        ${claiming && html`<${Tiles} codes=${[board.offer]} />`}
         <span class="words">
           <span>${state.calling ? "Choose the tile to discard with Original Call" : prompt?.text}</span>
           ${advice?.move && html`<span class="tip">★ ${advice.move.text}</span>`}

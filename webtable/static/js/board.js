@@ -37,7 +37,7 @@ const Rack = ({ seat, children }) => html`
     <${Tiles} codes=${seat.bonus} label="Bonus tiles" kind="bonus" />
   </div>`;
 
-function Pond({ seat: { discards }, side, offered, call }) {
+function Pond({ seat: { discards }, side, latest, call }) {
   const from = side === "bottom" ? ".hand" : `.at-${side} .rack`;
   return html`
     <div class="tray">
@@ -45,7 +45,7 @@ function Pond({ seat: { discards }, side, offered, call }) {
         ${discards.map(
           (code, index) => html`
             <${Tile} key="${index}${code}" code=${code} data-from=${from}
-              mark=${offered && index === discards.length - 1 && "latest"} />`,
+              mark=${latest && index === discards.length - 1 && "latest"} />`,
         )}
       </div>
       ${call && html`<div class="call" key=${call.text} aria-hidden="true">${call.text}</div>`}
@@ -100,9 +100,9 @@ export class Board extends Component {
   seat(wind, side) {
     const { board, hand, calls = [] } = this.props;
     const seat = board.seats[wind];
-    const offered = board.offer?.seat === wind && !board.offer.kong;
+    const latest = board.last_discarder === wind;
     const plate = html`<${Plate} seat=${seat} wind=${wind} active=${onTurn(board) === wind} />`;
-    const pond = html`<${Pond} seat=${seat} side=${side} offered=${offered} call=${calls[wind]} />`;
+    const pond = html`<${Pond} seat=${seat} side=${side} latest=${latest} call=${calls[wind]} />`;
     const shown = html`<div class="hand"><${Tiles} codes=${seat.tiles} label="In hand" /></div>`;
     const place =
       side === "bottom"
@@ -119,6 +119,7 @@ export class Board extends Component {
     return html`
       <div class="stage">
         <div class=${classes("board", state.prefs.wall && "walled")}>
+          <div class="mat" />
           ${state.prefs.wall && html`<${Wall} wall=${board.wall} />`}
           <${Compass} board=${board} bottom=${bottom} />
           ${seats[1]}${seats[2]}${seats[3]}${seats[0]}

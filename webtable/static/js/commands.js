@@ -18,10 +18,8 @@ import { closeDialog, openDialog, state, update } from "./store.js";
 
 export const roomy = matchMedia("(min-width: 1100px) and (min-height: 560px)");
 
-export function sideIsOpen() {
-  const { table, advice } = state.live;
-  return state.side ?? (roomy.matches && Boolean(advice || table?.among_people));
-}
+export const hinting = () => state.prefs.hints && !state.live.table.barred.hints;
+export const sideIsOpen = () => state.side ?? (roomy.matches && (hinting() || state.live.table.among_people));
 
 function toggleSide() {
   const side = !sideIsOpen();

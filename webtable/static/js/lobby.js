@@ -94,7 +94,7 @@ export const Lobby = () => html`
         <div class="choices">
           <${Choice} icon="invite" label="With friends" note="Invite them by link" aria-keyshortcuts="F"
             onClick=${() => openDialog(SetupDialog, { withFriends: true })} />
-          <${Choice} icon="rules" label="New game" note="Choose robots and rules" aria-keyshortcuts="N"
+          <${Choice} icon="rules" label="New game" note="Robots and rules" aria-keyshortcuts="N"
             onClick=${() => openDialog(SetupDialog)} />
           <${Choice} icon="open" label="Open" note="A file, code or QR" aria-keyshortcuts="O"
             onClick=${() => openDialog(OpenDialog)} />

@@ -10,7 +10,7 @@ const fitted = new WeakMap();
 const arrived = new WeakSet();
 
 const overflows = (box) =>
-  [...box.children].some(
+  [...box.querySelectorAll(".tile, i")].some(
     (child) =>
       child.offsetTop + child.offsetHeight > box.clientHeight + 1 ||
       child.offsetLeft + child.offsetWidth > box.clientWidth + 1 ||

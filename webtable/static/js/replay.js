@@ -66,7 +66,7 @@ class Controls extends Component {
         <p class="question" role="status">
           <span class="words">
             <span>${text}</span>
-            ${difference && html`<span class="tip">★ ${difference.advised.text} (played: ${difference.played.text})</span>`}
+            ${difference && html`<span class="tip">★ The robot: ${difference.advised.text}</span>`}
           </span>
         </p>
         <div class="buttons">

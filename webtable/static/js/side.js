@@ -1,6 +1,6 @@
 // The panel beside the table: the coach, the latest moves and the chat.
 
-import { roomy } from "./commands.js";
+import { hinting, roomy } from "./commands.js";
 import { Select } from "./dialog.js";
 import { classes, Component, html } from "./html.js";
 import { IconButton } from "./icons.js";
@@ -36,20 +36,18 @@ const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
   </div>`;
 
 const Coach = ({ advice: { move, outlook, waits, worth, unseen } }) => html`
-  <section class="coach" aria-label="Hints" tabindex="0">
-    <p>${outlook}</p>
-    ${move && html`<${Advised} move=${move} />`}
-    ${waits.length > 0 && html`
-      <h3>You wait on these: unseen, and your score</h3>
-      <${Counted} tiles=${waits} />`}
-    <h3>If somebody else goes out now</h3>
-    <${Awards} awards=${worth.awards} />
-    <p class="summary">${worth.summary}</p>
-    <details key="unseen">
-      <summary>Unseen tiles</summary>
-      <${Counted} tiles=${unseen} />
-    </details>
-  </section>`;
+  <p>${outlook}</p>
+  ${move && html`<${Advised} move=${move} />`}
+  ${waits.length > 0 && html`
+    <h3>You wait on these: unseen, and your score</h3>
+    <${Counted} tiles=${waits} />`}
+  <h3>If somebody else goes out now</h3>
+  <${Awards} awards=${worth.awards} />
+  <p class="summary">${worth.summary}</p>
+  <details key="unseen">
+    <summary>Unseen tiles</summary>
+    <${Counted} tiles=${unseen} />
+  </details>`;
 
 class Lines extends Component {
   componentDidMount() {
@@ -101,10 +99,14 @@ export function Side() {
   return html`
     <aside class=${classes("side", !roomy.matches && "over")} aria-label="Hints, moves and chat">
       <div class="side-head">
-        <h2>${advice ? "Hints" : "Moves"}</h2>
+        <h2>${hinting() ? "Hints" : "Moves"}</h2>
         <${IconButton} icon="close" label="Close the panel" onClick=${() => update({ side: false })} />
       </div>
-      ${advice && html`<${Coach} advice=${advice} /><h2>Moves</h2>`}
+      ${hinting() && html`
+        <section class="coach" aria-label="Hints" tabindex="0">
+          ${advice ? html`<${Coach} advice=${advice} />` : html`<p class="note">Hints come as the hand is played.</p>`}
+        </section>
+        <h2>Moves</h2>`}
       <${Lines} lines=${moves} label="Moves" kind="moves" />
       <h2>Chat</h2>
       <${Lines} lines=${talk} label="Chat" kind="talk" />

@@ -1,0 +1,104 @@
+"""A person at a page in Chromium."""
+
+import json
+
+from tests.support import needs
+from tests.support.servers import PATIENCE
+
+SIZES = [(360, 640), (640, 360), (1920, 1080)]
+ASKED, RESULT = ".prompt.asked", "dialog.result"
+
+# A refusal, and a server that a test has stopped, are logged by the browser itself.
+_EXPECTED = ("status of 400", "WebSocket connection to")
+
+
+class Player:
+    def __init__(self, chromium, url, touch, prefs):
+        size = dict(zip(("width", "height"), SIZES[0] if touch else (1100, 620), strict=True))
+        context = chromium.new_context(viewport=size, has_touch=touch, is_mobile=touch)
+        prefs = {"name": "Ann", "pace": 0, "motion": False, "sound": False, **prefs}
+        context.add_init_script(
+            f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)})"
+        )
+        context.set_default_timeout(PATIENCE * 1000)
+        self.errors, self.frames = [], []
+        self.page = page = context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", self._logged)
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda f: self.frames.append(f)))
+        page.on("request", lambda request: self._requested(request.url, url))
+        page.goto(url)
+
+    def _logged(self, message):
+        if message.type == "error" and not any(text in message.text for text in _EXPECTED):
+            self.errors.append(message.text)
+
+    def _requested(self, asked, home):
+        if not asked.startswith((home.partition("#")[0], "data:", "blob:")):
+            self.errors.append(f"the page is not self-contained: {asked}")
+
+    def press(self, name):
+        """Click the button of this name, in the dialog if one is open."""
+        dialog = self.page.locator("dialog[open]")
+        scope = dialog if dialog.count() else self.page
+        scope.get_by_role("button", name=name).first.click()
+
+    def sees(self, text):
+        self.page.get_by_text(text).and_(self.page.locator(":not(#spoken *)")).first.wait_for()
+
+    def open(self, content, name="game.mjpf"):
+        """From the start page, open a file."""
+        self.press("A file, code or QR")
+        data = content.encode() if isinstance(content, str) else content
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.locator("input[type=file]").set_input_files(file)
+        self.page.locator("input[type=file]").wait_for(state="detached")
+        return self
+
+    def play_on(self, document):
+        self.open(document).press("Play on")
+        self.page.wait_for_selector(ASKED)
+        return self
+
+    def hand(self):
+        self.page.wait_for_selector(ASKED)
+        return self.page.locator(".hand button").evaluate_all("ts => ts.map(t => t.dataset.code)")
+
+    def offered(self):
+        self.page.wait_for_selector(ASKED)
+        return self.page.locator("[data-move]").evaluate_all("bs => bs.map(b => b.dataset.move)")
+
+    def tile(self, code):
+        return self.page.locator(f'.hand [data-code="{code}"]').last
+
+    def answer(self, act):
+        """Answer the prompt with `act`, and wait for the table to take it."""
+        seen = len(self.frames)
+        act()
+        while not any('"prompt"' in frame for frame in self.frames[seen:]):
+            self.page.wait_for_timeout(10)
+            assert not self.page.locator(".toast").count(), self.page.inner_text(".toast")
+
+    def play_hand(self, discard, claim):
+        """Play to the result, and return how many prompts there were."""
+        for prompts in range(200):
+            self.page.wait_for_selector(f"{ASKED}, {RESULT}")
+            if self.page.locator(RESULT).count():
+                return prompts
+            offered = self.offered()
+            self.answer((lambda: claim(offered[0])) if offered else discard)  # noqa: B023
+        raise AssertionError("the hand does not end")
+
+    def play_hand_by_mouse(self):
+        return self.play_hand(
+            self.page.locator(".hand button").last.click,
+            lambda word: self.page.click(f'[data-move="{word}"]'),
+        )
+
+    def accessibility_faults(self):
+        axe = needs.module("axe_playwright_python.sync_playwright").Axe()
+        return [
+            (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
+            for fault in axe.run(self.page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]

@@ -1,0 +1,73 @@
+"""Every screen fits the three sizes, and passes axe-core."""
+
+import pytest
+
+from tests.browser.player import RESULT, SIZES
+from tests.webtable.staged import crowded, document, every_claim
+
+# Tiles and buttons that are off the screen, or that lie under something else.
+HIDDEN_THINGS = """() => [...document.querySelectorAll(".board .tile, .action, .plate, .tool")]
+  .filter((thing) => {
+    const { left, right, top, bottom, width } = thing.getBoundingClientRect();
+    if (!width) return false;
+    const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    const inside = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+    return !inside || !thing.contains(onTop) || width < 11;
+  })
+  .map((thing) => thing.outerHTML.slice(0, 120))"""
+SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+def assert_it_fits(player):
+    for width, height in SIZES:
+        player.page.set_viewport_size({"width": width, "height": height})
+        player.page.evaluate(SETTLED)
+        assert player.page.evaluate(HIDDEN_THINGS) == [], (width, height)
+
+
+@pytest.mark.parametrize("size", [100, 120])
+def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit, size):
+    ann = visit(site.url, size=size).play_on(document(crowded()))
+    assert ann.page.locator(".at-bottom .rack .tile").count() == 24
+    assert_it_fits(ann)
+    ann.page.keyboard.press("q")
+    ann.open(document(crowded())).press("Replay")
+    ann.sees("The tiles are dealt")
+    ann.page.keyboard.press("End")
+    for seat, side in ((1, "left"), (2, "top"), (3, "right")):
+        ann.page.get_by_label("Seat").select_option(index=seat)
+        ann.page.wait_for_selector(f".at-{side} .bonus")
+        assert_it_fits(ann)
+
+
+def test_axe_finds_nothing_serious_on_any_screen(site, visit):
+    ann = visit(site.url, hints=True)
+    page, faults = ann.page, {}
+
+    def check(screen, once):
+        page.wait_for_selector(once)
+        if found := ann.accessibility_faults():
+            faults[screen] = found
+
+    check("start", ".begin")
+    ann.press("With friends")
+    page.click("summary")
+    check("new game", "details[open]")
+    ann.press("Open the table")
+    check("waiting", ".people")
+    page.keyboard.press("q")
+    ann.play_on(document(every_claim(Timeout=600), human=1))
+    check("claim", ".advised-move")
+    for key, once in (("?", ".help"), (",", "dialog select"), ("w", ".qr")):
+        page.keyboard.press(key)
+        check(key, once)
+        page.keyboard.press("Escape")
+    page.keyboard.press("m")
+    check("result", RESULT)
+    page.keyboard.press("Escape")
+    page.keyboard.press("l")
+    check("scores", ".ledger")
+    page.keyboard.press("Escape")
+    page.keyboard.press("v")
+    check("replay", ".replaying")
+    assert faults == {}

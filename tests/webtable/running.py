@@ -1,0 +1,165 @@
+"""A real mj-table, and a stand-in for its page that needs no browser."""
+
+import http.client
+import json
+import socket
+import subprocess
+import tempfile
+import time
+from base64 import b64encode
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
+
+import wsproto
+from wsproto import events as ws
+
+from tests.support.needs import command
+from tests.support.servers import PATIENCE, started
+
+ROBOT, FRIEND = {"tier": "basic"}, {"tier": None}
+
+
+class Refused(Exception):
+    pass
+
+
+def upload(content):
+    return b64encode(content.encode() if isinstance(content, str) else content).decode()
+
+
+@contextmanager
+def running(folder, *flags, port=0):
+    """`mj-table` on loopback. Anything that it writes to stderr fails the test."""
+    argv = [*command("mj-table"), "--no-browser", "--data-dir", folder]
+    argv += ["--listen", f"127.0.0.1:{port}", *flags]
+    with (
+        tempfile.TemporaryFile("w+") as errors,
+        started(argv, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+    ):
+        line = process.stdout.readline()
+        if line.startswith("OK: "):
+            site = Site(process, line.split()[1])
+            try:
+                yield site
+            finally:
+                site.stop()
+        errors.seek(0)
+        assert not errors.read()
+
+
+class Site:
+    def __init__(self, process, url):
+        self.process, self.url = process, url
+        self.host, self.port = urlsplit(url).netloc, urlsplit(url).port
+        self.tabs = []
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(PATIENCE)
+        for tab in self.tabs:
+            tab.close()
+
+    def fetch(self, path, body=None, **headers):
+        """The status, headers and text of a GET, or with a body of a POST."""
+        headers = {"Origin": f"http://{self.host}", **headers}
+        with closing(http.client.HTTPConnection(self.host, timeout=PATIENCE)) as connection:
+            sent = {name: value for name, value in headers.items() if value is not None}
+            connection.request("GET" if body is None else "POST", path, body, sent)
+            response = connection.getresponse()
+            return response.status, response.headers, response.read().decode()
+
+    def ask(self, what, **fields):
+        status, _, text = self.fetch(f"/api/{what}", json.dumps(fields))
+        if status == 400:
+            raise Refused(text)
+        assert status == 200, text
+        return json.loads(text)
+
+    def lay(self, document=None, opponents=(ROBOT,) * 3, **setup):
+        """Open a table, and return its invitation."""
+        source = document and {"document": upload(document)}
+        return self.ask("tables", source=source, opponents=opponents, **setup)
+
+    def sit(self, key, name="Ann", watch=False, **habits):
+        self.tabs.append(tab := Tab(self, key))
+        tab.send_text(
+            json.dumps({"key": key, "name": name, "watch": watch, "habits": {"pace": 0, **habits}})
+        )
+        return tab
+
+
+class Tab:
+    """It keeps the scene as the page does, and every frame."""
+
+    def __init__(self, site, key, origin=None):
+        self.scene, self.frames, self.news = {}, [], []
+        self.closed = self.accepted = False
+        self._key, self._text = key, ""
+        self._socket = socket.create_connection(("127.0.0.1", site.port), PATIENCE)
+        self._ws = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
+        headers = [(b"origin", (origin or f"http://{site.host}").encode())]
+        self._write(ws.Request(site.host, "/seat", extra_headers=headers))
+        while not (self.accepted or self.closed):
+            self._read()
+
+    @property
+    def key(self):
+        return {**self._key, "token": self.until(lambda scene: scene.get("token"))}
+
+    def close(self):
+        self._socket.close()
+
+    def send_text(self, text):
+        self._write(ws.TextMessage(text))
+
+    def send(self, kind, **fields):
+        self.send_text(json.dumps({"type": kind, **fields}))
+
+    def until(self, condition):
+        """The first true value of `condition(scene)`. It may assume what has yet to come."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                if value := condition(self.scene):
+                    return value
+            except (KeyError, TypeError):
+                pass
+            assert not self.closed and time.monotonic() < deadline, self.scene
+            self._read()
+
+    def offered(self):
+        """The words of the moves that are next put to the player."""
+        return self.until(lambda scene: [move["word"] for move in scene["prompt"]["moves"]])
+
+    def play(self, word):
+        assert word in self.offered()
+        asked = self.scene["prompt"]
+        self.send("Play", word=word, stamp=asked["stamp"])
+        self.until(lambda scene: scene["prompt"] != asked)
+
+    def refusal(self, kind, **fields):
+        """Why a wish is turned down."""
+        self.news.clear()
+        self.send(kind, **fields)
+        return self.until(lambda _: "".join(item.get("refusal", "") for item in self.news))
+
+    def _write(self, event):
+        self._socket.sendall(self._ws.send(event))
+
+    def _read(self):
+        data = self._socket.recv(2**20)
+        self._ws.receive_data(data or None)
+        for event in self._ws.events():
+            self.accepted |= isinstance(event, ws.AcceptConnection)
+            self.closed |= isinstance(event, ws.CloseConnection | ws.RejectConnection)
+            if isinstance(event, ws.TextMessage):
+                self._text += event.data
+                if event.message_finished:
+                    self._take(self._text)
+                    self._text = ""
+
+    def _take(self, frame):
+        self.frames.append(frame)
+        changes = json.loads(frame)
+        self.news += changes.pop("news", [])
+        self.scene |= changes

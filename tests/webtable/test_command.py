@@ -1,0 +1,88 @@
+"""The command line, and playing on another server."""
+
+import signal
+import subprocess
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from tests.support.needs import command
+from tests.support.servers import PATIENCE, serving, started, wait_for
+from tests.webtable.running import running
+
+
+def failure(folder, *flags):
+    argv = [*command("mj-table"), "--no-browser", "--data-dir", folder, "--listen", ":0", *flags]
+    done = subprocess.run(argv, capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def key_of(site):
+    return dict(parse_qsl(urlsplit(site.url).fragment))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--listen", "a-socket"], "takes HOST:PORT"),
+        (["--listen", ":99999"], "port"),
+        (["--name", "Ann"], "go with --server"),
+        (["--server", "a", "--clients", "b"], "cannot go with --server"),
+        (["--data-dir", "/dev/null/data"], "Not a directory"),
+    ],
+)
+def test_bad_flags_name_their_cause(tmp_path, flags, cause):
+    assert cause in failure(tmp_path, *flags)
+
+
+def test_a_second_table_is_told_what_is_in_use(tmp_path):
+    with running(tmp_path / "one") as site:
+        assert "already in use" in failure(tmp_path / "two", "--listen", site.host)
+        assert "another server is using" in failure(tmp_path / "one")
+
+
+def test_ctrl_c_stops_it_cleanly_during_a_game(tmp_path):
+    with running(tmp_path) as site:
+        site.sit(site.lay(), hints=True).until(lambda scene: scene["advice"])
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(PATIENCE) == 0
+
+
+def test_it_opens_the_browser_at_the_address_that_it_prints(tmp_path, monkeypatch):
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho "$1" > "$0.tmp" && mv "$0.tmp" "$0.url"\n')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    argv = [*command("mj-table"), "--data-dir", tmp_path, "--listen", "127.0.0.1:0"]
+    with started(argv, stdout=subprocess.PIPE, text=True) as process:
+        wait_for((tmp_path / "browser.url").exists)
+        assert process.stdout.readline() == f"OK: {(tmp_path / 'browser.url').read_text()}"
+
+
+def test_on_another_server_the_seat_outlives_mj_table(tmp_path):
+    with serving(tmp_path, "--robots", "3", "--tier", "basic") as server:
+        flags = ["--server", server.address, "--name", "Ann"]
+        with running(tmp_path, *flags) as site:
+            stranger = site.sit({"game": "server"})
+            assert "printed" in stranger.until(lambda scene: scene["ended"])
+            assert site.fetch("/api/tables", "{}")[0] == 405
+            ann = site.sit(key_of(site))
+            offered, key = ann.offered(), ann.key
+            assert "own server" in ann.refusal("Press", button="take_back")
+        with running(tmp_path, *flags) as site:
+            assert site.sit(key).offered() == offered
+
+
+def test_a_server_that_is_missing_or_wants_a_password_is_reported_on_the_page(tmp_path):
+    def ending(*flags):
+        with running(tmp_path, *flags) as site:
+            scene = site.sit(key_of(site)).until(lambda scene: scene)
+            return scene.get("ended")
+
+    assert "Cannot connect" in ending("--server", tmp_path / "nobody")
+    with serving(tmp_path, "--auth-basic", "1:secret") as server:
+        flags = ["--server", server.address, "--id", "1", "--password"]
+        assert ending(*flags, "wrong") == "Wrong password"
+        assert ending(*flags, "secret") is None

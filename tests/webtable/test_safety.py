@@ -1,0 +1,122 @@
+"""Who is let in, and the limits on what they send."""
+
+import json
+
+import pytest
+
+from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
+from webtable.app import MAX_BODY_BYTES
+from webtable.messages import MAX_MESSAGE_BYTES
+from webtable.parlour import MAX_TABLES_A_VISITOR
+
+
+def test_every_response_has_a_strict_policy(site):
+    for path in ("/", "/js/main.js", "/api/about", "/missing"):
+        policy = site.fetch(path)[1]["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+        assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("host", ["rebound.example", "localhost.example:80", "[", "a@b"])
+def test_another_name_for_this_machine_is_refused(site, host):
+    assert site.fetch("/", Host=host)[0] == 403
+    assert site.fetch("/api/tables", "{}", Host=host, Origin=f"http://{host}")[0] == 403
+
+
+def test_its_own_names_are_answered(site, tmp_path):
+    assert site.fetch("/", Host=f"LOCALHOST:{site.port}")[0] == 200
+    with running(tmp_path, "--allow-host", "club.example") as proxied:
+        headers = {"Host": "club.example", "Origin": "https://club.example"}
+        assert proxied.fetch("/api/look", '{"keys": []}', **headers)[0] == 200
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://other.example", "http://127.0.0.1:1"])
+def test_another_site_can_neither_post_nor_open_a_socket(site, origin):
+    assert site.fetch("/api/tables", "{}", Origin=origin)[0] == 403
+    site.tabs.append(tab := Tab(site, {}, origin or "null"))
+    assert not tab.accepted
+
+
+def test_no_file_outside_the_page_is_served(site):
+    assert site.fetch("/../cli.py")[0] == site.fetch("/%2e%2e/cli.py")[0] == 404
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("", "[]", "null", "7", '"x"', "{", "[" * 100_000, b"\xff\xfe\xfd"),
+        '{"opponents": [{}]}',
+        '{"opponents": [{}, {}, {"tier": "god"}]}',
+        '{"opponents": [{}, {}, {"name": "\\ud800"}]}',
+        '{"opponents": [{}, {}, {"name": "\\u001b[2J"}]}',
+        json.dumps({"opponents": [{}, {}, {"name": "x" * 65}]}),
+        '{"options": {"Timeout": 1e999}}',
+        '{"options": {"Timeout": -1}}',
+        '{"options": {"Nonsense": 1}}',
+        '{"options": []}',
+        '{"training": "no"}',
+        '{"source": {"document": "!"}}',
+        '{"source": {"document": ""}}',
+        '{"source": {"seat": 4}}',
+        '{"source": {}}',
+    ],
+    ids=lambda body: repr(body[:50]),
+)
+def test_a_bad_request_gets_one_line(site, body):
+    status, _, text = site.fetch("/api/tables", body)
+    assert status == 400
+    assert len(text.splitlines()) == 1
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_read(site):
+    status, _, text = site.fetch("/api/open", "", **{"Content-Length": str(MAX_BODY_BYTES + 1)})
+    assert (status, text) == (400, "A file can have up to 16 MiB")
+
+
+def test_what_is_no_document_is_named_as_such(site):
+    with pytest.raises(Refused, match="not an MJPF document"):
+        site.ask("open", document=upload("Dear Ann, <b>hello</b>!"))
+
+
+def test_a_seat_needs_the_invitation_or_its_token(site):
+    invitation = site.lay(opponents=(FRIEND, ROBOT, ROBOT))
+    ann = site.sit(invitation)
+    token = ann.key["token"]
+    assert len(token) >= 32 and len(invitation["invite"]) >= 24
+    for wrong in ({}, {"invite": "guess"}, {"token": token[:-1]}):
+        key = {"game": invitation["game"], **wrong}
+        assert "has closed" in site.sit(key, "Ann").until(lambda scene: scene["ended"])
+        assert site.ask("look", keys=[key]) == [None]
+    again = site.sit({"game": invitation["game"], "token": token}, "Anybody")
+    people = again.until(lambda scene: scene["table"]["people"])
+    assert [person["name"] for person in people if person["you"]] == ["Ann"]
+
+
+def test_the_invitation_and_a_name_do_not_take_a_held_seat(site):
+    invitation = site.lay()
+    site.sit(invitation).offered()
+    assert "already here" in site.sit(invitation, "Ann").until(lambda scene: scene["ended"])
+    assert "full" in site.sit(invitation, "Bo").until(lambda scene: scene["ended"])
+
+
+def test_bad_messages_are_refused_and_a_huge_one_closes_the_socket(site):
+    ann = site.sit(site.lay())
+    ann.offered()
+    stamp = ann.scene["prompt"]["stamp"]
+    assert "does not understand" in ann.refusal("Cheat")
+    assert "does not understand" in ann.refusal("Chat", text="x" * 1001)
+    assert "not a move" in ann.refusal("Play", word="zz", stamp=stamp)
+    for ruling in ("x", "t", ":NoLimit=1", "/1C=2C"):
+        assert "not a player's move" in ann.refusal("Play", word=ruling, stamp=stamp)
+    assert "NumRounds must be" in ann.refusal("SetOptions", values={"NumRounds": 3})
+    ann.send_text("x" * (MAX_MESSAGE_BYTES + 1))
+    ann.until(lambda _: ann.closed)
+
+
+def test_a_visitor_has_only_so_many_tables(tmp_path):
+    with running(tmp_path) as site:
+        keys = [site.lay(opponents=[FRIEND] * 3) for _ in range(MAX_TABLES_A_VISITOR)]
+        with pytest.raises(Refused, match="end one of them"):
+            site.lay()
+        site.ask("end", **keys[0])
+        assert site.lay(opponents=[FRIEND] * 3)

@@ -1,0 +1,234 @@
+"""Playing at mj-table's own tables, through the page's WebSocket."""
+
+import json
+import signal
+from base64 import b64decode
+
+import pytest
+from attrs import evolve
+
+from mjserver import mjpf
+from mjserver.rules.game import Game
+from mjserver.rules.options import Options
+from mjserver.rules.standing import Standing
+from protocol import notices as nt
+from protocol import requests as rq
+from protocol.codec import VERSION
+from tests.support import games
+from tests.support.servers import Client, play, wait_for
+from tests.webtable.running import FRIEND, ROBOT, Refused, running, upload
+from tests.webtable.staged import document, every_claim, played, two_suits
+
+WITH_A_FRIEND = (FRIEND, ROBOT, ROBOT)
+
+
+def two_people(site, game=None, **setup):
+    invitation = site.lay(game and document(game), WITH_A_FRIEND, **setup)
+    ann = site.sit(invitation, hints=True)
+    assert ann.key
+    bo = site.sit(invitation, "Bo", hints=True)
+    ann.until(lambda scene: scene["table"]["active"])
+    bo.until(lambda scene: scene["table"]["active"])
+    return ann, bo
+
+
+def own(tab):
+    board = tab.scene["board"]
+    return board["seats"][board["seat"]]
+
+
+def test_a_win_is_itemised_and_paid_as_the_rules_say(site):
+    south = site.sit(site.lay(document(every_claim(), human=1)))
+    south.play("m")
+    result = south.until(lambda scene: scene["result"])
+    winner = result["hands"][1]
+    # 20 for going out, 4 and 8 for the concealed pungs, 2 for the pair; the dragons double it.
+    assert (result["winner"], winner["score"]) == (1, 68)
+    assert sorted(award["worth"] for award in winner["awards"]) == [
+        *("1 double", "2 points", "20 points", "4 points", "8 points")
+    ]
+    assert result["payments"] == [[0, 1, 136], [2, 1, 68], [3, 1, 68]]
+    assert result["how"] == "Ann claims 5 bamboos from Zhu"
+    assert all("--" not in hand["tiles"] for hand in result["hands"])
+
+
+def test_a_new_game_has_the_robots_and_options_that_were_asked_for(site):
+    opponents = [{"tier": "basic", "name": name} for name in ("Right", "Across", "Left")]
+    ann = site.sit(site.lay(opponents=opponents, options={"Flowers": 0, "ScoreLimit": 500}))
+    ann.offered()
+    assert [seat["name"] for seat in ann.scene["board"]["seats"]] == [
+        *("Ann", "Right", "Across", "Left")
+    ]
+    assert (ann.scene["options"]["ScoreLimit"], ann.scene["board"]["wall"]["size"]) == (500, 136)
+
+
+def test_robots_fill_the_empty_seats_when_the_manager_says_so(site):
+    invitation = site.lay(opponents=[FRIEND] * 3)
+    ann = site.sit(invitation)
+    assert ann.key
+    bo = site.sit(invitation, "Bo")
+    assert "manager" in bo.refusal("FillSeats")
+    ann.until(lambda scene: scene["table"]["empty"] == 2)
+    ann.send("FillSeats", tier="basic")
+    bo.until(lambda scene: scene["board"])
+    assert [person["robot"] for person in bo.scene["table"]["people"]] == [False, False, True, True]
+
+
+def test_chat_pause_and_options_reach_the_other_player(site):
+    ann, bo = two_people(site, two_suits())
+    ann.offered()
+    bo.send("Chat", text="two\nlines")
+    assert ann.until(lambda scene: scene["talk"])[-1]["text"] == "two lines"
+    assert "manager" in bo.refusal("SetOptions", values={"NoLimit": 1})
+    ann.send("SetOptions", values={"NoLimit": 1})
+    bo.until(lambda scene: scene["options"]["NoLimit"])
+    bo.send("Press", button="pause")
+    ann.until(lambda scene: scene["table"]["must_ready"])
+    assert ann.scene["prompt"] | {"stamp": 0} == {
+        "stamp": 0,
+        "text": "Bo has paused the game",
+        "moves": [],
+    }
+    bo.until(lambda scene: scene["table"]["must_ready"])
+    for tab in (ann, bo):
+        tab.send("Press", button="ready")
+    assert "dRD" in ann.offered()
+
+
+def test_a_spectator_sees_no_hand_and_cannot_play(site):
+    invitation = site.lay(document(two_suits()))
+    site.sit(invitation).offered()
+    watcher = site.sit(invitation, watch=True, hints=True)
+    seats = watcher.until(lambda scene: scene["board"]["seats"])
+    assert {tile for seat in seats for tile in seat["tiles"]} == {"--"}
+    assert "only watch" in watcher.refusal("Play", word="dRD", stamp=0)
+    with pytest.raises(Refused, match="only a finished hand"):
+        site.ask("share", source={"key": invitation}, kind="position")
+
+
+def test_alone_with_robots_there_are_hints_and_moves_can_be_taken_back(site):
+    ann = site.sit(site.lay(document(two_suits())), hints=True)
+    move = ann.until(lambda scene: scene["advice"]["move"])
+    assert move["word"] in ann.offered() and move["reason"]
+    assert "no move to take back" in ann.refusal("Press", button="take_back")
+    before = own(ann)["tiles"]
+    ann.play("d2C")
+    ann.offered()
+    assert own(ann)["tiles"] != before
+    ann.send("Press", button="take_back")
+    ann.until(lambda scene: own(ann)["tiles"] == before and scene["prompt"]["moves"])
+    assert all(not seat["discards"] for seat in ann.scene["board"]["seats"])
+
+
+def test_with_a_friend_there_is_no_training_unless_the_table_was_opened_for_it(site):
+    ann, _ = two_people(site, two_suits())
+    ann.play("dRD")
+    assert "opened for training" in ann.refusal("Press", button="take_back")
+    assert not any(json.loads(frame).get("advice") for frame in ann.frames)
+
+    ann, bo = two_people(site, two_suits(), training=True)
+    ann.play("dRD")
+    waits = ann.until(lambda scene: scene["advice"]["waits"])
+    assert {"tile": "6C", "unseen": 3}.items() <= next(
+        w for w in waits if w["tile"] == "6C"
+    ).items()
+    bo.until(lambda scene: scene["board"]["seats"][0]["discards"])
+    ann.send("Press", button="take_back")
+    bo.until(lambda scene: scene["board"]["seats"][0]["discards"] == [])
+
+
+def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
+    ann = site.sit(site.lay(opponents=WITH_A_FRIEND, training=True))
+    assert ann.key
+    xmj = Client(json.loads(site.fetch("/api/about")[2])["reach"]["clients"])
+    site.tabs.append(xmj)
+    xmj.say(rq.Connect(VERSION, 0, f"Old Bo@{ann.scene['table']['name']}"))
+    play([xmj], lambda: xmj.all(nt.PlayerDraws))
+    ann.until(lambda scene: scene["board"]["seats"][1]["name"] == "Old Bo")
+    assert "original client" in ann.refusal("Press", button="take_back")
+    assert any("training" in message.text for message in xmj.all(nt.Message))
+
+
+def test_while_a_friend_plays_nothing_shared_tells_of_a_hidden_tile(site):
+    seed = 123456789
+    deal = mjpf.deal(seed, options=Options(timeout=0)).json()
+    invitation = site.lay(deal, WITH_A_FRIEND)
+    ann = site.sit(invitation)
+    source = {"key": ann.key}
+    site.sit(invitation, "Bo")
+    ann.offered()
+    for kind in ("deal", "challenge", "result", "position", "save"):
+        with pytest.raises(Refused, match="only a finished hand"):
+            site.ask("share", source=source, kind=kind)
+    for what in ("replay", "review"):
+        with pytest.raises(Refused, match="once it is finished"):
+            site.ask(what, **source)
+    with pytest.raises(Refused, match="once it is finished"):
+        site.ask("tables", source={**source, "step": 0, "seat": 1})
+    assert not any(str(seed) in frame for frame in ann.frames)
+
+
+def test_a_seeded_game_with_a_friend_shares_its_finished_hands_without_the_seed(site):
+    game = games.play(games.new_game(987654321, Timeout=0), until=lambda game: game.history)
+    ann, _ = two_people(site, game)
+    source = {"key": ann.key}
+    seeds = [str(game.schedule.seed_for(hand)) for hand in (0, 1)]
+    for kind in ("result", "position", "save"):
+        shared = site.ask("share", source=source, kind=kind)["file"]
+        assert not any(seed in shared for seed in seeds)
+    with pytest.raises(Refused, match="no seed"):
+        site.ask("share", source=source, kind="deal")
+    alone = site.sit(site.ask("tables", source={**source, "step": 0}))
+    assert seeds[0] not in site.ask("share", source={"key": alone.key}, kind="save")["file"]
+
+
+def test_a_view_only_document_is_replayed_but_not_played_or_reviewed(site):
+    plain = mjpf.read(document(every_claim()))
+    source = {"document": upload(mjpf.view_only(plain).json())}
+    assert "view-only" in site.ask("open", **source)["barred"]
+    assert site.ask("replay", **source)["view_only"]
+    for what, fields in (("review", source), ("tables", {"source": {**source, "step": 1}})):
+        with pytest.raises(Refused, match="view-only"):
+            site.ask(what, **fields)
+
+
+def test_the_review_finds_a_win_that_was_let_go(site):
+    source = {"document": upload(document(played(every_claim(), "Sn Wn Nn"), human=1))}
+    difference = site.ask("review", **source)[-1]
+    assert (difference["played"]["text"], difference["advised"]["text"]) == ("Pass", "Mah-jong!")
+    shared = site.ask("share", source={**source, "step": difference["step"]}, kind="position")
+    for form in (shared["file"], shared["code"], b64decode(shared["qr"])):
+        assert "m" in site.sit(site.lay(form)).offered()
+
+
+def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
+    game = every_claim(NumRounds=1)
+    last_hand = evolve(game.hand.record(), standing=Standing(dealer=3, hands=3))
+    game = Game()
+    game.resume(last_hand)
+    south = site.sit(site.lay(document(game, human=0)))
+    south.play("m")
+    south.until(lambda scene: scene["table"]["over"] and scene["result"])
+    key = south.key
+    south.close()
+    (listed,) = wait_for(lambda: [g for g in site.ask("look", keys=[key]) if "free" not in g])
+    assert listed["over"] and listed["people"][0]["total"] == 272
+    assert site.ask("replay", key=key)["result"]["winner"] == 1
+
+
+def test_a_killed_table_gives_back_the_seat_the_prompt_and_the_result(tmp_path):
+    with running(tmp_path) as site:
+        south = site.sit(site.lay(document(every_claim(), human=1)))
+        offered, key = south.offered(), south.key
+        site.process.send_signal(signal.SIGKILL)
+    with running(tmp_path) as site:
+        south = site.sit(key)
+        assert south.offered() == offered
+        south.play("m")
+        result = south.until(lambda scene: scene["result"])
+    with running(tmp_path) as site:
+        south = site.sit(key)
+        south.until(lambda scene: scene["table"]["must_ready"])
+        assert south.scene["result"] == result
+        south.send("Press", button="ready")
+        south.until(lambda scene: scene["board"]["hand"] == 1)
