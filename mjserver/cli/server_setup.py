@@ -85,6 +85,7 @@ def settings_from(flags: Flags) -> Settings:
         address=_widened(flags.address),
         rules=rules,
         new_game=new_game,
+        alone=tls is None,  # TLS is relayed by other tasks
         store=flags.store,
         save_dir=flags.save_dir,
         save_on_exit=flags.save_on_exit,

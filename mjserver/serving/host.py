@@ -4,6 +4,7 @@ import resource
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import trio
@@ -125,7 +126,9 @@ async def open_host(settings: Settings) -> AsyncIterator[Host]:
             with trio.CancelScope(shield=True):
                 async with trio.open_nursery() as files, trio.open_nursery() as play:
                     files.start_soon(server.steward.saves.run, server.attend)
-                    play.start_soon(server.switchboard.pump, server.settle)
+                    play.start_soon(
+                        partial(server.switchboard.pump, server.settle, alone=settings.alone)
+                    )
                     play.start_soon(server.keep_time)
                     play.start_soon(robots.run)
                     if keeper:

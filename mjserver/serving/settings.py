@@ -17,6 +17,8 @@ class Settings:
     rules: HouseRules = Factory(HouseRules)
     new_game: Callable[[], SavedGame] | None = None
     """The game for a table that a client opens. With none, only the host opens tables."""
+    alone: bool = False
+    """Whether the process does nothing else, so that its other tasks can be kept waiting."""
     store: Path | None = None
     save_dir: Path = Path()
     save_on_exit: bool = False

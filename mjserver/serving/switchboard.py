@@ -32,6 +32,8 @@ NAP_SECONDS = 0.01
 LINGER_SECONDS = 2.0
 """How long a client has to read our last words and hang up."""
 _ACCEPTS_A_TURN = 64
+_LULL_SECONDS = 0.001
+_SPELL_SECONDS = 0.004
 
 log = structlog.get_logger()
 
@@ -102,23 +104,41 @@ class Switchboard:
         self._watch(line)
         self._lobby.arrive(now, peer)
 
-    async def pump(self, settle: Callable[[], None]) -> None:
-        """Serve whichever sockets are ready and then call `settle`, for ever."""
-        selector = self._selector
-        descriptor = selector.fileno()  # type: ignore[attr-defined,unused-ignore]
+    async def pump(self, settle: Callable[[], None], *, alone: bool) -> None:
+        """Serve whichever sockets are ready and then call `settle`, for ever.
+
+        A server that is `alone` in its process stays here while messages follow each other
+        closely, since a trip through trio costs more than a move does.
+        """
+        select = self._selector.select
+        descriptor = self._selector.fileno()  # type: ignore[attr-defined,unused-ignore]
+        clock = trio.lowlevel.current_clock().current_time
         while True:
             await trio.lowlevel.wait_readable(descriptor)
-            now = trio.current_time()
-            for key, events in selector.select(0):
-                line = key.data
-                if line is None:
-                    self._accept(now, key.fileobj)  # type: ignore[arg-type]
-                    continue
-                if events & EVENT_WRITE and line.events:
-                    self._drain(now, line)
-                if events & EVENT_READ and line.events:
-                    self._read(now, line)
+            now, ready = clock(), select(0)
+            until = now + _SPELL_SECONDS * alone
+            while ready:
+                # Passes that decide nothing go out, and are stored, with the one that does.
+                if self._serve(now, ready):
+                    settle()
+                ready = select(_LULL_SECONDS) if now < until else []
+                now = clock()
             settle()
+
+    def _serve(self, now: float, ready: list[tuple[selectors.SelectorKey, int]]) -> bool:
+        """Returns whether anybody may be waiting for the outcome."""
+        urgent = False
+        for key, events in ready:
+            line = key.data
+            if line is None:
+                self._accept(now, key.fileobj)  # type: ignore[arg-type]
+                urgent = True
+                continue
+            if events & EVENT_WRITE and line.events:
+                self._drain(now, line)
+            if events & EVENT_READ and line.events:
+                urgent |= self._read(now, line)
+        return urgent
 
     def tick(self, now: float) -> None:
         while self._napping and self._napping[0][0] <= now:
@@ -183,35 +203,37 @@ class Switchboard:
         self._lobby.make_room()
         self._listeners, self._deaf_until = self.stop_listening(), now + NAP_SECONDS
 
-    def _read(self, now: float, line: Line) -> None:
+    def _read(self, now: float, line: Line) -> bool:
         try:
             data = line.socket.recv(READ_BYTES)
         except BlockingIOError:
-            return
+            return False
         except OSError:
             data = b""
         if not data:
             self._cut(now, line)
-            return
+            return True
         if len(data) == READ_BYTES:
             line.napping = True
             self._napping.append((now + NAP_SECONDS, line))
             self._watch(line)
-        peer = line.peer
+        peer, urgent = line.peer, False
         try:
             for frame in () if peer.closing else line.framer.feed(data):
                 self.messages += 1
                 if self._wire_log:
                     self._wire_log.received(line.number, frame)
-                self._lobby.receive(now, peer, frame)
+                urgent |= self._lobby.receive(now, peer, frame)
                 if peer.closing:
                     break
+            return urgent
         except ProtocolError as error:
             peer.send(nt.Error(peer.seqno + 1, f"Protocol error: {error}"))
             self._drop(now, line, str(error))
         except Exception:
             self._on_fault(peer.table)
             self._depart(now, peer)
+        return True
 
     def _drain(self, now: float, line: Line) -> None:
         try:

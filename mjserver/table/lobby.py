@@ -8,6 +8,7 @@ from mjserver import __version__
 from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
 from mjserver.rules.moves import IllegalMove
 from mjserver.rules.options import OptionError
+from mjserver.rules.position import Phase
 from mjserver.table import seating, services
 from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords
@@ -86,7 +87,8 @@ class Lobby:
         for peer in list(self._overdue(now)):
             self._turn_away(peer, f"No Connect came within {CONNECT_SECONDS:g} seconds")
 
-    def receive(self, now: float, peer: Peer, frame: bytes) -> None:
+    def receive(self, now: float, peer: Peer, frame: bytes) -> bool:
+        """Returns False for a pass that leaves the claims open, whose answer is in no hurry."""
         peer.seqno += 1
         table, player = peer.table, peer.player
         if table:
@@ -98,6 +100,8 @@ class Lobby:
             if table and player and (kind in MOVE_REQUESTS or kind is rq.Ready):
                 if not self._play(table, peer, player, request):
                     self._afford(now, peer, 1)
+                elif kind is rq.NoClaim and (hand := table.saved.game.hand):
+                    return hand.position.phase is not Phase.CLAIMS
             elif self._afford(now, peer, _COSTS.get(kind, 1)):
                 self._attend(now, peer, request)
         except ProtocolError as error:
@@ -108,16 +112,17 @@ class Lobby:
         except (Refusal, IllegalMove, OptionError) as error:
             if self._afford(now, peer, 1):
                 self._refuse(peer, str(error))
+        return True
 
     def _play(self, table: Table, peer: Peer, player: Player, request: rq.Request) -> bool:
         if player.peer is peer and (player.stand_in or player.ticket):
             seating.hand_back(table, player)
         if not table.active:
             raise Refusal(services.NOT_ACTIVE)
-        if isinstance(request, rq.Ready):
+        if request.__class__ is rq.Ready:
             return table.ready(player)
         move, serial = move_for(request)
-        return table.move(table.game.standing.seat_of(player.place), move, serial)
+        return table.move(table.saved.game.standing.seat_of(player.place), move, serial)
 
     def _afford(self, now: float, peer: Peer, cost: float) -> bool:
         """Whether a request that does not advance play is within the peer's allowance."""

@@ -186,7 +186,7 @@ class Table:
 
     def move(self, seat: Seat, move: Move, serial: int | None) -> bool:
         """A player's move, and whether it did anything. Raises `Refusal` or `IllegalMove`."""
-        hand = self.game.hand
+        hand = self.saved.game.hand
         if (
             hand
             and serial not in (None, hand.position.serial)
@@ -201,8 +201,9 @@ class Table:
 
     def play(self, seat: Seat, move: Move | Ruling) -> bool:
         """Put a move through the rules, and tell the table what follows."""
-        hand = self.game.hand
-        events = self.game.play(seat, move)
+        game = self.saved.game
+        hand = game.hand
+        events = game.play(seat, move)
         if not events or hand is None:
             return False
         position, last = hand.position, events[-1]
@@ -239,7 +240,7 @@ class Table:
         return nt.StartPlay(self._seated_ids[hand.position.turn] if hand and on_turn else 0)
 
     def _start_clock(self) -> None:
-        game = self.game
+        game = self.saved.game
         self.progress_at = max(self.now, self.voice.heard_by)
         self._claims_close = math.inf
         timed = game.hand and game.hand.position.phase is Phase.CLAIMS and not self.pause

@@ -83,9 +83,12 @@ class Voice:
             public = visible_to(None, event)
             data = b"" if public is None else encode_event(public, ids)
             write = Peer.write if self._held is None else self.write
+            if public is event:
+                for peer in self.audience:
+                    write(peer, data)
+                continue
             for peer, seat in self.audience.items():
-                seen = public if public is event or seat is None else visible_to(seat, event)
-                if seen is not None:
+                if (seen := visible_to(seat, event)) is not None:
                     write(peer, data if seen is public else encode_event(seen, ids))
 
     def release(self, now: float) -> None:

@@ -99,10 +99,12 @@ def serving(folder, *flags, program=None, env=None):
             server = Server(process, folder, logs)
             try:
                 yield server
+            except BaseException:
+                print(server.stderr[-5000:])
+                raise
             finally:
                 for client in server.clients:
                     client.close()
-                print(server.stderr)
 
 
 def run_server(folder, *flags, **options):
