@@ -220,3 +220,10 @@ def test_who_is_told(event, private):
     assert ev.visible_to(WEST, event) == event
     for other in (EAST, SOUTH, NORTH, None):
         assert ev.visible_to(other, event) == (None if private else event)
+
+
+def test_a_tile_is_added_to_the_pung_of_its_own_kind():
+    table = stage("West draws 4D", west="[222B] [444D] [666C]")
+    table.play("West adds 4D")
+    melds = table.position.holdings[WEST].melds
+    assert list(map(str, melds)) == ["2B 2B 2B", "4D 4D 4D 4D", "6C 6C 6C"]

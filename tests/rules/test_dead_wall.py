@@ -100,3 +100,9 @@ def test_a_hand_is_not_shown_twice_when_the_scoring_is_abandoned():
     table = stage("South draws 4D", south=READY, ShowOnWashout=1)
     said = table.play("South goes out; West shows; East leaves")
     assert [line.split()[0] for line in said[1:]] == ["East", "South", "North"]
+
+
+@pytest.mark.parametrize(("sixteen", "result"), [(0, "from the dead wall"), (1, WASH_OUT)])
+def test_a_dead_wall_turned_on_in_play_starts_empty(sixteen, result):
+    table = stage("South draws 1F", DeadWall=0, DeadWall16=sixteen, FlowersLoose=1)
+    assert result in table.play("East sets DeadWall 1; South declares 1F")[-1]

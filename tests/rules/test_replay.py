@@ -1,6 +1,7 @@
 """The words in which moves are kept, and logs of events checked against the rules."""
 
 import pytest
+from attrs import evolve
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
@@ -134,3 +135,11 @@ def test_claims_in_words():
     claims = [mv.Chow(Place.ANY), mv.Pung(), mv.Kong()]
     said = [describe(ev.Claimed(WEST, 1, claim)) for claim in claims]
     assert said == ["West claims a chow", "West claims a pung", "West claims a kong"]
+
+
+def test_a_log_may_word_its_explanations_in_its_own_way(record):
+    log = [
+        evolve(event, explanation="other words") if hasattr(event, "explanation") else event
+        for event in record.events()
+    ]
+    assert replayed(record, log).history == [record]

@@ -387,3 +387,21 @@ def test_a_score_is_explained_item_by_item():
 def test_the_explanation_ends_with_how_the_total_was_reached(options, worth, summary):
     *_, last_item, last = won(CLOSED, "draws 4D", **options).score(SOUTH).explain().splitlines()
     assert (" ".join(last_item.split()), last) == (f"Fully concealed {worth}", summary)
+
+
+def test_an_explanation_lists_points_then_doubles_then_limits():
+    table = won(f"{RED} {GREEN} {WHITE} 22B 55C", "claims 2B", MahJongScore=HALF)
+    kinds = [(award.limit_percent > 0, award.doubles > 0) for award in table.score(SOUTH).awards]
+    assert kinds == [(False, False)] * 4 + [(False, True)] * 5 + [(True, False)] * 2
+
+
+def test_thirteen_unique_wonders_on_a_discard_are_only_semi_concealed():
+    table = won(MAJORS_ONCE, "claims RD", ConcealedAlmost=DOUBLE)
+    assert {"Semi-concealed", "Fully concealed"} & set(table.items(SOUTH)) == {"Semi-concealed"}
+
+
+def test_robbing_the_second_of_two_kongs_is_not_kong_upon_kong():
+    table = stage("West draws 9D", west="[444D] 999D", south=READY, loose="4D")
+    table.play("West kongs 9D; all pass; West adds 4D; South claims mah-jong; the rest pass")
+    table.declare()
+    assert table.score(SOUTH).total == 80

@@ -107,12 +107,13 @@ def test_known_values():
     assert format_tiles(wall.tiles[:52:4]) == "7D 4D 2F 4B SW 8B 6B 6C 9C 7D 3D 1F 8C"
 
 
-def test_an_index_is_drawn_again_when_it_would_be_biased():
-    bound = 2**63 + 1  # nearly half of all numbers must be passed over
+@pytest.mark.parametrize("bound", [2**63 + 1, 2**63 + 2**61 + 1, 3 * 2**62 + 1])
+def test_an_index_is_drawn_again_when_it_would_be_biased(bound):
+    """With bounds so large, a quarter to a half of all numbers must be passed over."""
     numbers, indices = SplitMix64(1), SplitMix64(1)
-    products = [numbers.next() * bound for _ in range(40)]
+    products = [numbers.next() * bound for _ in range(200)]
     kept = [product >> 64 for product in products if product % 2**64 >= 2**64 % bound]
-    assert 5 < len(kept) < 35
+    assert 70 < len(kept) < 180
     assert [indices.below(bound) for _ in kept] == kept
 
 
