@@ -101,8 +101,8 @@ def _game(game: Json) -> Iterator[str]:
     state = f"{WIND_NAMES[game['wind']]} round, {names[game['dealer']]} is East"
     yield f"\n{'Final scores' if game['over'] else f'Scores ({state})'}"
     for name, player in zip(names, people, strict=False):
-        robot = f"  ({player['robot']} robot)" if player["robot"] else ""
-        yield f"  {name:<20} {player['total']:6d}{robot}"
+        robot = f" ({player['robot']} robot)" if player["robot"] else ""
+        yield f"  {player['total']:6d}  {name}{robot}"
     if len(game["hands"]) > 1:
         yield "\nHands"
         yield from (f"  {_outcome(hand, names)}" for hand in game["hands"])

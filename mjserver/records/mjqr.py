@@ -10,8 +10,8 @@ MAX_INFLATED_BYTES = 4 * 2**20
 
 _RAW = -zlib.MAX_WBITS
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
-# Mail programs wrap a code over lines, and quote it with ">".
-_AROUND = b" \t\r\n>"
+# Mail programs wrap a code over lines, and quote it with ">"; in a chat it goes in backticks.
+_AROUND = b" \t\r\n>`"
 _CODE = re.compile(rb"[A-Za-z0-9+/_-]+=*")
 
 

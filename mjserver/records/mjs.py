@@ -30,6 +30,11 @@ MAX_LINES = 20_000
 
 _OURS = "mjserver game "
 _ROUNDS = re.compile(r"CompletedRounds\s+([0-9]{1,9})")
+# With no line end, only a line whose last field has a fixed width is known to be whole.
+_WHOLE_LAST_LINE = re.compile(
+    rb"Player(Draws(Loose)? \d+ \w\w|Discards \d+ \w\w \d+ \d|DoesntClaim \d+ \d+ \d)\s*"
+    rb"|GameOption 0 End .* (end of option list|no more options)\s*"
+)
 _NOT_PLAY = (
     *(nt.Comment, nt.Pause, nt.PlayerReady, nt.StartPlay, nt.StopPlay, nt.GameOver),
     *(nt.Message, nt.ChangeManager, nt.Player, nt.StateSaved),
@@ -124,6 +129,8 @@ def read_mjs(data: bytes, base: Options) -> SavedGame:
 def _decode(data: bytes) -> _Lines:
     if data.count(b"\n") > MAX_LINES:
         raise RecordError(f"it is over the limit of {MAX_LINES:,} lines")
+    if _WHOLE_LAST_LINE.fullmatch(data[data.rfind(b"\n") + 1 :]):
+        data += b"\n"
     framer, lines, number = Framer(MAX_NOTICE_BYTES), [], 0
     try:
         for number, line in enumerate(io.BytesIO(data), 1):
@@ -132,7 +139,9 @@ def _decode(data: bytes) -> _Lines:
     except ProtocolError as error:
         raise RecordError(f"line {number}: {error}") from None
     if framer.unfinished:
-        raise RecordError(f"line {number}: the file is cut short, before this line's end")
+        raise RecordError(
+            f"line {number}: the file is cut short in this line (if the line is whole, end it)"
+        )
     return lines
 
 

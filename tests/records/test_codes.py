@@ -58,7 +58,12 @@ def test_a_code_survives_the_mail(tmp_path):
         deal = mjpf.deal(10**seed)
         code, lines = deal.code(), textwrap.wrap(deal.code(), 76, break_on_hyphens=False)
         forms = ["\r\n".join(lines) + "\r\n", "".join(f"> {line}\n" for line in lines)]
-        forms += [code.rstrip("="), f"  {code}  ", code.replace("+", "-").replace("/", "_")]
+        forms += [
+            code.rstrip("="),
+            f"  {code}  ",
+            f"```\n{code}\n```",
+            code.replace("+", "-").replace("/", "_"),
+        ]
         for form in forms:
             assert load_game(form).game.schedule.seed == 10**seed
             assert mjpf.read("\ufeff" + form).data == deal.data

@@ -58,6 +58,11 @@ def test_an_editor_can_save_it_again(name):
         assert state(load_bytes(changed, name)) == state(load_bytes(data, name))
 
 
+@pytest.mark.parametrize("name", ["turn", "between-hands"])
+def test_a_last_line_that_is_plainly_whole_needs_no_end(name):
+    assert state(load_bytes(sample(name).rstrip(), name)) == state(load_bytes(sample(name), name))
+
+
 def test_a_name_that_is_not_utf8_does_not_lose_the_game():
     saved = load_bytes(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
     assert saved.people[0].name == "Ann\ufffd"
@@ -89,7 +94,7 @@ def test_a_save_cut_in_a_line_or_before_its_deal_is_refused():
     data = sample("turn")
     for length in range(10, len(data), 37):
         cut = data[:length]
-        if not cut.endswith(b"\n"):
+        if not set(data[length - 1 : length + 1]) & set(b"\r\n"):
             with pytest.raises(RecordError, match=f"line {len(cut.splitlines())}: .* cut short"):
                 load_bytes(cut, "save")
     for start in (b"GameOption 0 NumRounds", b"NewHand"):

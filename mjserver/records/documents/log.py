@@ -63,14 +63,9 @@ _CHOICES: dict[str, dict[str, Any]] = {
 _WORDS = {value: word for choices in _CHOICES.values() for word, value in choices.items()}
 
 
-def is_logged(event: ev.Event) -> bool:
-    """A denied claim is left out, as it says nothing that the claims do not."""
-    return not isinstance(event, ev.ClaimDenied)
-
-
 def logged_events(record: HandRecord) -> list[ev.Event]:
-    """The events of a hand that its log holds. The deal follows from the wall, and is left out."""
-    return [event for event in record.events()[DEALT:] if is_logged(event)]
+    """Without the deal, which follows from the wall, or denials, which follow from the claims."""
+    return [event for event in record.events()[DEALT:] if not isinstance(event, ev.ClaimDenied)]
 
 
 def write_log(record: HandRecord) -> list[Json]:

@@ -8,7 +8,7 @@ from mjserver.records.documents import classical
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.log import is_logged, write_log
+from mjserver.records.documents.log import logged_events, write_log
 from mjserver.records.documents.rulesets import ruleset_tiles
 from mjserver.records.documents.shape import Seed, unstructure
 from mjserver.records.saved import DEFAULT_TIER, Person, RecordError, SavedGame, Tier
@@ -16,7 +16,8 @@ from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import OPTIONS, Options
-from mjserver.rules.wall import DEALT, Schedule, Wall
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule, Wall
 
 _CLOCKS = ("Timeout", "TimeoutGrace")
 
@@ -67,13 +68,7 @@ def resume(saved: SavedGame) -> Document:
 
 def deal_of(saved: SavedGame, hand: int | None = None) -> Document:
     """The deal of a hand: by default the latest, or the next if none is recorded."""
-    game = saved.game
-    if game.records() or hand is not None:
-        record = game.records()[index_of(game, hand)]
-        seed, options, standing = record.wall.seed, record.options, record.standing
-    else:
-        options, standing = game.options, game.standing
-        seed = game.schedule.seed_for(standing.hands)
+    seed, options, standing = _start_of(saved.game, hand)
     if seed is None:
         raise RecordError("that hand has no seed, so it cannot be made into a deal")
     seat, tier = standing.seat_of(_human(saved)), _tier(saved)
@@ -106,7 +101,7 @@ def branch(saved: SavedGame, at: int, seat: Seat, hand: int | None = None) -> Do
 def event_index(record: HandRecord, moves: int) -> int:
     """The event of a hand's log at which to branch so as to keep that many of its moves."""
     kept = evolve(record, moves=" ".join(record.moves.split()[:moves]))
-    return sum(map(is_logged, kept.events())) - DEALT
+    return len(logged_events(kept))
 
 
 def result(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
@@ -198,6 +193,14 @@ def index_of(game: Game, hand: int | None, *, finished: bool = False) -> int:
     return numbers.index(hand or numbers[-1])
 
 
+def _start_of(game: Game, hand: int | None) -> tuple[int | None, Options, Standing]:
+    """The seed, options and standing of a hand: the latest, or the next if none is recorded."""
+    if hand is None and not game.records():
+        return game.schedule.seed_for(game.standing.hands), game.options, game.standing
+    record = game.records()[index_of(game, hand)]
+    return record.wall.seed, record.options, record.standing
+
+
 def _nameless(saved: SavedGame) -> SavedGame:
     people = [Person(n + 1, "", person.robot) for n, person in enumerate(saved.people)]
     people = people or [Person(n + 1, "") for n in range(4)]
@@ -221,13 +224,8 @@ def _game_fields(
 def _with_play(
     kind: fl.Kind, saved: SavedGame, requires: tuple[str, ...] = (), **more: Json
 ) -> Document:
-    game, records = saved.game, saved.game.records()
-    if records:
-        last = records[-1]
-        seed, options, standing = last.wall.seed, last.options, last.standing
-    else:
-        options, standing = game.options, game.standing
-        seed = game.schedule.seed_for(standing.hands)
+    records = saved.game.records()
+    seed, options, standing = _start_of(saved.game, None)
     seat = standing.seat_of(_human(saved))
     return _document(
         kind,
