@@ -155,6 +155,7 @@ def test_results_and_challenges_say_what_was_won(command, save):
         played = load_game("r")
         assert (played.human, played.to_beat) == (3, second.changes[3])
         assert play(played, hands=1).game.standing.totals == second.changes
+    assert "\nOptions: NumRounds 1\nScore to beat" in command("show", "r").out
     command("result", mjpf.deal(1).code()).refused("no finished hand")
 
 

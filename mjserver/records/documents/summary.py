@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mjserver.records.disk import blaming
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.classical import write_options
+from mjserver.records.documents.classical import read_options, write_options
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.log import logged_events
@@ -15,6 +15,7 @@ from mjserver.records.documents.shape import unstructure
 from mjserver.records.saved import RecordError
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
+from mjserver.rules.options import Options
 from mjserver.rules.position import Position
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import kind_of
@@ -42,8 +43,9 @@ def summarise(document: Document, *, tiles: int | None = None, hand: int | None 
     with blaming(document.name):
         if hand:
             raise RecordError("it records no hands to choose from")
-        summary |= {"options": document.ours.options if document.ours else {}}
-        summary |= {"notPlayed": why_not_played(document)}
+        given = document.ours.options if document.ours else {}
+        options = write_options(read_options(given, Options(), "classical.options"))
+        summary |= {"options": options, "notPlayed": why_not_played(document)}
         return summary | (
             _bundle(document) if document.kind == fl.BUNDLE else _deal(document, tiles)
         )
