@@ -1,5 +1,6 @@
 """`mj-table`."""
 
+import errno
 import getpass
 import sys
 import threading
@@ -100,9 +101,8 @@ def command(
         plan.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         trio.run(serve, plan, announce)
     except ListenError as error:
-        raise Failure(
-            f"{error}; if mj-table is not running already, give another address"
-        ) from None
+        in_use = getattr(error.__cause__, "errno", None) == errno.EADDRINUSE
+        raise Failure(f"{error}{'; is mj-table running already?' * in_use}") from None
     except OSError as error:
         raise Failure(f"{error.filename}: {error.strerror}") from None
 

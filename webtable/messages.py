@@ -156,6 +156,10 @@ def _exactly(value: Any, kind: type) -> Any:
     return value
 
 
+def _is_literal(kind: object) -> bool:
+    return get_origin(kind) is Literal
+
+
 def _one_of(value: Any, literal: Any) -> Any:
     if value not in get_args(literal):
         raise ValueError("not one of the choices")
@@ -168,7 +172,7 @@ _converter.register_structure_hook(bytes, lambda text, _: b64decode(text, valida
 _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(bool, _exactly)
 _converter.register_structure_hook_func(lambda kind: kind == Name, _name)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) in [Literal], _one_of)
+_converter.register_structure_hook_func(_is_literal, _one_of)
 configure_tagged_union(Wish, _converter, tag_name="type")
 
 

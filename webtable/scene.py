@@ -15,9 +15,10 @@ from webtable.wording import button
 def scene(sitting: Sitting) -> Json:
     follower, chronicle = sitting.follower, sitting.chronicle
     view = follower.view or chronicle.last_view
+    options = sitting.table.game.options if sitting.table else follower.options
     shown: Json = {
         "table": _table(sitting),
-        "options": {option.name: follower.options.value_of(option.name) for option in OPTIONS},
+        "options": {option.name: options.value_of(option.name) for option in OPTIONS},
         "talk": [*chronicle.talk],
         "moves": [*chronicle.moves],
         "results": [result for _, result in sorted(chronicle.results.items())],

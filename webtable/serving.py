@@ -45,8 +45,7 @@ class Plan:
 async def serve(plan: Plan, announce: Callable[[str], None]) -> None:
     """Until a signal comes. `announce` is given the page's URL once it can be opened."""
     async with AsyncExitStack() as opened:
-        stops = trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-        signals = opened.enter_context(stops)
+        signals = opened.enter_context(trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM))
         address, listeners = opened.enter_context(listening(plan.listen))
         assert isinstance(address, TcpAddress)
         worker = opened.enter_context(closing(Worker()))

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import structlog
 import trio
 from attrs import Factory, define
 
@@ -34,6 +35,8 @@ INVITING_SECONDS = 600.0
 
 
 TRAINING = "This is a training table: those who play in a browser may have hints."
+
+log = structlog.get_logger()
 
 
 def is_original(player: Player) -> bool:
@@ -127,6 +130,9 @@ class Sitting:
         except* ConnectionLost as lost:
             self.lost = not self.ended
             self.end(f"The game has stopped: {lost.exceptions[0]}")
+        except* Exception:  # one seat's trouble must not stop every table
+            log.exception("fault at a page's seat")
+            self.end("A fault in mj-table has closed this seat")
         finally:
             self.end("You have left the table")
 
@@ -146,7 +152,9 @@ class Sitting:
 
     async def ready(self) -> None:
         if self._ready_is_due():
-            self._readied = self.follower.pause
+            self._readied = pause = self.follower.pause
+            if self.is_reference and pause and pause.requester:
+                self.follower.pause = None  # it takes moves in such a pause, and never ends one
             await self.send(rq.Ready())
 
     async def set_options(self, values: dict[str, int]) -> None:

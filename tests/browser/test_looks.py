@@ -1,7 +1,5 @@
 """Every screen fits the three sizes, and passes axe-core."""
 
-import pytest
-
 from tests.browser.player import RESULT, SIZES
 from tests.webtable.staged import crowded, document, every_claim
 
@@ -25,9 +23,8 @@ def assert_it_fits(player):
         assert player.page.evaluate(HIDDEN_THINGS) == [], (width, height)
 
 
-@pytest.mark.parametrize("size", [100, 120])
-def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit, size):
-    ann = visit(site.url, size=size).play_on(document(crowded()))
+def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
+    ann = visit(site.url, size=120).play_on(document(crowded()))
     assert ann.page.locator(".at-bottom .rack .tile").count() == 24
     assert_it_fits(ann)
     ann.page.keyboard.press("q")

@@ -1,6 +1,7 @@
 """Playing at mj-table's own tables, through the page's WebSocket."""
 
 import json
+import random
 import signal
 from base64 import b64decode
 
@@ -50,6 +51,29 @@ def test_a_win_is_itemised_and_paid_as_the_rules_say(site):
     assert result["payments"] == [[0, 1, 136], [2, 1, 68], [3, 1, 68]]
     assert result["how"] == "Ann claims 5 bamboos from Zhu"
     assert all("--" not in hand["tiles"] for hand in result["hands"])
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_any_offered_move_is_taken_all_the_way_to_the_end_of_a_game(site, by_hand):
+    rng = random.Random(1)
+    deal = mjpf.deal(11 + by_hand, options=Options(num_rounds=1, timeout=0, seven_pairs=True))
+    habits = dict.fromkeys(("flowers", "winning", "losing"), not by_hand)
+    ann = site.sit(site.lay(deal.json()), **habits)
+    while True:
+        ann.until(lambda s: s["prompt"]["moves"] or s["table"]["must_ready"] or s["table"]["over"])
+        if ann.scene["table"]["over"]:
+            break
+        if ended := ann.scene["result"]:
+            ann.send("Press", button="ready")
+            ann.until(lambda scene, ended=ended: scene["board"]["hand"] > ended["hand"])
+        else:
+            ann.play(rng.choice(ann.offered()))
+    assert not [item for item in ann.news if "refusal" in item]
+    results = ann.scene["results"]
+    assert [result["hand"] for result in results] == [*range(len(results))]
+    assert {result["dealer"] for result in results} == {0, 1, 2, 3}
+    assert not any("told" in hand for result in results for hand in result["hands"])
+    assert sum(hand["total"] for hand in results[-1]["hands"]) == 0
 
 
 def test_a_new_game_has_the_robots_and_options_that_were_asked_for(site):

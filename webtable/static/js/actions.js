@@ -36,7 +36,7 @@ class Countdown extends Component {
   }
 }
 
-function MoveButtons({ moves, advised }) {
+function MoveButtons({ moves, claiming, advised }) {
   const offered = moves.filter(({ kind }) => kind in MOVE_KEYS);
   let digit = 0;
   return offered.map((move) => {
@@ -44,10 +44,10 @@ function MoveButtons({ moves, advised }) {
     const alike = offered.filter(({ kind }) => kind === move.kind);
     const keys = [alike.length > 1 && ++digit < 10 && digit, alike[0] === move && MOVE_KEYS[move.kind]];
     return html`
-      <${Action} key=${move.word} kind=${classes(move.kind, alike.length > 1 && "one-of-several")}
+      <${Action} key=${move.word} kind=${classes(move.kind, alike[0] !== move && "another")}
         label=${move.label} hotkey=${keys.filter(Boolean).join(" ")} data-move=${move.word}
         advised=${move.word === advised} onClick=${() => play(move.word)}>
-        <${Tiles} codes=${move.tiles} />
+        ${!(claiming && move.kind !== "chow") && html`<${Tiles} codes=${move.tiles} />`}
       <//>`;
   });
 }
@@ -69,7 +69,7 @@ export function Actions() {
         ${claiming && clock && html`<${Countdown} clock=${clock} />`}
       </p>
       <div class="buttons">
-        <${MoveButtons} moves=${moves} advised=${advice?.move?.word} />
+        <${MoveButtons} moves=${moves} claiming=${claiming} advised=${advice?.move?.word} />
         ${moves.some(({ kind }) => kind === "call") &&
         html`<${Action} kind="quiet" label="Original Call" hotkey="O" aria-pressed=${state.calling}
           title="If you are one tile from going out: keep this hand unchanged, for a double"

@@ -10,10 +10,13 @@ const CHIMES = { claim: [660], win: [523, 659, 784, 1047] };
 const region = document.getElementById("spoken");
 let audio;
 
+/** A modal dialog silences everything outside it, so announcements move in with it. */
+export function speakFrom(home) {
+  region.replaceChildren();
+  home.append(region);
+}
+
 export function speak(text) {
-  // A modal dialog silences everything outside it.
-  const home = document.querySelector("dialog[open]") ?? document.body;
-  if (region.parentNode !== home) home.append(region);
   region.append(Object.assign(document.createElement("p"), { textContent: text }));
   if (region.children.length > LINES_KEPT) region.firstChild.remove();
 }

@@ -60,7 +60,7 @@ function Compass({ board, bottom }) {
         <b>${WINDS[board.wind]} round</b>
         <span>Hand ${board.hand + 1}</span>
       </span>
-      <span class="left"><b>${board.wall.live}</b> <span>tiles left</span></span>
+      <span class="left"><b>${board.wall.live}</b> <span>${board.wall.live === 1 ? "tile" : "tiles"} left</span></span>
       ${turn !== null && html`<span class="pointer to-${SIDES[(turn - bottom + 4) % 4]}" />`}
     </div>`;
 }

@@ -21,15 +21,11 @@ export const roomy = matchMedia("(min-width: 1100px) and (min-height: 560px)");
 export const hinting = () => state.prefs.hints && !state.live.table.barred.hints;
 export const sideIsOpen = () => state.side ?? (roomy.matches && (hinting() || state.live.table.among_people));
 
-function toggleSide() {
-  const side = !sideIsOpen();
-  update({ side, unread: 0 });
-  if (side) requestAnimationFrame(() => document.querySelector(".side input")?.focus());
-}
+const toggleSide = () => update({ side: !sideIsOpen(), unread: 0 });
 
 function openChat() {
-  update({ side: false });
-  toggleSide();
+  update({ side: true, unread: 0 });
+  queueMicrotask(() => document.querySelector(".side input")?.focus());
 }
 
 function toggleHints() {

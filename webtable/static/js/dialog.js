@@ -1,6 +1,6 @@
 // The frame of every dialog, and the form controls that they share.
 
-import { toast } from "./announce.js";
+import { speakFrom, toast } from "./announce.js";
 import { classes, Component, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { closeDialog, state } from "./store.js";
@@ -11,11 +11,13 @@ export class Dialog extends Component {
   componentDidMount() {
     this.opener = document.activeElement;
     this.base.showModal();
+    speakFrom(this.base);
     this.base.querySelector("[data-first]")?.focus();
   }
 
   componentWillUnmount() {
     this.base.close();
+    speakFrom(document.body);
     this.opener?.focus();
   }
 

@@ -59,7 +59,7 @@ class Controls extends Component {
     const { at, frames, differences, result, view_only } = state.replay;
     const { text, board } = frames[at];
     const difference = differences?.find((each) => each.at === at);
-    const takeOver = () => startGame({ source: here, training: true });
+    const takeOver = () => startGame({ source: here });
     const open = !view_only && board.phase !== "over" && board.phase !== "declaring";
     return html`
       <div class="prompt replaying">

@@ -2,7 +2,7 @@
 
 import { ask, attempt } from "./api.js";
 import { connect, disconnect } from "./socket.js";
-import { keepKey, keyFor, remember, state, update } from "./store.js";
+import { keepKey, keyFor, remember, setPrefs, state, update } from "./store.js";
 
 export const goHome = () => go("");
 export const goToGame = (game) => go(`game=${game}`);
@@ -22,7 +22,10 @@ export function sitDown({ game, invite }) {
   route();
 }
 
-export const startGame = (setup) => attempt(async () => sitDown(await ask("tables", setup)));
+export function startGame(setup) {
+  if (setup.training) setPrefs({ hints: true });
+  return attempt(async () => sitDown(await ask("tables", setup)));
+}
 
 export function route() {
   const asked = new URLSearchParams(location.hash.slice(1));

@@ -44,7 +44,7 @@ export const Opponents = ({ opponents, onChange }) =>
           onChange=${(tier) => change({ tier })} />
         <input aria-label="${PLACES[index]}: name" maxlength=${state.about.limits.name}
           disabled=${!opponent.tier} value=${opponent.tier ? opponent.name : ""}
-          placeholder=${opponent.tier ? "Name" : "Joins by link"}
+          placeholder=${opponent.tier ? "Name" : "By link"}
           onInput=${({ target }) => change({ name: target.value })} />
       </div>`;
   });
@@ -64,11 +64,15 @@ export class SetupDialog extends Component {
       startGame(setup);
     };
     const { Timeout, NumRounds } = options;
+    const seat = (changed) => {
+      if (Timeout === claimSeconds(opponents)) setOptions({ Timeout: claimSeconds(changed) });
+      this.setState({ opponents: changed });
+    };
     const footer = html`<${Button} type="submit" kind="primary">${withFriends ? "Open the table" : "Start the game"}<//>`;
     return html`
       <${Dialog} title="New game" onSubmit=${start} footer=${footer}>
-        <${NameField} />
-        <${Opponents} opponents=${opponents} onChange=${(changed) => this.setState({ opponents: changed })} />
+        <${NameField} required=${withFriends} />
+        <${Opponents} opponents=${opponents} onChange=${seat} />
         <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
           onChange=${(value) => this.setState({ random_seats: value })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
