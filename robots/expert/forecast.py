@@ -13,10 +13,12 @@ from mjserver.rules.view import View
 from protocol.tiles import HIDDEN, Tile
 from robots.expert import layout as at
 from robots.expert import plans
+from robots.expert.defence import dangerous
 from robots.expert.features import features
 from robots.expert.judge import Judge
 from robots.expert.layout import Hands
 from robots.expert.prospects import WIN, WIN_SCORE
+from robots.expert.robot import Wizard
 from robots.outlook import Outlook, kept_after, outlook_of
 
 # The best first. A plan is named when it is hardly further off than any win.
@@ -60,7 +62,8 @@ def _going_out(judge: Judge) -> Forecast:
 
 def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
     view, choices = judge.view, judge.choices(moves)
-    values = choices.prospects @ judge.worth - judge.risks(choices)
+    values = Wizard().values(judge, choices)
+    by_sets, fresh = dangerous(view)
     forecasts = []
     for move, place in zip(moves, choices.best_of_each(values), strict=True):
         hand, ahead, tile = (
@@ -77,7 +80,7 @@ def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
         found = Forecast(outlook, float(ahead[WIN]), round(score), float(values[place]), tile)
         if tile != HIDDEN:
             danger = float(1 - np.prod(1 - judge.reading.waits[:, tile]))
-            found = evolve(found, danger=danger, cannon=any(judge.cannon_odds(tile)))
+            found = evolve(found, danger=danger, cannon=bool(by_sets[:, tile].any() or fresh[tile]))
         forecasts.append(evolve(found, plan=_plan(judge, hand, outlook.missing)))
     return forecasts
 

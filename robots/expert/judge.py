@@ -7,7 +7,6 @@ import numpy as np
 from attrs import frozen
 
 from mjserver.rules import moves as mv
-from mjserver.rules.danger import Threat
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
@@ -23,14 +22,6 @@ from robots.outlook import kept_after
 
 # A rival's final score over what their declared tiles are worth now.
 _WINNER_GROWTH, _LOSER_GROWTH = 1.7, 8.0
-# A tile that is kept back must often be thrown later after all, so only this much risk is saved.
-_RISK_SAVED = 0.6
-# So early in a hand, nobody is likely to be waiting.
-_CAREFREE_DISCARDS = 12
-# The points that a rival's pung costs us, and as much again twice over for each double in it.
-_PUNG_COST = 4.0
-# How often the threat behind a dangerous discard comes true: if they go out on it, and if not.
-_CANNON_NOW, _CANNON_LATER = 0.35, 0.05
 # The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
 _WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
 
@@ -59,7 +50,8 @@ class Judge:
         options, rivals = view.options, rivals_of(view)
         # Bonus tiles in hand are as good as declared.
         bonus = (*view.mine.bonus, *(tile for tile in BONUS if view.mine.counts[tile]))
-        self.setting = setting = at.fixed_setting(options, view.seat, view.standing.wind, bonus)
+        setting = at.fixed_setting(options, view.seat, view.standing.wind, bonus).copy()
+        self.setting = setting
         setting[at.UNSEEN] = [view.unseen(tile) for tile in PLAYING]
         sets = [len(view.holdings[seat].melds) for seat in rivals]
         hazards = pace()[sets, min(view.discard_count, LONGEST_HAND), 0]
@@ -71,22 +63,22 @@ class Judge:
             return 2 if options.east_doubles and 0 in (one, other) else 1
 
         shown = [shown_by(view, seat) for seat in rivals]
-        self._stakes = stakes = np.array([stake(view.seat, seat) for seat in rivals], np.float32)
-        self._whole_bill = np.array(
-            [[sum(stake(r, s) for s in range(4) if s != r)] for r in rivals]
-        )
-        # Under DiscDoubles about half of all payments are doubled.
-        self._paid = 1.5 if options.disc_doubles else 1.0
-        scores = np.array([_WINNER_GROWTH * each.winning for each in shown], np.float32)
+        self.stakes = stakes = np.array([stake(view.seat, seat) for seat in rivals], np.float32)
+        # By rival, should they win: how many times their score they are paid, what we owe the other
+        # two losers for theirs, and how many times those two pay us ours.
+        self.takings = [sum(stake(r, s) for s in range(4) if s != r) for r in rivals]
         settling = stakes * options.losers_settle
         owed = settling * np.array([each.losing + _LOSER_GROWTH for each in shown], np.float32)
-        self._owed_to_losers = owed.sum() - owed
-        self._against_losers = settling.sum() - settling
+        self.owed_to_losers = owed.sum() - owed
+        self.against_losers = settling.sum() - settling
+        # Under DiscDoubles about half of all payments are doubled.
+        paid = 1.5 if options.disc_doubles else 1.0
+        scores = np.array([_WINNER_GROWTH * each.winning for each in shown], np.float32)
         likely = (hazards + 0.01) / (hazards + 0.01).sum()
         self.worth = np.zeros(4, np.float32)
-        self.worth[WIN_SCORE] = self._paid * stakes.sum()
-        self.worth[LOSS] = -likely @ (self._paid * stakes * scores + self._owed_to_losers)
-        self.worth[LOSS_SCORE] = likely @ self._against_losers
+        self.worth[WIN_SCORE] = paid * stakes.sum()
+        self.worth[LOSS] = -likely @ (paid * stakes * scores + self.owed_to_losers)
+        self.worth[LOSS_SCORE] = likely @ self.against_losers
 
     def prospects(self, hands: Hands, settings: Floats) -> Floats:
         return prospects(fitted("values"), features(hands, settings))
@@ -142,38 +134,3 @@ class Judge:
     @cached_property
     def reading(self) -> Reading:
         return read_rivals(self.view, self.setting[at.UNSEEN])
-
-    def cannon_odds(self, tile: Tile) -> list[float]:
-        """By rival: the chance of a cannon if they go out on this discard."""
-        threats = [self.view.threats(seat, tile, discarding=True) for seat in rivals_of(self.view)]
-        return [1 if Threat.END in each else _CANNON_NOW * bool(each) for each in threats]
-
-    def risks(self, choices: Choices) -> Floats:
-        """What each choice's discard is likely to cost, by giving a win, a cannon or a pung."""
-        throws = choices.thrown != HIDDEN
-        risks = np.zeros(len(throws), np.float32)
-        if not throws.any() or self.view.discard_count < _CAREFREE_DISCARDS:
-            return risks
-        view, reading = self.view, self.reading
-        tiles, ahead = choices.thrown[throws], choices.prospects[throws]
-        own = ahead[:, LOSS_SCORE] / np.maximum(ahead[:, LOSS], 1e-4)
-        score, waits = reading.score[:, tiles], reading.waits[:, tiles]
-        bill = self._stakes[:, None] * score * (1 + view.options.disc_doubles)
-        bill += self._owed_to_losers[:, None] - self._against_losers[:, None] * own
-        cannons = np.array([self.cannon_odds(tile) for tile in tiles.tolist()]).T
-        # The hands that make cannons are pure ones, unless it is only the wall that is ending.
-        ruin = self._whole_bill * np.where(
-            cannons < 1, np.minimum(4 * score, self.setting[at.LIMIT]), score
-        )
-        doubles = np.zeros((3, len(PLAYING)), np.float32)
-        doubles[:, -7:] = [at.honour_doubles(s, view.standing.wind) for s in rivals_of(view)]
-        given = _PUNG_COST * self._stakes[:, None] * reading.pungs * (1 + 2 * doubles)
-        costs = _RISK_SAVED * waits * np.maximum(bill + ahead @ self.worth, 0)
-        costs += given[:, tiles] * min(1, view.discard_count / 30)
-        # The prospects allow for an ordinary discard already, so only the difference counts.
-        costs = costs.sum(axis=0)
-        costs -= np.sort(costs)[len(costs) * 2 // 5]
-        risks[throws] = costs + (cannons * ruin * (waits + _CANNON_LATER * (cannons < 1))).sum(
-            axis=0
-        )
-        return risks

@@ -1,7 +1,7 @@
 """Hands and their surroundings as rows of numbers, so that many can be judged at once."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,8 +112,9 @@ def honour_doubles(seat: int, wind: int) -> list[int]:
     return [(each == seat) + (each == wind) for each in range(len(WINDS))] + [1] * len(DRAGONS)
 
 
+@lru_cache(maxsize=1024)
 def fixed_setting(options: Options, seat: int, wind: int, bonus: tuple[Tile, ...]) -> Floats:
-    """The part of a setting that discards do not change."""
+    """The part of a setting that discards do not change. Copy it before filling in the rest."""
     row = np.zeros(SETTING_SIZE, np.float32)
     row[DOUBLES] = honour_doubles(seat, wind)
     if bonus:

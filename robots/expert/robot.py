@@ -8,6 +8,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from protocol.tiles import HIDDEN
+from robots.expert.defence import risks
 from robots.expert.judge import Choices, Judge
 from robots.expert.lookahead import corrections
 from robots.expert.network import Floats
@@ -20,6 +21,9 @@ _SEARCHED, _CLOSE = 3, 3.0
 class Expert(Robot):
     """Takes the move with the best expected settlement, less what its discard gives away."""
 
+    carefree = 24
+    """For so many discards of a hand it saves the work of reading its rivals."""
+
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
         judge = Judge(view)
         choices = judge.choices(moves)
@@ -27,11 +31,13 @@ class Expert(Robot):
         return [float(values[place]) for place in choices.best_of_each(values)]
 
     def values(self, judge: Judge, choices: Choices) -> Floats:
-        return choices.prospects @ judge.worth - judge.risks(choices)
+        return choices.prospects @ judge.worth - risks(judge, choices, self.carefree)
 
 
 class Wizard(Expert):
     """Also looks a draw ahead when discards are close."""
+
+    carefree = 12
 
     def values(self, judge: Judge, choices: Choices) -> Floats:
         values = super().values(judge, choices)

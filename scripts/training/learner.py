@@ -21,6 +21,12 @@ class Learner:
         self.moments = [np.zeros((2, *layer.shape), "f4") for layer in self.layers]
         self.steps = 0
 
+    def start_from(self, network):
+        weights, biases = network[0][:-1], network[0][-1]
+        first = np.vstack([weights / self.scale[:, None], biases + self.mean @ weights])
+        self.layers = [first, *(layer.copy() for layer in network[1:])]
+        self.average = [layer.copy() for layer in self.layers]
+
     def fit(self, inputs, targets, slope, steps, rate, memory=0.99):
         """`slope(outputs, targets)` is the derivative of the loss by the outputs."""
         for _ in range(steps):

@@ -7,7 +7,7 @@ from solitaire import Solitaire
 
 from robots.expert import layout as at
 from robots.expert.features import features
-from robots.expert.network import chance
+from robots.expert.network import chance, read_network
 from robots.expert.plans import ANY
 from robots.expert.prospects import LOSER_SCORE_FLOOR, prospects
 
@@ -96,20 +96,24 @@ def slope(raw, target):
 @click.argument("path")
 @click.argument("rounds", type=int)
 @click.option("--hands", default=1024, help="In each round.")
-def main(path, rounds, hands):
-    rng = np.random.default_rng(1)
+@click.option("--start", help="Go on from the network in this file, in smaller steps.")
+def main(path, rounds, hands, start):
+    rng = np.random.default_rng(rounds if start else 1)
     table = Solitaire(1, rng, 0)
     width = features(table.hands, table.settings).inputs.shape[1]
     sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], hands, rng, haste=100)
     learner = Learner(sample, WIDTHS, rng)
+    if start:
+        learner.start_from(read_network(start))
     inputs, targets = np.zeros((REMEMBERED, width), "f4"), np.zeros((REMEMBERED, 4), "f4")
     count, gains = 0, []
     for done in range(rounds):
-        new, wanted, gain = practise(learner.network(), hands, rng, haste=max(0, 100 - 8 * done))
+        haste = 0 if start else max(0, 100 - 8 * done)
+        new, wanted, gain = practise(learner.network(), hands, rng, haste)
         places = np.arange(count, count + len(new)) % REMEMBERED
         inputs[places], targets[places] = new, wanted
         count += len(new)
-        rate = 1.5e-3 * (1.05 - done / rounds)
+        rate = (min(5e-4, 5e-5 * (1 + done)) if start else 1.5e-3) * (1.05 - done / rounds)
         steps = REPLAYS * len(new) // BATCH
         learner.fit(inputs[:count], targets[:count], slope, steps, rate, memory=0.997)
         gains.append(gain)

@@ -10,7 +10,7 @@ from robots import Strategy
 from robots.advice import Wait, advise, summarise
 from robots.tiers import robot_for
 from tests.robots.seats import discard, hands_played_by, view_of
-from tests.rules.staging import NORTH, READY, stage
+from tests.rules.staging import NORTH, READY, WEST, stage
 
 ONE, FOUR = parse_tiles("1D 4D")
 
@@ -41,6 +41,8 @@ def test_danger_follows_what_the_others_have_shown():
     table = stage(
         "South draws 5B", south="5D NW", west="[234B] [678B] [999B]", discarded="NW NW NW", live=30
     )
+    table.position.discard_count = 45
+    table.position.holdings[WEST].discards += parse_tiles("5D 4C 6C 3D 7D 2C 8D 6D 5C 4D")
     advice = {each.move: each for each in advise(view_of(table))}
     bamboo, circle, wind = (advice[discard(code)] for code in ("5B", "5D", "NW"))
     assert bamboo.danger > circle.danger > wind.danger
