@@ -173,12 +173,12 @@ def _new_game(flags: Flags) -> Callable[[], SavedGame]:
     seed = flags.seed if flags.match_seed is None else flags.match_seed
     wall = read_wall_file(flags.wallfile) if flags.wallfile else None
     schedule = Schedule(seed, is_match=flags.match_seed is not None, wall=wall)
+    usual = Options(bonus_scores=not flags.no_special_scores)
     if flags.load_game is None:
-        saved = SavedGame(Game(Options().changed(changes), schedule))
+        saved = SavedGame(Game(usual.changed(changes), schedule))
     else:
-        saved = _loaded(flags, flags.load_game, changes, schedule)
-    if flags.no_special_scores:
-        saved.game.options = evolve(saved.game.options, bonus_scores=False)
+        saved = files.load_game(flags.load_game, matches=flags.matches, options=usual)
+        _apply_to_loaded(flags, flags.load_game, saved, changes, schedule)
     return lambda: copy.deepcopy(saved) if saved.game.hand else _fresh(saved)
 
 
@@ -187,14 +187,18 @@ def _fresh(saved: SavedGame) -> SavedGame:
     return evolve(saved, game=evolve(saved.game, history=saved.game.history.copy()))
 
 
-def _loaded(flags: Flags, source: str, changes: dict[str, int], schedule: Schedule) -> SavedGame:
-    saved = files.load_game(source, matches=flags.matches)
+def _apply_to_loaded(
+    flags: Flags, source: str, saved: SavedGame, changes: dict[str, int], schedule: Schedule
+) -> None:
     game, remarks = saved.game, list(saved.remarks)
     if not game.records() and not game.standing.hands:
-        game.options = game.options.changed(changes)
+        scoring = game.options.bonus_scores and not flags.no_special_scores
+        game.options = evolve(game.options.changed(changes), bonus_scores=scoring)
     else:
         if flags.option_file:
             remarks.append("a game in progress keeps its own options: --option-file is not used")
+        if flags.no_special_scores and game.options.bonus_scores:
+            remarks.append("this game was begun with bonus tiles scoring, and goes on so")
         if flags.timeout is not None:
             game.play(0, mv.SetOption("Timeout", flags.timeout))
     if game.schedule.is_secret:
@@ -207,4 +211,3 @@ def _loaded(flags: Flags, source: str, changes: dict[str, int], schedule: Schedu
             saved.file = path.name if path.suffix.lower() in (".mjpf", ".mjs") else ""
     for remark in remarks:
         log.warning(remark)
-    return saved

@@ -210,6 +210,8 @@ class Table:
         self.voice.announce(events, self._seated_ids, self.now)
         if isinstance(last, (ev.Passed, ev.Claimed)):
             return True
+        if isinstance(events[0], ev.ChowGranted):  # only asked for its place once more
+            return False
         self._tell_tiles(position, events)
         if position.phase is Phase.OVER:
             self._end_hand(position, hand.wall)

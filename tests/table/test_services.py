@@ -133,6 +133,11 @@ def test_local_timeouts_need_all_four_and_add_the_grace():
     assert parlour.position.phase is Phase.TURN
 
 
+def test_with_no_grace_there_are_no_local_timeouts():
+    guests = Parlour(lambda: SavedGame(new_game(TimeoutGrace=0))).seat_four()
+    assert [guest.say("SetPlayerOption LocalTimeouts 0 1") for guest in guests] == [[]] * 4
+
+
 def test_info_tiles_spell_out_ones_own_hand_and_hide_the_others():
     parlour = Parlour()
     ann, bo, *_ = parlour.seat_four()

@@ -1,0 +1,105 @@
+"""The manual's examples run, and its tables are true to the code."""
+
+import importlib
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import attrs
+import pytest
+
+from mjserver.cli.server_flags import FLAGS
+from protocol import notices, requests
+from tests.support.needs import ROOT, command
+from tests.support.servers import PATIENCE, serving, started
+
+PAGES = {
+    path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
+COMMANDS = ["mj-server", "mj-player", "mj-arena", "mj-table"]
+
+
+def examples(page, language):
+    return re.findall(f"(?s)```{language}\n(.*?)```", PAGES[page])
+
+
+def on_a_test_address(argv, folder):
+    """An example's command, kept to loopback and to ports that are free."""
+    argv = [re.sub(r"^(0\.0\.0\.0|localhost):\d+$", "127.0.0.1:0", word) for word in argv]
+    if argv[0] == "mj-table":
+        return [*argv, "--listen", "127.0.0.1:0", "--no-browser", "--data-dir", folder / "data"]
+    return (
+        [*argv, "--server", "127.0.0.1:0"]
+        if argv[0] == "mj-server" and "--server" not in argv
+        else argv
+    )
+
+
+@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md"])
+def test_the_shell_examples_run(page, tmp_path):
+    shutil.copytree(ROOT / "saved-games", tmp_path / "saved-games")
+    shutil.copy(ROOT / "tests/serving/store-format-1.db", tmp_path / "club.db")
+    lines = "".join(examples(page, "sh")).splitlines()
+    for line in (line.removeprefix("./run ") for line in lines if not line.startswith("./check")):
+        name, *words = on_a_test_address(shlex.split(line, comments=True), tmp_path)
+        with started([*command(name), *words], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+            if name != "mjpf":  # whole games are played in tests/serving
+                assert process.stdout.readline().startswith(b"OK: "), line
+                process.terminate()
+            process.communicate(timeout=PATIENCE)
+            assert process.returncode == 0, line
+
+
+def test_the_bare_client_plays_a_game(tmp_path):
+    (client,) = examples("protocol.md", "python")
+    with serving(tmp_path, "--robots", 3, "--option-file", "quick", "--seed", 1) as server:
+        argv = [sys.executable, "-c", client, *server.address.split(":")]
+        subprocess.run(argv, check=True, timeout=PATIENCE * 3)
+        assert server.wait() == 0
+        assert "(Dunce" in server.stdout
+
+
+def test_the_servers_flags_are_listed_with_their_help():
+    rows = re.findall(
+        r"^\| `(--[\w-]+).*` \| (.*) \|$", PAGES["server.md"].split("## Walls")[0], re.M
+    )
+    assert rows == [(flag.opts[0], flag.help) for flag in FLAGS]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_flag_is_in_the_manual_and_every_example_uses_real_ones(name):
+    usage = subprocess.run([*command(name), "--help"], capture_output=True, text=True).stdout
+    flags = set(re.findall(r"--[\w-]+", " ".join(re.findall(r"(?m)^  (-.*?)(?:  |$)", usage))))
+    assert "--version" in flags
+    manual = "".join(PAGES.values())
+    assert [flag for flag in flags if not re.search(rf"{flag}\b", manual)] == []
+    for use in re.findall(rf"(?m)(?:^|`|run ){name} ([^`\n#|]*)", manual):
+        assert set(re.findall(r"--[\w-]+", use)) <= flags, use
+
+
+def test_every_message_is_listed_with_its_fields():
+    for kind in (*requests.decode.kinds.values(), *notices.decode.kinds.values()):
+        fields = (field.name for field in attrs.fields(kind))
+        assert f"| `{' '.join([kind.NAME or kind.__name__, *fields])}`" in PAGES["protocol.md"]
+
+
+@pytest.mark.parametrize("module", ["robots", "mjserver.mjpf"])
+def test_the_public_names_are_the_listed_ones(module):
+    (row,) = re.findall(rf"\| `{module}`: (.*?) \|", PAGES["architecture.md"])
+    assert re.findall(r"`(\w+)`", row) == importlib.import_module(module).__all__
+
+
+def test_links_and_named_files_exist():
+    for page, text in PAGES.items():
+        folder = ROOT if page == "README.md" else ROOT / "docs"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            path = folder / (target or page)
+            assert path.exists(), f"{page}: {target}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
+                slugs = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                assert anchor in slugs, f"{page}: {target}#{anchor}"
+    for name in re.findall(r"`(\w+/[\w/]+\.py)`", PAGES["architecture.md"]):
+        assert (ROOT / name).exists() or (ROOT / "mjserver" / name).exists(), name
