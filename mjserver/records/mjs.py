@@ -184,6 +184,8 @@ class _Head:
             case nt.Comment() if notice.text.startswith(_OURS):
                 json = jsontext.parse(notice.text.removeprefix(_OURS).encode())
                 self.extras = structure(json, _Extras, "game")
+                if self.extras.classical.version != fl.CLASSICAL_VERSION:
+                    raise ValueError("this comment was written by a newer mjserver")
             case _ if not isinstance(notice, _NOT_PLAY):
                 raise ValueError(f"{type(notice).__name__} cannot come before NewHand")
 
