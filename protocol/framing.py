@@ -30,8 +30,9 @@ class Framer:
         self._unread = lines.pop()
         frames = []
         for line in lines:
-            line = self._continued + line.removesuffix(b"\r")
-            self._continued = b""
+            line = line.removesuffix(b"\r")
+            if self._continued:
+                line, self._continued = self._continued + line, b""
             if len(line) > self._limit:
                 raise self._too_long()
             if line[-1:] == b"\\" and (len(line) - len(line.rstrip(b"\\"))) % 2:

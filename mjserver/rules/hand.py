@@ -1,6 +1,7 @@
 """The referee of one hand: takes a move, and answers with everything that follows from it."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from attrs import frozen
 
@@ -22,6 +23,8 @@ MAX_MOVES = 1000
 """Play alone never reaches this. It keeps rulings from making a record grow without end."""
 
 _RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
+# Four events in five are one of a few hundred, which are quicker found than made.
+_passed, _drew = cache(ev.Passed), cache(ev.Drew)
 
 
 class Hand:
@@ -49,7 +52,7 @@ class Hand:
     def deal(self) -> list[ev.Event]:
         self._events = []
         for index, seat in enumerate(self.wall.deal):
-            self._emit(ev.Drew(seat, self._tiles[index]))
+            self._emit(_drew(seat, self._tiles[index], False))
         return self._hand_over_events()
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
@@ -58,25 +61,27 @@ class Hand:
         A pass that is out of place, and showing no tiles, are ignored: they give no events.
         """
         position = self.position
-        placing = position.phase is not Phase.CLAIMS
+        phase = position.phase
         if isinstance(move, _RULINGS):
             self._rule(seat, move)
         elif reason := why_not(position, seat, move):
             if isinstance(move, mv.Pass) or self._has_nothing_to_show(seat, move):
                 return []
             raise IllegalMove(reason)
-        elif position.phase is Phase.CLAIMS:
+        elif phase is Phase.CLAIMS:
             self._answer(seat, move)
-        elif position.phase is Phase.PLACING:
+        elif phase is Phase.PLACING:
             self._take(seat, move)
-        elif position.phase is not Phase.DECLARING:
+        elif phase is not Phase.DECLARING:
             self._move_in_turn(seat, move)
         elif self._has_nothing_to_show(seat, move):
             return []
         else:
             self._declare(seat, move)
         # Asking again where a chow goes changes nothing, and could lengthen the record for ever.
-        if not (placing and isinstance(move, mv.Chow) and move.place is Place.ANY):
+        if not (
+            isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
+        ):
             self.moves.append(write_move(seat, move))
         return self._hand_over_events()
 
@@ -114,7 +119,7 @@ class Hand:
     def _draw(self, seat: Seat, *, loose: bool) -> None:
         position = self.position
         if position.has_loose_tile if loose else position.live_tiles:
-            self._emit(ev.Drew(seat, self._tiles[position.undrawn[-1 if loose else 0]], loose))
+            self._emit(_drew(seat, self._tiles[position.undrawn[-1 if loose else 0]], loose))
         else:
             self._wash_out(abandoned=False)
 
@@ -128,24 +133,25 @@ class Hand:
     def _answer(self, seat: Seat, move: Move) -> None:
         position = self.position
         if isinstance(move, mv.Pass):
-            self._emit(ev.Passed(seat, position.serial, move.timed_out))
+            self._emit(_passed(seat, position.serial, move.timed_out))
         else:
             assert isinstance(move, mv.Claim)
             self._emit(ev.Claimed(seat, position.serial, move))
-        if sum(map(bool, position.answers)) == 3:
+        east, south, west, north = position.answers
+        if (east is None) + (south is None) + (west is None) + (north is None) == 1:
             self._settle_claims()
 
     def _settle_claims(self) -> None:
         position = self.position
         supplier, robbing = position.supplier, position.source is Source.ROBBED
+        if _RANKS.keys().isdisjoint(map(type, position.answers)):
+            self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
+            return
         claims = sorted(
             (_RANKS[answer.__class__], (seat - supplier) % 4, seat, answer)
             for seat, answer in enumerate(position.answers)
             if answer.__class__ in _RANKS and answer is not None
         )
-        if not claims:
-            self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
-            return
         for _, _, outranked, _ in claims[1:]:
             self._emit(ev.ClaimDenied(outranked))
         _, _, seat, claim = claims[0]

@@ -127,7 +127,12 @@ async def open_host(settings: Settings) -> AsyncIterator[Host]:
                 async with trio.open_nursery() as files, trio.open_nursery() as play:
                     files.start_soon(server.steward.saves.run, server.attend)
                     play.start_soon(
-                        partial(server.switchboard.pump, server.settle, alone=settings.alone)
+                        partial(
+                            server.switchboard.pump,
+                            server.answer,
+                            server.settle,
+                            alone=settings.alone,
+                        )
                     )
                     play.start_soon(server.keep_time)
                     play.start_soon(robots.run)

@@ -43,6 +43,7 @@ class Server:
         self.switchboard = Switchboard(self._lobby, self._fault, wire_log)
         self._keeper = keeper
         self._alarms = Alarms()
+        self._unalarmed: dict[Table, None] = {}
         self._sleep = trio.CancelScope(deadline=-math.inf)
         self._wake_at = -math.inf
         self._retry_at = math.inf
@@ -58,21 +59,27 @@ class Server:
         self.hall.review(table)
         self.settle()
 
-    def settle(self) -> None:
-        """Call this after anything that may have changed a table."""
-        hall, board, keeper = self.hall, self.switchboard, self._keeper
-        if keeper and keeper.resting:
-            return
-        now = trio.current_time()
-        while hall.touched or board.pending:
+    def answer(self, now: float) -> None:
+        """Store what is new, and then send it."""
+        touched, board, keeper = self.hall.touched, self.switchboard, self._keeper
+        while (touched or board.pending) and not (keeper and keeper.resting):
             if keeper and not self._keep(now, keeper):
                 board.flush(now, at_tables_too=False)
                 break
-            for table in hall.touched:
-                if not table.closed:
-                    self._alarms.set(now, table.name, hall.deadline(table))
-            hall.touched.clear()
+            self._unalarmed.update(touched)
+            touched.clear()
             board.flush(now)
+
+    def settle(self) -> None:
+        """Call this after anything that may have changed a table."""
+        hall, board, now = self.hall, self.switchboard, trio.current_time()
+        self.answer(now)
+        for table in self._unalarmed:
+            if not table.closed:
+                self._alarms.set(now, table.name, hall.deadline(table))
+        self._unalarmed.clear()
+        if self._keeper and self._keeper.resting:
+            return
         due = min(self._alarms.deadline, self._lobby.deadline, board.deadline, self._retry_at)
         if due < self._wake_at:
             self._sleep.deadline = self._wake_at = due

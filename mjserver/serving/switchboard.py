@@ -104,8 +104,10 @@ class Switchboard:
         self._watch(line)
         self._lobby.arrive(now, peer)
 
-    async def pump(self, settle: Callable[[], None], *, alone: bool) -> None:
-        """Serve whichever sockets are ready and then call `settle`, for ever.
+    async def pump(
+        self, answer: Callable[[float], None], settle: Callable[[], None], *, alone: bool
+    ) -> None:
+        """Serve the sockets for ever, calling `answer` as needed and `settle` before each rest.
 
         A server that is `alone` in its process stays here while messages follow each other
         closely, since a trip through trio costs more than a move does.
@@ -120,7 +122,7 @@ class Switchboard:
             while ready:
                 # Passes that decide nothing go out, and are stored, with the one that does.
                 if self._serve(now, ready):
-                    settle()
+                    answer(now)
                 ready = select(_LULL_SECONDS) if now < until else []
                 now = clock()
             settle()
@@ -161,9 +163,9 @@ class Switchboard:
             if peer.has_sat and not at_tables_too:
                 self.pending.append(peer)
                 continue
-            if peer.outbox:
-                self.send(now, line, peer.outbox)
-                peer.outbox.clear()
+            if outbox := peer.outbox:
+                self.send(now, line, outbox)
+                outbox.clear()
             if peer.closing and peer in self.lines and peer not in self._lingering:
                 self._lingering[peer] = now + LINGER_SECONDS
                 self._drain(now, line)

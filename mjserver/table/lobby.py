@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from mjserver import __version__
 from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
-from mjserver.rules.moves import IllegalMove
+from mjserver.rules.moves import IllegalMove, Move
 from mjserver.rules.options import OptionError
 from mjserver.rules.position import Phase
 from mjserver.table import seating, services
@@ -35,6 +35,18 @@ _COSTS: dict[type, float] = {
     rq.ListTables: 400,
     rq.RequestReconnect: 200,
 }
+
+
+def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
+    """A request, the move that it asks for if any, and the serial that it quotes."""
+    request = rq.decode(frame)
+    return (
+        (request, *move_for(request)) if type(request) in MOVE_REQUESTS else (request, None, None)
+    )
+
+
+_LONGEST_MOVE = 32  # moves repeat, so frames this short are read once
+_read_short = lru_cache(maxsize=4096)(_read)
 
 
 def _check_loading(table: Table, asker: Player) -> None:
@@ -95,10 +107,14 @@ class Lobby:
             table.now = now
             self.hall.touched[table] = None
         try:
-            request = rq.decode(frame)
+            request, move, serial = (_read_short if len(frame) <= _LONGEST_MOVE else _read)(frame)
             kind = request.__class__
-            if table and player and (kind in MOVE_REQUESTS or kind is rq.Ready):
-                if not self._play(table, peer, player, request):
+            if table and player and (move or kind is rq.Ready):
+                if player.peer is peer and (player.stand_in or player.ticket):
+                    seating.hand_back(table, player)
+                if not table.active:
+                    raise Refusal(services.NOT_ACTIVE)
+                if not (table.move(player, move, serial) if move else table.ready(player)):
                     self._afford(now, peer, 1)
                 elif kind is rq.NoClaim and (hand := table.saved.game.hand):
                     return hand.position.phase is not Phase.CLAIMS
@@ -113,16 +129,6 @@ class Lobby:
             if self._afford(now, peer, 1):
                 self._refuse(peer, str(error))
         return True
-
-    def _play(self, table: Table, peer: Peer, player: Player, request: rq.Request) -> bool:
-        if player.peer is peer and (player.stand_in or player.ticket):
-            seating.hand_back(table, player)
-        if not table.active:
-            raise Refusal(services.NOT_ACTIVE)
-        if request.__class__ is rq.Ready:
-            return table.ready(player)
-        move, serial = move_for(request)
-        return table.move(table.saved.game.standing.seat_of(player.place), move, serial)
 
     def _afford(self, now: float, peer: Peer, cost: float) -> bool:
         """Whether a request that does not advance play is within the peer's allowance."""

@@ -1,6 +1,7 @@
 """A connection as the tables see it: who it says it is, and what is waiting to go to it."""
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from attrs import Factory, define, field
@@ -60,10 +61,7 @@ class Peer:
     _allowance_at: float = -math.inf
 
     def write(self, data: bytes) -> None:
-        if not self.closing:
-            if not self.outbox:
-                self.pending.append(self)
-            self.outbox += data
+        write_to_all((self,), data)
 
     def send(self, *notices: Notice) -> None:
         self.write(b"".join(map(encode, notices)))
@@ -82,3 +80,11 @@ class Peer:
             return False
         self._allowance -= cost
         return True
+
+
+def write_to_all(peers: Iterable[Peer], data: bytes) -> None:
+    for peer in peers:
+        if not peer.closing:
+            if not peer.outbox:
+                peer.pending.append(peer)
+            peer.outbox += data

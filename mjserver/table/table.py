@@ -184,9 +184,10 @@ class Table:
             self._start_clock()
         return True
 
-    def move(self, seat: Seat, move: Move, serial: int | None) -> bool:
+    def move(self, player: Player, move: Move, serial: int | None) -> bool:
         """A player's move, and whether it did anything. Raises `Refusal` or `IllegalMove`."""
-        hand = self.saved.game.hand
+        game = self.saved.game
+        hand = game.hand
         if (
             hand
             and serial not in (None, hand.position.serial)
@@ -197,7 +198,7 @@ class Table:
             raise Refusal("That claim is not for the tile now on offer")
         if self.pause and isinstance(move, mv.Discard):
             raise Refusal("Play is paused until everybody is ready")
-        return self.play(seat, move)
+        return self.play(game.standing.seat_of(player.place), move)
 
     def play(self, seat: Seat, move: Move | Ruling) -> bool:
         """Put a move through the rules, and tell the table what follows."""
@@ -213,7 +214,7 @@ class Table:
         if isinstance(events[0], ev.ChowGranted):  # only asked for its place once more
             return False
         self._tell_tiles(position, events)
-        if position.phase is Phase.OVER:
+        if game.hand is None:
             self._end_hand(position, hand.wall)
         elif isinstance(last, ev.OpeningFinished) and position.phase is Phase.TURN:
             self.start_pause("to start play", exempt=self._seated_ids[0])

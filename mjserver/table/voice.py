@@ -8,7 +8,7 @@ from functools import lru_cache
 from mjserver.rules import events as ev
 from mjserver.rules.events import Event, visible_to
 from mjserver.rules.moves import Seat
-from mjserver.table.peer import Peer
+from mjserver.table.peer import Peer, write_to_all
 from mjserver.wire.events import notice_for
 from protocol.codec import encode
 from protocol.notices import Notice
@@ -29,14 +29,20 @@ _MOVEMENTS: dict[type, int] = {
 
 
 def encode_event(event: Event, ids: tuple[int, ...]) -> bytes:
-    if isinstance(event, (ev.Passed, ev.Drew)):
-        return _encode_common(event, ids)
     return encode(notice_for(event, ids))
 
 
-@lru_cache(maxsize=8192)
-def _encode_common(event: ev.Passed | ev.Drew, ids: tuple[int, ...]) -> bytes:
-    return encode(notice_for(event, ids))
+def _words_for(event: Event, ids: tuple[int, ...]) -> bytes | dict[Seat | None, bytes]:
+    """What is said of an event: to everybody alike, or by seat."""
+    if visible_to(None, event) is event:
+        return encode_event(event, ids)
+    seen = {seat: visible_to(seat, event) for seat in (None, 0, 1, 2, 3)}
+    words = {form: encode_event(form, ids) if form else b"" for form in set(seen.values())}
+    return {seat: words[form] for seat, form in seen.items()}
+
+
+_common_words_for = lru_cache(maxsize=8192)(_words_for)
+_COMMON = {ev.Passed, ev.Drew}
 
 
 class Voice:
@@ -80,16 +86,15 @@ class Voice:
         for event in events:
             if self.delay and now is not None and event.__class__ in _MOVEMENTS:
                 self._wait_for_movement(now, _MOVEMENTS[event.__class__])
-            public = visible_to(None, event)
-            data = b"" if public is None else encode_event(public, ids)
-            write = Peer.write if self._held is None else self.write
-            if public is event:
-                for peer in self.audience:
-                    write(peer, data)
-                continue
-            for peer, seat in self.audience.items():
-                if (seen := visible_to(seat, event)) is not None:
-                    write(peer, data if seen is public else encode_event(seen, ids))
+            words = (_common_words_for if event.__class__ in _COMMON else _words_for)(event, ids)
+            if isinstance(words, dict):
+                for peer, seat in self.audience.items():
+                    if data := words[seat]:
+                        self.write(peer, data)
+            elif self._held is None:
+                write_to_all(self.audience, words)
+            else:
+                self._held.extend((self.heard_by, peer, words) for peer in self.audience)
 
     def release(self, now: float) -> None:
         """Send what has been held until now."""
