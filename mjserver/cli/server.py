@@ -66,9 +66,11 @@ def _wire_log(path: Path, out: Outlet, opened: ExitStack) -> Callable[[str], Non
 async def _serve(settings: Settings) -> Host:
     rules = settings.rules
     async with AsyncExitStack() as opened:
-        signals = opened.enter_context(
-            trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, *_hang_up())
-        )
+        stops = signal.SIGINT, signal.SIGTERM, *_hang_up()
+        for stop in stops:
+            # Trio passes a second signal on to this handler, before we have said where the save is.
+            signal.signal(stop, signal.SIG_IGN)
+        signals = opened.enter_context(trio.open_signal_receiver(*stops))
         host = await opened.enter_async_context(open_host(settings))
         settings.report(f"OK: {host.address}")
         metrics = host.metrics_address and str(host.metrics_address)

@@ -56,3 +56,9 @@ class SavedGame:
     """The file in its table's folder that it was resumed from, and may be saved over."""
     remarks: tuple[str, ...] = ()
     """What the user should be told about how the document was read."""
+
+    @property
+    def dealt(self) -> bool:
+        """Whether there has been a first deal, in this match or an earlier one."""
+        earlier_matches = self.tournament and self.tournament.results
+        return bool(self.game.hand or self.game.standing.hands or earlier_matches)

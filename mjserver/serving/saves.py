@@ -67,15 +67,14 @@ class Saves:
 
     def save(self, table: Table, asked: str, answer: Answer) -> None:
         """For a client. With no name given, the last one is used again, or a new one is made."""
-        name, rebuild = _file_name(asked), _snapshot(table.saved)
+        name = _file_name(asked)
         self._refuse_a_queue(table)
-        self._ask(table, lambda: self._write(table, name, rebuild(), MIN_FREE_BYTES), answer)
+        self._ask_to_write(table, name, MIN_FREE_BYTES, answer)
 
     def rescue(self, table: Table, answer: Answer) -> None:
         """For the server, when a game would otherwise be lost."""
-        rebuild = _snapshot(table.saved)
         spare = MIN_FREE_BYTES if table.closed and self._settings.rules.tables else 0
-        self._ask(table, lambda: self._write(table, "", rebuild(), spare), answer)
+        self._ask_to_write(table, "", spare, answer)
 
     def load(self, table: Table, asked: str, answer: Callable[[SavedGame | Refusal], None]) -> None:
         name = _file_name(asked)
@@ -123,6 +122,11 @@ class Saves:
         self._waiting[table] = self._waiting.get(table, 0) + 1
         self._post.send_nowait((table, job, answer))
 
+    def _ask_to_write(self, table: Table, name: str, spare: int, answer: Answer) -> None:
+        # By the time of writing, the table may have loaded another game, with files of its own.
+        rebuild, folder, own = _snapshot(table.saved), self.folder(table), table.files
+        self._ask(table, lambda: self._write(folder, own, name, rebuild(), spare), answer)
+
     def _record(self, table: Table, write: Callable[[SavedGame, Path], None], path: Path) -> None:
         rebuild = _snapshot(table.saved)
 
@@ -138,24 +142,24 @@ class Saves:
 
         self._ask(table, job, answer)
 
-    def _write(self, table: Table, name: str, saved: SavedGame, spare: int) -> Path:
-        folder, suffix = self.folder(table), ".mjs" if saved.from_mjs else ".mjpf"
+    def _write(self, folder: Path, own: list[str], name: str, saved: SavedGame, spare: int) -> Path:
+        suffix = ".mjs" if saved.from_mjs else ".mjpf"
         folder.mkdir(parents=True, exist_ok=True)
         if not name:
             fresh = (f"game-{date.today()}-{n}{suffix}" for n in count())
             unused = (name for name in fresh if not os.path.lexists(folder / name))
-            name = table.files[-1] if table.files else next(unused)
+            name = own[-1] if own else next(unused)
         if not name.lower().endswith(_SUFFIXES):
             name += suffix
-        if name not in table.files:
+        if name not in own:
             if os.path.lexists(folder / name):
                 raise Refusal(f"{name} is not this game's file: choose another name")
-            if len(table.files) >= MAX_FILES_A_TABLE:
+            if len(own) >= MAX_FILES_A_TABLE:
                 raise Refusal(f"A game can be saved under {MAX_FILES_A_TABLE} names at most")
         if shutil.disk_usage(folder).free < spare:
             raise Refusal("The server's disk is nearly full")
         files.save_game(saved, folder / name)
-        table.files = [*(other for other in table.files if other != name), name]
+        own[:] = [*(other for other in own if other != name), name]
         return folder / name
 
     def _read(self, table: Table, name: str) -> SavedGame:

@@ -80,7 +80,7 @@ class Steward:
         self.note(table, None, "table closed", why=why.value)
         if why in (Closing.FAULT, Closing.NO_WALL) and not table.rules.tables:
             self.failure = table.trouble or "the game was ended by a fault in the server"
-        played = bool(table.game.hand or table.game.history)
+        played = table.saved.dealt
         if (
             why is Closing.FAULT
             or (why is Closing.PLAYER_LEFT and settings.save_on_exit)

@@ -1,6 +1,7 @@
 """The tables of one server: opening them, finding a client its seat, and giving them up."""
 
 import hmac
+import math
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,10 +13,16 @@ from mjserver.table.house import Closing, House, HouseRules
 from mjserver.table.peer import Peer, Refusal, Wishes
 from mjserver.table.table import Table
 from protocol import notices as nt
+from protocol.codec import encode
 from protocol.requests import Connect
 
 ONLY_TABLE = "main"
 _TABLE_NAME = re.compile(r"\w[\w-]{0,31}")  # it is also the name of a folder
+_TABLES_LISTED_A_SECOND = 500  # a longer list is kept for a while, so that asking is cheap
+
+
+def _has_people(table: Table) -> bool:
+    return any(player.peer and not player.robot for player in table.players)
 
 
 class Hall:
@@ -34,6 +41,7 @@ class Hall:
         self._by_game: dict[str, Table] = {}
         self._short: dict[Table, None] = {}  # those that a client could still join
         self._numbers = count(1)
+        self._listing, self._listing_until = b"", -math.inf
 
     def open(
         self,
@@ -76,7 +84,7 @@ class Hall:
         else:
             self._short.pop(table, None)
         only_robots = len(table.players) == 4 and not people
-        if only_robots or any(player.peer for player in people):
+        if only_robots or _has_people(table):
             table.empty_since = None
         elif table.empty_since is None:
             table.empty_since = table.now
@@ -88,12 +96,20 @@ class Hall:
             due = min(due, table.empty_since + self.rules.abandon_after)
         if not table.active or self.rules.stand_in is not None:
             due = min([due, *(when for when, _ in robots.robots_due(table))])
+        if not table.active:
+            due = min([due, *(player.expected_by for player in table.players)])
         return due
 
     def tick(self, now: float, table: Table) -> None:
         table.now = now
         self.touched[table] = None
         table.tick()
+        for player in table.players:
+            if player.expected_by <= now and not table.closed:
+                player.expected_by = math.inf
+                if self.rules.end_on_disconnect and not table.finished:
+                    seating.end_early(table, player)
+                self._lose_a_person(table)
         robots.send_for_robots(table)
         if table.stuck:
             self.close(table, Closing.NO_WALL)
@@ -137,29 +153,35 @@ class Hall:
         if table is None:
             return
         table.now = now
-        was_over, its_own = table.ending and table.game.over, bool(player and player.peer is peer)
+        was_over, its_own = table.finished, bool(player and player.peer is peer)
         seating.leave(table, peer, for_good=for_good)
         self.review(table)
-        person_left = its_own and for_good and bool(player and not player.robot)
-        people_here = any(other.peer and not other.robot for other in table.players)
         if was_over and player:
-            if not (people_here and self.rules.tables):
+            if not (_has_people(table) and self.rules.tables):
                 self.close(table, Closing.FINISHED)
-        elif person_left and self.rules.exit_on_disconnect:
+        elif its_own and for_good and player and not player.robot:
+            self._lose_a_person(table)
+
+    def _lose_a_person(self, table: Table) -> None:
+        if self.rules.exit_on_disconnect:
             self.close(table, Closing.FINISHED if table.game.over else Closing.PLAYER_LEFT)
-        elif person_left and not people_here and self.rules.tables and self._new_game:
+        elif not _has_people(table) and self.rules.tables and self._new_game:
             if table.game.over:
                 self.close(table, Closing.FINISHED)
-            elif not table.game.records():
+            elif not table.saved.dealt:
                 self.close(table, Closing.ABANDONED)
 
-    def listing(self) -> list[nt.Notice]:
+    def listing(self, now: float) -> bytes:
+        if now < self._listing_until:
+            return self._listing
         listed: list[nt.Notice] = []
         for table in self.tables.values():
             present = sum(player.present for player in table.players)
             watching = sum(peer.player is None for peer in table.voice.audience)
             listed.append(nt.TableListed(table.name, table.state, present, watching))
-        return [*listed, nt.TablesEnd()]
+        self._listing = b"".join(map(encode, [*listed, nt.TablesEnd()]))
+        self._listing_until = now + len(listed) // _TABLES_LISTED_A_SECOND
+        return self._listing
 
     def watch(self, now: float, peer: Peer, name: str) -> None:
         table = self.tables.get(name.casefold()) if name else next(iter(self.tables.values()), None)
@@ -175,7 +197,7 @@ class Hall:
         if not dot:
             return False
         table = self._by_game.get(game_id)
-        for player in table.players if table and not table.ending else ():
+        for player in table.players if table and not table.finished else ():
             if table and hmac.compare_digest(player.ticket.encode(), ticket.encode()):
                 table.now, player.ticket = now, ""
                 if player.robot:
@@ -193,13 +215,15 @@ class Hall:
         name, wanted = connect.name, wishes.table
         if self.rules.tables and wanted is None and "@" in name[1:]:
             name, _, wanted = name.rpartition("@")
+            if not name.strip():
+                raise Refusal("Give your own name before the table's")
         table = self._table_for(now, connect.id, name, wanted, wishes)
         table.now = now
         holder = seating.holder_of(table, wishes.token)
         if wishes.holder in table.players and wishes.holder and wishes.holder.token_hash:
             holder = wishes.holder
         try:
-            if table.ending and table.game.over:
+            if table.finished:
                 raise Refusal("The game is over")
             player = holder or seating.find_place(table, connect.id, name)
             if (
@@ -243,7 +267,7 @@ class Hall:
                 if same and seating.is_vacant(player) and not table.ending:
                     return table
         for table in self._short:
-            if table.name.isdigit() and not (table.started and table.game.records()):
+            if table.name.isdigit() and not table.saved.dealt:
                 with suppress(Refusal):
                     seating.find_place(table, player_id, name)
                     return table

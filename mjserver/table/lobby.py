@@ -50,7 +50,7 @@ _read_short = lru_cache(maxsize=4096)(_read)
 
 
 def _check_loading(table: Table, asker: Player) -> None:
-    if table.game.hand or table.game.standing.hands or table.closed or table.halted:
+    if table.saved.dealt or table.ending or table.closed or table.halted:
         raise Refusal("A game can be loaded only before the first deal")
     if table.saved.manager not in (0, asker.id):
         raise Refusal("Only the manager may load a game")
@@ -153,17 +153,13 @@ class Lobby:
         if isinstance(request, rq.Disconnect):
             self.depart(now, peer)
         elif isinstance(request, rq.ListTables):
-            peer.send(*self.hall.listing())
+            peer.write(self.hall.listing(now))
         elif table is None:
             self._attend_unseated(now, peer, request, self._unseated[peer])
         elif player is None:
             raise Refusal("A spectator can only watch")
         elif isinstance(request, rq.RequestReconnect):
-            table.suspend(f"{player.label} is reconnecting")
-            table.voice.release(math.inf)
-            self.hall.part(now, peer, for_good=False)
-            self._unseated[peer] = Wishes(now, game=table.game_id, holder=player)
-            peer.send(nt.Reconnect())
+            self._reconnect(now, table, peer, player)
         elif isinstance(request, rq.LoadState):
             _check_loading(table, player)
             table.house.load(table, peer, request.filename, partial(self._lay, table, player))
@@ -171,6 +167,17 @@ class Lobby:
             if player.peer is peer and isinstance(request, rq.SendMessage | rq.RequestPause):
                 seating.hand_back(table, player)
             services.serve(table, peer, player, request)
+
+    def _reconnect(self, now: float, table: Table, peer: Peer, player: Player) -> None:
+        if table.ending:
+            raise Refusal("The game is over")
+        if not player.stand_in:
+            table.suspend(f"{player.label} is reconnecting")
+        table.voice.release(math.inf)
+        player.expected_by = now + CONNECT_SECONDS
+        self.hall.part(now, peer, for_good=False)
+        self._unseated[peer] = Wishes(now, game=table.game_id, holder=player)
+        peer.send(nt.Reconnect())
 
     def _attend_unseated(self, now: float, peer: Peer, request: rq.Request, wishes: Wishes) -> None:
         match request:
@@ -252,7 +259,8 @@ class Lobby:
         for peer, was in people:
             connect = rq.Connect(peer.version, was.id if was.asked_for_id else 0, was.name)
             token = "" if was.token_hash else None
-            self._seat(table.now, peer, Wishes(table.now, connect, game=table.game_id, token=token))
+            wishes = Wishes(table.now, connect, table.name, table.game_id, token)
+            self._seat(table.now, peer, wishes)
         for remark in saved.remarks:
             table.tell(remark)
         self.hall.review(table)

@@ -31,6 +31,10 @@ class Player:
     came_at: float | None = None
     """When a person last sat down here."""
     left_at: float | None = None
+    expected_by: float = math.inf
+    """When a player who asked to reconnect is taken to have left."""
+    paused_at: tuple[int, int] | None = None
+    """The hand and move at which this player last asked for a pause."""
     penalty: int = 0
 
     @property

@@ -36,7 +36,7 @@ def robot_due(table: Table, player: Player, awaited: list[Player]) -> float:
 
 
 def robots_due(table: Table) -> list[tuple[float, Player]]:
-    if table.ending or table.halted:
+    if table.finished or table.halted:
         return []
     awaited = table.awaited() if table.active and table.rules.stand_in is not None else []
     return [(robot_due(table, player, awaited), player) for player in table.players]

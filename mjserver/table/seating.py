@@ -127,7 +127,7 @@ def sit(table: Table, peer: Peer, player: Player, name: str, *, wants_token: boo
         table.players.append(player)
     if player.peer:
         dismiss(table, player.peer)
-    player.name, player.peer, player.left_at = name, peer, None
+    player.name, player.peer, player.left_at, player.expected_by = name, peer, None, math.inf
     player.came_at = None if player.robot else table.now
     if not table.started and not table.saved.manager and not _is_robot(player):
         table.saved.manager = player.id
@@ -173,7 +173,7 @@ def watch(table: Table, peer: Peer) -> None:
     _welcome(table, peer, None)
     if table.started:
         table.brief(peer)
-    if table.ending and table.game.over:
+    if table.finished:
         table.voice.say_to(peer, nt.GameOver())
 
 
@@ -207,10 +207,16 @@ def derived_seed(table: Table, purpose: str) -> int:
 
 def _start(table: Table) -> None:
     game, players = table.game, table.players
+    # A score to beat was made in one seat, and holds for no other.
+    challenge = table.saved.to_beat is not None
+    challengers = [p for p in players if challenge and p.place == table.saved.human]
     players.sort(key=lambda p: p.place if table.seating is Seating.ARRIVAL else p.id)
     if table.seating is Seating.RANDOM:
         seed = secrets.randbits(64) if game.schedule.seed is None else derived_seed(table, "seats")
         players[:] = shuffled(players, seed)
+    for challenger in challengers:
+        players.remove(challenger)
+        players.insert(challenger.place, challenger)
     for place, player in enumerate(players):
         player.place = place
     oldest = min(player.peer.version for player in players if player.peer)
@@ -249,7 +255,7 @@ def leave(table: Table, peer: Peer, *, for_good: bool = True) -> None:
     player, stood_in = peer.player, bool(peer.player and peer.player.stand_in is peer)
     unseat(table, peer)
     table.house.note(table, player, "left" if player else "spectator left")
-    if player is None or (table.ending and table.game.over):
+    if player is None or table.finished:
         return
     if stood_in:
         table.voice.say(nt.StandIn(player.id, False))
@@ -257,7 +263,7 @@ def leave(table: Table, peer: Peer, *, for_good: bool = True) -> None:
         if not player.robot:
             _give_up_place(table, player)
     elif table.rules.end_on_disconnect and for_good and not (player.robot or stood_in):
-        _end_early(table, player)
+        end_early(table, player)
     elif not player.present:
         table.suspend(f"{player.label} (player {player.id}) has gone; play waits for their return")
 
@@ -270,7 +276,8 @@ def _give_up_place(table: Table, player: Player) -> None:
     table.voice.say(nt.Player(player.id, ""))
 
 
-def _end_early(table: Table, player: Player) -> None:
+def end_early(table: Table, player: Player) -> None:
+    """End the game without this player, though a hand that is won is scored first."""
     game, seat = table.game, table.seat_of(player)
     standing = game.standing
     position = game.hand.position if game.hand else None
@@ -284,5 +291,7 @@ def _end_early(table: Table, player: Player) -> None:
         table.end_game(game.history[-1].standing.dealer if game.history else standing.dealer)
     elif not (declaring and table.active):
         table.play(seat, mv.Abandon())
-    elif seat in position.awaited():
-        table.play(seat, mv.Abandon() if seat == position.turn else mv.ShowTiles())
+    else:
+        table.ready(player)
+        if seat in position.awaited():
+            table.play(seat, mv.Abandon() if seat == position.turn else mv.ShowTiles())

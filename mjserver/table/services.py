@@ -50,6 +50,10 @@ def _serve_in_play(table: Table, peer: Peer, player: Player, request: rq.Request
         case rq.RequestPause():
             if hand and hand.position.phase is not Phase.TURN:
                 raise Refusal("Play can be paused between hands, or while a player is to discard")
+            moment = table.game.standing.hands, len(hand.moves) if hand else -1
+            if player.paused_at == moment:  # or one player could stop the rest for ever
+                raise Refusal("You have already asked for a pause since the last move")
+            player.paused_at = moment
             # The original clients crash on a pause with no text.
             text = request.text[:MAX_PAUSE_TEXT].strip() or "to continue play"
             table.start_pause(text, requester=player.id)

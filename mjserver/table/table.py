@@ -86,6 +86,11 @@ class Table:
         return -math.inf if self.stuck else min(self._claims_close, self.voice.deadline)
 
     @property
+    def finished(self) -> bool:
+        """Whether GameOver has been said."""
+        return self.ending and self.game.over
+
+    @property
     def state(self) -> str:
         return STATES[3 if self.game.over else 1 if self.active else 2 if self.started else 0]
 
@@ -145,18 +150,22 @@ class Table:
 
     def resume(self, *, pause: bool = True) -> None:
         """Play on, if everybody is here."""
-        if self.active or self.halted or not self.started or self.ending:
+        if self.active or self.halted or not self.started or self.finished:
             return
-        if not all(player.present for player in self.players):
+        absent = [player for player in self.players if not player.present]
+        if any(player.robot or not self.ending for player in absent):
             return
         if self.game.over:
             self._end_match(self.game.standing.dealer)
             return
         hand = self.game.hand
         self.active = True
-        if pause or hand is None:
+        # Whoever came while play was suspended has not heard of a pause that is pending.
+        if pause or self.pause or hand is None:
             self.start_pause("to continue play" if hand else "to start hand")
         self.voice.say(self._start_play())
+        for leaver in absent:
+            self.ready(leaver)
         self._start_clock()
         if hand and hand.position.robbing:
             # The reference's robot never answers a kong that it finds pending.

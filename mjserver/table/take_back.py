@@ -12,7 +12,7 @@ from mjserver.table.table import Table
 def take_back(table: Table, player: Player) -> None:
     """Return the hand to the last real choice that this player made in it."""
     game = table.game
-    if game.hand is None:
+    if game.hand is None or table.ending:
         raise Refusal("A move can be taken back only while its hand is being played")
     record, seat = game.hand.record(), table.seat_of(player)
     choices = [

@@ -1,6 +1,7 @@
 """SaveState and LoadState."""
 
 import shutil
+import signal
 from types import SimpleNamespace
 
 import psutil
@@ -109,3 +110,26 @@ async def test_saves_cannot_fill_the_disk(tmp_path, monkeypatch, free, written):
         assert isinstance(last, Refusal)
     assert len(list(tmp_path.glob("save*"))) == written
     assert load_file(host.server.steward.rescued[0]).people == people
+
+
+def test_a_save_that_crosses_with_a_load_does_not_replace_the_loaded_file(tmp_path):
+    with serving(tmp_path) as server:
+        ann, *_ = clients = server.seat_four()
+        play_discards(clients, 3)
+        ann.say(rq.SaveState("earlier"))
+        ann.expect(nt.StateSaved)
+    earlier = (tmp_path / "earlier.mjpf").read_bytes()
+    with serving(tmp_path) as server:
+        ann, *_ = server.seat_four()
+        ann.say(rq.LoadState("earlier"), rq.SaveState(""))
+        assert ann.expect(nt.StateSaved).filename != "earlier.mjpf"
+    assert (tmp_path / "earlier.mjpf").read_bytes() == earlier
+
+
+def test_a_second_signal_does_not_cut_the_stop_short(tmp_path):
+    with serving(tmp_path) as server:
+        ann, *_ = server.seat_four()
+        server.process.send_signal(signal.SIGINT)
+        ann.expect(nt.StopPlay)
+        assert server.stop(signal.SIGINT) == 0
+        assert "--load-game" in server.stdout
