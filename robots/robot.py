@@ -31,6 +31,9 @@ class Robot(Strategy):
     def rank(self, view: View, moves: Sequence[Move]) -> list[Move]:
         """The legal moves, best first."""
         weighed = [move for move in moves if _needs_thought(move)]
+        if mv.FinishOpening() in weighed:
+            # A kong can wait for our turn. In the opening it makes xmj's robots move out of turn.
+            weighed = [mv.FinishOpening()]
         values = self.weigh(view, weighed) if weighed else []
         if weighed and self.personality != PLAIN:
             values = self.personality.adjust(view, weighed, values, self.seed)

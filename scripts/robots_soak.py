@@ -19,7 +19,7 @@ from robots.threads import use_one_thread
 from robots.tiers import robot_for
 from tests.support.games import random_options
 
-TIER_SHARES = {"basic": 20, "moderate": 67, "veryGood": 12, "wizard": 1}
+TIER_SHARES = {"basic": 12, "moderate": 80, "veryGood": 7, "wizard": 1}
 
 
 def random_personality(rng):

@@ -48,6 +48,14 @@ def test_sound_play(tier):
     assert move_of(tier, wonders) == discard("5C")
 
 
+@pytest.mark.parametrize("tier", TIERS[1:])
+def test_a_dealt_kong_waits_until_the_opening_is_over(tier):
+    table = dealt(east="RD RD RD RD")
+    assert move_of(tier, table, EAST) == mv.FinishOpening()
+    table.play("all finish")
+    assert move_of(tier, table, EAST) == mv.ConcealedKong(TILE_BY_CODE["RD"])
+
+
 def test_a_hand_dealt_waiting_makes_original_call():
     table = dealt(east=f"{CLOSED} NW")
     table.play("all finish")
