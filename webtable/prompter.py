@@ -44,6 +44,8 @@ class Prompter:
         self.stamp = 0
         """Numbers the prompts, so that a late answer cannot land on the next one."""
         self.claims_opened = 0.0
+        self.robots: set[int] = set()
+        """Ids that answer at once. Claims wait for them, so that no button comes only to go."""
         self._follower = follower
         self._answered = self._passing = -1
         self._hold = 0.0
@@ -135,9 +137,12 @@ class Prompter:
             if winner.score is None:
                 return []
         moves = self._follower.legal_moves()
-        return (
-            [m for m in moves if not _outranked(m, view)] if view.phase is Phase.CLAIMS else moves
-        )
+        if view.phase is not Phase.CLAIMS:
+            return moves
+        seated = view.standing.by_seat(self._follower.ids)
+        if len(moves) > 1 and any(seated[seat] in self.robots for seat in view.awaited()):
+            return []
+        return [move for move in moves if not _outranked(move, view)]
 
     def _habitual(self) -> Move | None:
         view, moves = self._follower.view, self._open_moves()

@@ -77,7 +77,7 @@ class Sitting:
         self._pages: list[Page] = []
         self._unseen_since = trio.current_time()
         self._stirred = trio.Event()
-        self._readied: nt.Pause | None = None
+        self._readied = False
         self._pace = 0
         self._running = trio.CancelScope()
 
@@ -152,7 +152,7 @@ class Sitting:
 
     async def ready(self) -> None:
         if self._ready_is_due():
-            self._readied = pause = self.follower.pause
+            self._readied, pause = True, self.follower.pause
             if self.is_reference and pause and pause.requester:
                 self.follower.pause = None  # it takes moves in such a pause, and never ends one
             await self.send(rq.Ready())
@@ -190,10 +190,13 @@ class Sitting:
                 self.is_reference = False
             case nt.Token():
                 self.token = notice.token
+            case nt.Pause():
+                self._readied = False
             case nt.StopPlay():
                 self.stopped = notice.text
             case nt.StartPlay():
                 self.stopped = ""
+                self.prompter.robots = self.robots if self.table else set()
             case nt.Progress() if self.table:
                 self.chronicle.recall(self.table.game.history)
         self.prompter.hear(notice, event, trio.current_time())
@@ -237,7 +240,7 @@ class Sitting:
         return self._unseen_since + (INVITING_SECONDS if inviting else RELOAD_SECONDS)
 
     def _ready_is_due(self) -> bool:
-        return self.follower.must_ready and self.follower.pause is not self._readied
+        return self.follower.must_ready and not self._readied
 
     def _pause_is_routine(self) -> bool:
         """Nobody asked for it, and there is no result to be read."""

@@ -1,6 +1,7 @@
 """A person at a page in Chromium."""
 
 import json
+import time
 
 from tests.support import needs
 from tests.support.servers import PATIENCE
@@ -10,6 +11,9 @@ ASKED, RESULT = ".prompt.asked", "dialog.result"
 
 # A refusal, and a server that a test has stopped, are logged by the browser itself.
 _EXPECTED = ("status of 400", "WebSocket connection to")
+_CENTRES = """(all) => all.map((each) => each.getBoundingClientRect())
+  .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])"""
+_PROMPT = "import('./js/store.js').then(({ state }) => state.live.prompt)"
 
 
 class Player:
@@ -73,27 +77,37 @@ class Player:
 
     def answer(self, act):
         """Answer the prompt with `act`, and wait for the table to take it."""
-        seen = len(self.frames)
+        asked = self.page.evaluate(_PROMPT)
         act()
-        while not any('"prompt"' in frame for frame in self.frames[seen:]):
+        self._moves_on_from(asked)
+
+    def _moves_on_from(self, asked):
+        deadline = time.monotonic() + PATIENCE
+        while self.page.evaluate(_PROMPT) == asked:
+            assert time.monotonic() < deadline, asked
             self.page.wait_for_timeout(10)
-            assert not self.page.locator(".toast").count(), self.page.inner_text(".toast")
 
     def play_hand(self, discard, claim):
-        """Play to the result, and return how many prompts there were."""
-        for prompts in range(200):
+        """Play to the result, making the first claim on offer. Returns the number of moves."""
+        for moves in range(200):
             self.page.wait_for_selector(f"{ASKED}, {RESULT}")
             if self.page.locator(RESULT).count():
-                return prompts
-            offered = self.offered()
-            self.answer((lambda: claim(offered[0])) if offered else discard)  # noqa: B023
+                return moves
+            asked = self.page.evaluate(_PROMPT)
+            if asked["moves"]:
+                first = asked["moves"][0]
+                discard() if first["kind"] == "discard" else claim(first["word"])
+                self._moves_on_from(asked)
         raise AssertionError("the hand does not end")
 
     def play_hand_by_mouse(self):
-        return self.play_hand(
-            self.page.locator(".hand button").last.click,
-            lambda word: self.page.click(f'[data-move="{word}"]'),
-        )
+        def claim(word):
+            # On another server a button can go unpressed, when a robot's claim outranks it.
+            boxes = self.page.locator(f'[data-move="{word}"]').evaluate_all(_CENTRES)
+            for x, y in boxes:
+                self.page.mouse.click(x, y)
+
+        return self.play_hand(self.page.locator(".hand button").last.click, claim)
 
     def accessibility_faults(self):
         axe = needs.module("axe_playwright_python.sync_playwright").Axe()

@@ -4,7 +4,7 @@ from tests.browser.player import RESULT, SIZES
 from tests.webtable.staged import crowded, document, every_claim
 
 # Tiles and buttons that are off the screen, or that lie under something else.
-HIDDEN_THINGS = """() => [...document.querySelectorAll(".board .tile, .action, .plate, .tool")]
+HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
   .filter((thing) => {
     const { left, right, top, bottom, width } = thing.getBoundingClientRect();
     if (!width) return false;
@@ -16,11 +16,11 @@ HIDDEN_THINGS = """() => [...document.querySelectorAll(".board .tile, .action, .
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def assert_it_fits(player):
+def assert_it_fits(player, things=".board .tile, .action, .plate, .tool"):
     for width, height in SIZES:
         player.page.set_viewport_size({"width": width, "height": height})
         player.page.evaluate(SETTLED)
-        assert player.page.evaluate(HIDDEN_THINGS) == [], (width, height)
+        assert player.page.evaluate(HIDDEN_THINGS, things) == [], (width, height)
 
 
 def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
@@ -35,6 +35,11 @@ def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
         ann.page.get_by_label("Seat").select_option(index=seat)
         ann.page.wait_for_selector(f".at-{side} .bonus")
         assert_it_fits(ann)
+
+
+def test_every_claim_can_be_reached_at_every_size(site, visit):
+    ann = visit(site.url).play_on(document(every_claim(Timeout=600), human=1))
+    assert_it_fits(ann, ".action, .hand .tile, .latest, .countdown")
 
 
 def test_axe_finds_nothing_serious_on_any_screen(site, visit):

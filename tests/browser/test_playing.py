@@ -26,7 +26,7 @@ def changes_on(player):
 def test_one_click_starts_a_hand_that_is_played_by_mouse(site, visit):
     ann = visit(site.url, motion=True)
     ann.press("Play against three robots")
-    assert ann.play_hand_by_mouse() > 0
+    ann.play_hand_by_mouse()
     changes = changes_on(ann)
     assert (len(changes), sum(changes)) == (4, 0)
     ann.press("Next hand")

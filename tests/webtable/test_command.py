@@ -1,12 +1,13 @@
 """The command line, and playing on another server."""
 
+import re
 import signal
 import subprocess
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from tests.support.needs import command
+from tests.support.needs import ROOT, command
 from tests.support.servers import PATIENCE, serving, started, wait_for
 from tests.webtable.running import running
 
@@ -86,3 +87,10 @@ def test_a_server_that_is_missing_or_wants_a_password_is_reported_on_the_page(tm
         flags = ["--server", server.address, "--id", "1", "--password"]
         assert ending(*flags, "wrong") == "Wrong password"
         assert ending(*flags, "secret") is None
+
+
+def test_the_manual_has_every_flag():
+    shown = subprocess.run([*command("mj-table"), "--help"], capture_output=True, text=True).stdout
+    manual = (ROOT / "docs" / "table.md").read_text("utf-8")
+    flags = set(re.findall(r"--[a-z-]+", shown)) - {"--help", "--version"}
+    assert flags == set(re.findall(r"`(--[a-z-]+)", manual))

@@ -97,6 +97,13 @@ def test_a_chow_is_not_offered_once_a_pung_has_been_claimed():
     assert south.due().move == mv.Pass()
 
 
+def test_a_claim_is_offered_once_the_robots_have_answered():
+    south = Seat(every_claim(), 1)
+    south.prompter.robots = {IDS[2]}
+    assert (south.offered, south.due()) == (set(), None)
+    assert "m" in south.after("Wn").offered
+
+
 def test_an_answer_to_an_earlier_prompt_is_refused():
     east = Seat(two_suits(), 0)
     old = east.prompter.stamp

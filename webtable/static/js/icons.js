@@ -20,7 +20,7 @@ const PATHS = {
   open: "M3 6h7l2 2h9v11H3z",
   invite: "M6 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 0 0-7 0M3 20c0-7 13-7 13 0M19 7v6M16 10h6",
   replay: "M4 5v5h5M4.5 10A8 8 0 1 1 5 16",
-  sort: "M5 18v-4M10 18v-7M15 18V8M20 18V5",
+  sort: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   first: "M6 5v14M18 5l-8 7 8 7",
   back: "M15 5l-7 7 7 7",
   forward: "M9 5l7 7-7 7",

@@ -72,7 +72,7 @@ export function ResultDialog({ result: given }) {
     ${last && !state.about.remote && html`<${Button} kind="primary" data-first onClick=${goHome}>Back to the start<//>`}
     ${!given && table.must_ready
       ? html`<${Button} kind="primary" data-first aria-keyshortcuts="R" onClick=${() => press("ready")}>Next hand<//>`
-      : html`<${Button} onClick=${closeDialog}>See the table<//>`}`;
+      : html`<${Button} data-first onClick=${closeDialog}>${given ? "Done" : "See the table"}<//>`}`;
   return html`
     <${Dialog} kind="result" title=${last ? verdict(result) : ending} footer=${footer}
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
