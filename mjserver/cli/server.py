@@ -45,9 +45,9 @@ def command(**given: Any) -> None:
                 settings = evolve(settings, wire_log=_wire_log(flags.logfile, out, opened))
             host = trio.run(_serve, settings)
         except (Failure, RecordError, ListenError, OSError) as error:
-            reason = (
-                f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
-            )
+            reason = str(error)
+            if isinstance(error, OSError) and error.filename:
+                reason = f"{error.filename}: {error.strerror}"
             out.write(f"FAILED: {printable(reason)}")
             raise Failure(reason) from None
         for path in host.server.steward.rescued:

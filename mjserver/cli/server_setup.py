@@ -19,6 +19,7 @@ from mjserver.records.wall_file import read_wall_file
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
+from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule
 from mjserver.serving.settings import Settings
 from mjserver.table.house import HouseRules, Seating
@@ -191,7 +192,8 @@ def _apply_to_loaded(
     flags: Flags, source: str, saved: SavedGame, changes: dict[str, int], schedule: Schedule
 ) -> None:
     game, remarks = saved.game, list(saved.remarks)
-    if not game.records() and not game.standing.hands:
+    # An .mjs file does not count its hands.
+    if not (saved.dealt or (saved.from_mjs and game.standing != Standing())):
         scoring = game.options.bonus_scores and not flags.no_special_scores
         game.options = evolve(game.options.changed(changes), bonus_scores=scoring)
     else:

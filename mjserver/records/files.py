@@ -34,14 +34,14 @@ def load_game(
     return read_game(*read_source(source), matches, options)
 
 
-def load_file(path: Path) -> SavedGame:
-    return load_bytes(read_file(path), str(path))
+def load_file(path: Path, options: Options | None = None) -> SavedGame:
+    return load_bytes(read_file(path), str(path), options)
 
 
-def load_bytes(data: bytes, name: str) -> SavedGame:
+def load_bytes(data: bytes, name: str, options: Options | None = None) -> SavedGame:
     from mjserver.records.sources import read_game
 
-    return read_game(data, name)
+    return read_game(data, name, options=options)
 
 
 def save_game(saved: SavedGame, path: Path) -> None:

@@ -10,7 +10,8 @@ from protocol.address import Address, TcpAddress, UnixAddress
 
 _BACKLOG = 4096
 # A player whose network has gone is noticed in a minute, and can then take their seat again.
-_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
+# No probes are sent while a message is unacknowledged: the last option is for that.
+_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 60_000}
 
 
 class ListenError(Exception):

@@ -15,6 +15,7 @@ from attrs import evolve
 
 from mjserver.records import files
 from mjserver.records.saved import RecordError, SavedGame
+from mjserver.rules.options import Options
 from mjserver.serving.settings import Settings
 from mjserver.table.peer import Refusal
 from mjserver.table.table import Table
@@ -168,7 +169,8 @@ class Saves:
             # Errors quote the file, so only what is named as a game may be opened.
             named = path.suffix.lower() in (*_SUFFIXES, ".mjqr")
             if named and path.is_file() and not path.is_symlink():
-                saved = files.load_file(path)
+                usual = Options(bonus_scores=table.game.options.bonus_scores)
+                saved = files.load_file(path, usual)
                 saved.file = path.name if saved.people and path.suffix.lower() in _SUFFIXES else ""
                 return saved
         raise Refusal(f"There is no saved game called {name}")

@@ -165,6 +165,8 @@ class Hall:
     def _lose_a_person(self, table: Table) -> None:
         if self.rules.exit_on_disconnect:
             self.close(table, Closing.FINISHED if table.game.over else Closing.PLAYER_LEFT)
+        elif table.finished and not any(player.present for player in table.players):
+            self.close(table, Closing.FINISHED)
         elif not _has_people(table) and self.rules.tables and self._new_game:
             if table.game.over:
                 self.close(table, Closing.FINISHED)
@@ -217,6 +219,7 @@ class Hall:
             name, _, wanted = name.rpartition("@")
             if not name.strip():
                 raise Refusal("Give your own name before the table's")
+        tables_before = len(self.tables)
         table = self._table_for(now, connect.id, name, wanted, wishes)
         table.now = now
         holder = seating.holder_of(table, wishes.token)
@@ -236,6 +239,10 @@ class Hall:
             seating.sit(
                 table, peer, player, name, wants_token=wishes.token is not None and not holder
             )
+        except Refusal:
+            if self.rules.tables and len(self.tables) > tables_before:
+                self.close(table, Closing.UNUSED)
+            raise
         finally:
             self.review(table)
 

@@ -65,6 +65,7 @@ class Closing(Enum):
     ABANDONED = "abandoned"
     FAULT = "a fault in the server"
     NO_WALL = "its wall does not suit its options"
+    UNUSED = "the client that it was opened for could not sit there"
     BY_HOST = "closed by the host"
 
 

@@ -14,6 +14,7 @@ from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords
 from mjserver.table.peer import Peer, Refusal, Wishes
 from mjserver.table.player import Player
+from mjserver.table.robots import is_overdue
 from mjserver.table.table import Table
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
 from protocol import notices as nt
@@ -54,6 +55,12 @@ def _check_loading(table: Table, asker: Player) -> None:
         raise Refusal("A game can be loaded only before the first deal")
     if table.saved.manager not in (0, asker.id):
         raise Refusal("Only the manager may load a game")
+
+
+def _heard_from(table: Table, player: Player) -> None:
+    """A sign of life sends a stand-in away, though not before the move that it was sent for."""
+    if not is_overdue(table, player):
+        seating.hand_back(table, player)
 
 
 class Lobby:
@@ -110,12 +117,14 @@ class Lobby:
             request, move, serial = (_read_short if len(frame) <= _LONGEST_MOVE else _read)(frame)
             kind = request.__class__
             if table and player and (move or kind is rq.Ready):
-                if player.peer is peer and (player.stand_in or player.ticket):
-                    seating.hand_back(table, player)
+                if minded := (player.stand_in or player.ticket) and player.peer is peer:
+                    _heard_from(table, player)
                 if not table.active:
                     raise Refusal(services.NOT_ACTIVE)
                 if not (table.move(player, move, serial) if move else table.ready(player)):
                     self._afford(now, peer, 1)
+                elif minded:
+                    seating.hand_back(table, player)
                 elif kind is rq.NoClaim and (hand := table.saved.game.hand):
                     return hand.position.phase is not Phase.CLAIMS
             elif self._afford(now, peer, _COSTS.get(kind, 1)):
@@ -165,7 +174,7 @@ class Lobby:
             table.house.load(table, peer, request.filename, partial(self._lay, table, player))
         else:
             if player.peer is peer and isinstance(request, rq.SendMessage | rq.RequestPause):
-                seating.hand_back(table, player)
+                _heard_from(table, player)
             services.serve(table, peer, player, request)
 
     def _reconnect(self, now: float, table: Table, peer: Peer, player: Player) -> None:

@@ -35,6 +35,13 @@ def robot_due(table: Table, player: Player, awaited: list[Player]) -> float:
     return max(wanted, player.sent_for_at + RETRY_SECONDS)
 
 
+def is_overdue(table: Table, player: Player) -> bool:
+    """Whether the table has waited as long as it will for this player's move."""
+    patience = table.rules.stand_in
+    waited = patience is not None and table.now >= table.progress_at + patience
+    return waited and table.active and player in table.awaited()
+
+
 def robots_due(table: Table) -> list[tuple[float, Player]]:
     if table.finished or table.halted:
         return []

@@ -5,6 +5,7 @@ import hmac
 import math
 import secrets
 from collections.abc import Mapping
+from itertools import count, islice
 
 from mjserver.records.saved import Person, SavedGame
 from mjserver.rules import moves as mv
@@ -30,9 +31,10 @@ def robots_for(table: Table) -> dict[int, Person]:
     def wanted_by_a_person(place: int) -> tuple[bool, bool, int]:
         return place == saved.human, bool(people and not people[place].robot), -place
 
+    ids = list(islice((n for n in count(1) if n not in table.rules.passwords), 4))
     robots = {}
     for place in sorted(range(4), key=wanted_by_a_person)[: table.rules.robots]:
-        was = people[place] if people else Person(place + 1, "")
+        was = people[place] if people else Person(ids[place], "")
         tier = table.rules.tier or was.robot or table.rules.tier_for(saved)
         robots[place] = Person(was.id, (was.robot and was.name) or _ROBOT_NAMES[place], tier)
     return robots

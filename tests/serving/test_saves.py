@@ -8,8 +8,9 @@ import psutil
 import pytest
 import trio
 
-from mjserver.records.files import load_file
+from mjserver.records.files import load_file, save_game
 from mjserver.records.saved import Person, SavedGame
+from mjserver.rules.standing import Standing
 from mjserver.serving import saves
 from mjserver.serving.host import Settings, open_host
 from mjserver.table.peer import Refusal
@@ -18,7 +19,10 @@ from protocol import requests as rq
 from protocol.address import TcpAddress
 from tests.support import needs
 from tests.support.games import new_game
-from tests.support.servers import play_discards, play_hands, serving
+from tests.support.parlour import NAMES
+from tests.support.servers import play_discards, play_hands, serving, wait_for
+
+PEOPLE = tuple(Person(n, name) for n, name in enumerate(NAMES, 1))
 
 
 def answer_to(client, request):
@@ -133,3 +137,30 @@ def test_a_second_signal_does_not_cut_the_stop_short(tmp_path):
         ann.expect(nt.StopPlay)
         assert server.stop(signal.SIGINT) == 0
         assert "--load-game" in server.stdout
+
+
+def save_as_the_reference_does(game, path):
+    save_game(SavedGame(game, PEOPLE), path)
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(line for line in lines if not line.startswith(b"#")))
+
+
+def test_load_state_heeds_no_special_scores(tmp_path):
+    save_as_the_reference_does(new_game(), tmp_path / "old.mjs")
+    with serving(tmp_path, "--no-special-scores") as server:
+        ann = server.join("Ann")
+        ann.say(rq.LoadState("old"))
+        ann.expect(nt.Game)
+        ann.say(rq.SaveState("new.mjpf"))
+        ann.expect(nt.StateSaved)
+    assert not load_file(tmp_path / "new.mjpf").game.options.bonus_scores
+
+
+def test_an_mjs_game_between_hands_is_in_progress_and_keeps_its_options(tmp_path):
+    game = new_game()
+    game.standing = Standing(dealer=1, totals=(-40, 80, -20, -20), hands=1)
+    save_as_the_reference_does(game, tmp_path / "old.mjs")
+    with serving(tmp_path, "--load-game", "old.mjs", "--option-file", "no-flowers") as server:
+        ann, *_ = server.seat_four()
+        assert ann.view.options.flowers
+        wait_for(lambda: "keeps its own options" in server.stderr)

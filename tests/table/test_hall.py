@@ -162,3 +162,17 @@ def test_a_stand_in_that_comes_after_the_player_has_moved_is_turned_away():
     parlour.wait(30)
     ann.act()
     assert [robot.gone for robot in parlour.robots_arrive()] == [True]
+
+
+def test_a_refused_client_leaves_no_table_behind():
+    parlour = Parlour(tables=1, robots=3)
+    assert "in use" in parlour.join("Ann@a", 4).last(nt.ConnectReply).text
+    assert table_of(parlour.join("Bo@b")) == "b"
+
+
+@pytest.mark.parametrize("member", [1, 2, 4])
+def test_robots_leave_the_ids_that_have_passwords_to_their_owners(member):
+    parlour = Parlour(robots=3, passwords={1: "", 2: "", 4: ""})
+    assert parlour.join("Ann", member).view.id == member
+    parlour.robots_arrive()
+    assert parlour.table.active

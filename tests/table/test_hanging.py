@@ -2,14 +2,14 @@
 
 import pytest
 
-from mjserver.records.saved import SavedGame, Tournament
+from mjserver.records.saved import Person, SavedGame, Tournament
 from mjserver.rules.position import Phase
 from mjserver.table.house import Closing, Seating
 from mjserver.table.lobby import CONNECT_SECONDS
 from protocol import notices as nt
 from protocol import requests as rq
 from tests.support.games import new_game
-from tests.support.parlour import Guest, Parlour
+from tests.support.parlour import NAMES, Guest, Parlour
 
 
 def test_a_stand_in_hears_of_the_pause_in_which_its_player_left():
@@ -149,3 +149,24 @@ def test_a_long_list_of_tables_is_made_once_for_all_who_ask_at_about_the_same_ti
     assert Guest(parlour).say(rq.ListTables()) == first
     parlour.wait(1)
     assert len(Guest(parlour).say(rq.ListTables())) == len(first) + 1
+
+
+@pytest.mark.parametrize("noise", ["NoClaim 1", "Ready", "Discard -- 0", "SendMessage 0 wait"])
+def test_noise_from_the_player_on_turn_does_not_keep_a_stand_in_away(noise):
+    parlour = Parlour(stand_in=30)
+    ann, bo, *_ = parlour.seat_four()
+    parlour.play_to(Phase.TURN)
+    parlour.wait(30)
+    ann.say(noise)
+    (robot,) = parlour.robots_arrive()
+    ann.say(noise)
+    assert parlour.play(lambda: bo.all(nt.PlayerDiscards) and not robot.gone)
+    ann.say(noise)
+    assert robot.gone
+
+
+def test_a_table_whose_game_is_ended_by_its_only_player_closes():
+    people = tuple(Person(n, name) for n, name in enumerate(NAMES, 1))
+    parlour = Parlour(lambda: SavedGame(new_game(), people), end_on_disconnect=True)
+    parlour.join("Ann").hang_up()
+    assert parlour.closings == [("main", Closing.FINISHED)]
