@@ -48,7 +48,6 @@ class Seat:
     person: Person
     place: int
     token_hash: str = ""
-    penalty: int = 0
 
 
 @frozen
@@ -59,7 +58,6 @@ class Sitting:
     game_id: str
     seats: tuple[Seat, ...]
     random_seats: bool
-    ending: bool
     salt: str
     files: tuple[str, ...]
     note: dict[str, str]

@@ -29,12 +29,10 @@ class _Kept:
 
 
 def _sitting_at(table: Table) -> Sitting:
-    seats = tuple(Seat(p.person(), p.place, p.token_hash, p.penalty) for p in table.players)
+    seats = tuple(Seat(p.person(), p.place, p.token_hash) for p in table.players)
     at_random = table.seating is Seating.RANDOM
     files = tuple(table.files)
-    return Sitting(
-        table.name, table.game_id, seats, at_random, table.ending, table.salt, files, table.note
-    )
+    return Sitting(table.name, table.game_id, seats, at_random, table.salt, files, table.note)
 
 
 class Keeper:
@@ -64,7 +62,7 @@ class Keeper:
                 if table.started or seat.person.robot or seat.token_hash:
                     person = seat.person
                     player = Player(person.id, person.name, person.robot, seat.place)
-                    player.token_hash, player.penalty = seat.token_hash, seat.penalty
+                    player.token_hash = seat.token_hash
                     table.players.append(player)
             if not table.started and saved.manager > 0 and saved.manager not in table.ids:
                 saved.manager = 0

@@ -19,7 +19,7 @@ from tests.support.crashes import crash_and_return
 from tests.support.servers import play, play_discards, play_hands, run_server, serving
 
 PEOPLE = tuple(Person(n, f"P{n}") for n in range(1, 5))
-SITTING = Sitting("main", "0123", (), False, False, "", (), {})
+SITTING = Sitting("main", "0123", (), False, "", (), {})
 
 
 def test_kill_9_loses_no_move_that_a_client_was_told_of(tmp_path):
