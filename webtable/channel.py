@@ -37,8 +37,10 @@ async def serve_page(socket: WebSocket, venue: Parlour | Visit, worker: Worker) 
             sitting = await venue.admit(hello)
             sitting.prompter.habits = hello.habits
             await Channel(socket, sitting, venue, worker).run()
-        except (Refusal, Refused, ConnectionLost) as error:
+        except (Refusal, Refused) as error:
             await socket.send_json({"ended": sentence(str(error))})
+        except ConnectionLost:
+            pass  # told nothing, the page keeps trying until the server is back
         await socket.close()
 
 
@@ -72,10 +74,11 @@ class Channel:
             except* (WebSocketDisconnect, trio.TooSlowError):
                 pass
         sitting = self._sitting
-        # When our own server goes, so do we, and the page keeps trying until we are back.
-        if sitting.ended and (sitting.table is None or sitting.table.closed or not sitting.lost):
-            raise Refusal(sitting.ended)
-        raise WebSocketDisconnect
+        if not sitting.ended:
+            raise WebSocketDisconnect
+        if sitting.table and sitting.table.closed:
+            raise Refusal("This table has closed")
+        raise ConnectionLost if sitting.lost else Refusal(sitting.ended)
 
     async def _tell(self) -> None:
         page, sitting = self._page, self._sitting

@@ -6,6 +6,7 @@ import trio
 from attrs import evolve
 
 from mjserver.table.peer import Refusal
+from protocol.connection import ConnectionLost
 from protocol.joining import Entry, join
 from webtable.messages import Hello, Key
 from webtable.sitting import Sitting
@@ -27,9 +28,19 @@ class Visit:
             raise Refusal("Open the address that mj-table printed when it started")
         async with self._joining:
             if self._sitting is None or self._sitting.ended:
-                token = (self._sitting and self._sitting.token) or hello.key.token
-                connection, reply = await join(evolve(self._entry, token=token))
-                self._sitting = Sitting(connection, reply, self._entry.name, None)
-                self._sitting.token = token
-                self._nursery.start_soon(self._sitting.run)
+                self._sitting = await self._sit(hello.key.token)
             return self._sitting
+
+    async def _sit(self, token: str) -> Sitting:
+        earlier = self._sitting
+        token = (earlier and earlier.token) or token
+        try:
+            connection, reply = await join(evolve(self._entry, token=token))
+        except ConnectionLost as error:
+            if earlier:
+                raise
+            raise Refusal(str(error)) from None  # never reached, so perhaps a wrong address
+        sitting = Sitting(connection, reply, self._entry.name, None)
+        sitting.token = token
+        self._nursery.start_soon(sitting.run)
+        return sitting

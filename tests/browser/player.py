@@ -43,8 +43,7 @@ class Player:
 
     def press(self, name):
         """Click the button of this name, in the dialog if one is open."""
-        dialog = self.page.locator("dialog[open]")
-        scope = dialog if dialog.count() else self.page
+        scope = self.page.locator("dialog[open], #app:not(:has(dialog[open]))")
         scope.get_by_role("button", name=name).first.click()
 
     def sees(self, text):

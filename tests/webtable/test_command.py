@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+from contextlib import ExitStack
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -74,6 +75,22 @@ def test_on_another_server_the_seat_outlives_mj_table(tmp_path):
             assert "own server" in ann.refusal("Press", button="take_back")
         with running(tmp_path, *flags) as site:
             assert site.sit(key).offered() == offered
+
+
+def test_a_page_keeps_trying_while_the_other_server_is_restarted(tmp_path):
+    store = ["--robots", "3", "--tier", "basic", "--store", tmp_path / "club.sqlite"]
+    with ExitStack() as opened:
+        server = opened.enter_context(serving(tmp_path, *store))
+        site = opened.enter_context(running(tmp_path, "--server", server.address, "--name", "Ann"))
+        ann = site.sit(key_of(site))
+        offered = ann.offered()
+        server.stop()
+        ann.until(lambda _: ann.closed)
+        retry = site.sit(key_of(site))
+        retry.until(lambda _: retry.closed)
+        assert "ended" not in ann.scene | retry.scene
+        opened.enter_context(serving(tmp_path, *store, "--server", server.address))
+        assert site.sit(key_of(site)).offered() == offered
 
 
 def test_a_server_that_is_missing_or_wants_a_password_is_reported_on_the_page(tmp_path):
