@@ -2,7 +2,6 @@
 
 import os
 import re
-import ssl
 import tempfile
 import traceback
 from functools import partial
@@ -11,9 +10,11 @@ from typing import Any
 
 import click
 import trio
+from attrs import evolve
 
 from mjserver.cli.common import ADDRESS, SEED, Failure, run, version_option
-from mjserver.records.saved import DEFAULT_TIER, MAX_ID, TIERS
+from mjserver.cli.entry_flags import FILE, entry_from, entry_options, read_secret
+from mjserver.records.saved import DEFAULT_TIER, TIERS
 from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
@@ -27,10 +28,6 @@ from robots.style import PLAIN
 from robots.threads import use_one_thread
 from robots.tiers import robot_for, strategy_for
 
-MAX_SECRET = 1024
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("mj-player")
 @click.option(
@@ -42,15 +39,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     show_default=True,
     help="host:port, or the path of a Unix socket.",
 )
-@click.option(
-    "--id", type=click.IntRange(0, MAX_ID), default=0, metavar="N", help="The id to ask for."
-)
 @click.option("--name", help="The name to play under.  [default: Robot(PID)]")
-@click.option("--password", default="", help="For a server that asks for one.")
-@click.option("--password-file", type=_FILE, help="Read the password from this file's first line.")
-@click.option("--table", metavar="NAME", help="The table to join or watch, on a server of many.")
+@entry_options
 @click.option(
-    "--token-file", type=_FILE, help="Hold the seat by a secret token, which is kept in this file."
+    "--token-file", type=FILE, help="Hold the seat by a secret token, which is kept in this file."
 )
 @click.option(
     "--reconnect",
@@ -60,8 +52,6 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     metavar="SECONDS",
     help="How long to try to return to the game after losing the connection.",
 )
-@click.option("--tls", is_flag=True, help="Connect with TLS.")
-@click.option("--tls-ca", type=_FILE, help="Connect with TLS, trusting this file's certificates.")
 @click.option("--list-tables", is_flag=True, help="List the server's tables, and exit.")
 @click.option("--watch", is_flag=True, help="Take no seat, and print a table's public play.")
 @click.option(
@@ -107,22 +97,13 @@ def _entry(flags: dict[str, Any]) -> Entry:
     # xmj does not quote a name, so its later words arrive as arguments.
     if flags["more_name"] and flags["name"] is None:
         raise click.UsageError(f"Got an unexpected argument: {flags['more_name'][0]!r}")
-    if flags["password"] and flags["password_file"]:
-        raise click.UsageError("Give --password or --password-file, not both")
     token = None
     if path := flags["token_file"]:
-        token = _read_secret(path).strip() if path.exists() else ""
+        token = read_secret(path) if path.exists() else ""
         if not re.fullmatch(r"([\w-]{32})?", token, re.ASCII):
             raise Failure(f"{path} holds something other than a seat token")
-    return Entry(
-        address=flags["address"],
-        tls=_tls(flags["tls_ca"]) if flags["tls"] or flags["tls_ca"] else None,
-        name=" ".join([flags["name"] or f"Robot({os.getpid()})", *flags["more_name"]]),
-        id=flags["id"],
-        password=_read_secret(path) if (path := flags["password_file"]) else flags["password"],
-        table=flags["table"],
-        token=token,
-    )
+    name = " ".join([flags["name"] or f"Robot({os.getpid()})", *flags["more_name"]])
+    return evolve(entry_from(flags, flags["address"], name), token=token)
 
 
 def _strategy(flags: dict[str, Any]) -> Strategy:
@@ -132,27 +113,6 @@ def _strategy(flags: dict[str, Any]) -> Strategy:
     if flags["tier"] or personality != PLAIN:
         raise click.UsageError("--strategy cannot go with --tier or the strategy flags")
     return strategy_for(flags["strategy"], flags["seed"])
-
-
-def _tls(authorities: Path | None) -> ssl.SSLContext:
-    try:
-        return ssl.create_default_context(cafile=authorities)
-    except OSError as error:
-        raise Failure(f"cannot read certificates from {authorities}: {error.strerror}") from None
-
-
-def _read_secret(path: Path) -> str:
-    """The first line that is not blank."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_SECRET + 1)
-    except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise Failure(f"{path} is not UTF-8 text") from None
-    if len(text) > MAX_SECRET:
-        raise Failure(f"{path} is longer than {MAX_SECRET} characters")
-    return text.strip().partition("\n")[0].strip()
 
 
 def _write_secret(path: Path, secret: str) -> None:
