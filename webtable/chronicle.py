@@ -26,10 +26,20 @@ class Chronicle:
         self.results: dict[int, Json] = {}
         """By the hand's number."""
         self.last_view: View | None = None
-        """Of the hand just ended, for a listener that came after it."""
+        """Of the hand just ended. The follower has none if it came later, or a match is over."""
         self._follower = follower
         self._told = [""] * 5
         self._lines = 0
+
+    @property
+    def view(self) -> View | None:
+        """The hand to show."""
+        return self._follower.view or self.last_view
+
+    @property
+    def between_matches(self) -> bool:
+        """Whether a tournament's next match is laid, and the last one's end is still shown."""
+        return self.last_view is not None and self._follower.standing.hands == 0
 
     def name_of(self, player_id: int) -> str:
         return self._follower.names.get(player_id, f"Player {player_id}")
@@ -55,6 +65,10 @@ class Chronicle:
             case nt.NewHand():
                 self.moves.clear()
                 self.last_view = None
+                hand = self._follower.standing.hands
+                self.results = {n: result for n, result in self.results.items() if n < hand}
+            case nt.SeedRevealed() if view and self._follower.unfair:
+                return self._warn_of_deal(view.standing.hands, self._follower.unfair)
         if event is None or view is None or isinstance(event, ev.OptionSet):
             return None
         self._keep_score(event, view)
@@ -81,13 +95,11 @@ class Chronicle:
         follower = self._follower
         known = [r for r in history[-MAX_RESULTS:] if r.standing.hands < follower.standing.hands]
         player = follower.ids.index(follower.id) if follower.id in follower.ids else None
-        self.results = {n: r for n, r in self.results.items() if n < follower.standing.hands}
-        self.last_view = None
         for record in known:
             if record.standing.hands in self.results and record is not known[-1]:
                 continue
             seat = None if player is None else record.standing.seat_of(player)
-            self.last_view = view = View(record.options, record.standing, seat or 0)
+            view = View(record.options, record.standing, seat or 0)
             for event in record.events():
                 if seen := ev.visible_to(seat, event):
                     view.apply(seen)
@@ -96,6 +108,12 @@ class Chronicle:
     def _line(self, **fields: object) -> Json:
         self._lines += 1
         return {"n": self._lines, **fields}
+
+    def _warn_of_deal(self, hand: int, fault: str) -> Json:
+        warning = f"Hand {hand + 1} fails the check for a fair deal: {fault}."
+        if hand in self.results:
+            self.results[hand] = {**self.results[hand], "unfair": warning}
+        return self.note(warning)
 
     def _is_news(self, draw: ev.Drew) -> bool:
         """Only one's own draws are, once the deal is over."""
@@ -112,6 +130,7 @@ class Chronicle:
             self._keep_result(view)
 
     def _keep_result(self, view: View) -> None:
+        self.last_view = view
         self.results[view.standing.hands] = picture.result(view, self.names(view), self._told)
         if len(self.results) > MAX_RESULTS:
             del self.results[min(self.results)]

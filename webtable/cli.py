@@ -6,13 +6,13 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 import platformdirs
 
 from mjserver.cli.common import ADDRESS, Failure, run, version_option
-from mjserver.records.saved import MAX_ID
+from mjserver.cli.entry_flags import entry_from, entry_options
 from protocol.address import Address, TcpAddress
 from robots.threads import use_one_thread
 
@@ -45,10 +45,13 @@ _OWN_SERVER_ONLY = "--clients is for mj-table's own server, and cannot go with -
     type=ADDRESS,
     help="Where xmj and other clients can connect.  [default: a free port on loopback]",
 )
-@click.option("--server", type=ADDRESS, help="Play on this server, in place of running one.")
-@click.option("--id", "player_id", type=click.IntRange(0, MAX_ID), help="With --server: your id.")
-@click.option("--name", help="With --server: your name.  [default: your login name]")
-@click.option("--password", help="With --server: for one that asks for a password.")
+@click.option(
+    "--server",
+    type=ADDRESS,
+    help="Play on this server, in place of running one. The flags from here to --tls-ca need it.",
+)
+@click.option("--name", help="The name to play under.  [default: your login name]")
+@entry_options
 @version_option
 def command(
     listen: Address,
@@ -57,9 +60,7 @@ def command(
     allow_host: tuple[str, ...],
     clients: Address | None,
     server: Address | None,
-    player_id: int | None,
-    name: str | None,
-    password: str | None,
+    **flags: Any,
 ) -> None:
     """Play Chinese Classical mah-jong in your browser, against robots or with friends.
 
@@ -67,8 +68,9 @@ def command(
     """
     if not isinstance(listen, TcpAddress):
         raise click.UsageError("--listen takes HOST:PORT")
-    if not server and (player_id, name, password) != (None, None, None):
-        raise click.UsageError("--id, --name and --password go with --server")
+    for flag, given in flags.items():
+        if given and not server:
+            raise click.UsageError(f"--{flag.replace('_', '-')} must go with --server")
     if server and clients:
         raise click.UsageError(_OWN_SERVER_ONLY)
     use_one_thread()
@@ -77,7 +79,6 @@ def command(
 
     from mjserver.serving.listening import ListenError
     from mjserver.serving.logs import log_to
-    from protocol.joining import Entry
     from webtable.serving import Plan, serve
 
     def announce(url: str) -> None:
@@ -87,8 +88,8 @@ def command(
 
     entry = None
     if server:
-        name = " ".join((name or "").split()) or getpass.getuser()
-        entry = Entry(address=server, name=name, id=player_id or 0, password=password or "")
+        name = " ".join((flags["name"] or "").split()) or getpass.getuser()
+        entry = entry_from(flags, server, name)
     plan = Plan(
         listen=listen,
         clients=clients or TcpAddress("127.0.0.1", 0),

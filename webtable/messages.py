@@ -123,6 +123,8 @@ class Setup:
     source: Source | None = None
     matches: int | None = None
     """For a tournament that does not say how long it is."""
+    held: frozenset[str] | None = None
+    """The games that this browser has keys to."""
 
 
 @frozen

@@ -2,13 +2,14 @@
 
 import hmac
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import trio
 from attrs import evolve
 
 from mjserver import mjpf
 from mjserver.records.saved import DEFAULT_TIER, Person, SavedGame, Tier
+from mjserver.records.store import StoredGame
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
@@ -32,16 +33,16 @@ _ROBOT_NAMES = ("Zhu", "Mei", "Lan", "Ju")
 
 
 class Parlour:
-    def __init__(self, host: Host, nursery: trio.Nursery) -> None:
+    def __init__(self, host: Host, nursery: trio.Nursery, *, proxied: bool) -> None:
+        """Behind a proxy, one address stands for many people."""
         self.host = host
+        self._proxied = proxied
         self._nursery = nursery
         self._sittings: dict[str, Sitting] = {}  # by the hash of the seat's token
 
     def open(self, setup: Setup, saved: SavedGame | None, visitor: str) -> Key:
         """Lay a table for a new game, or for `saved`. `visitor` is the address that asks."""
-        opened = sum(table.note.get("visitor") == visitor for table in self.host.tables.values())
-        if opened >= MAX_TABLES_A_VISITOR:
-            raise Refusal(f"You have {opened} games going, which is the most: end one of them")
+        self._make_room(visitor, setup.held)
         invite = secrets.token_urlsafe(18)
         note = {"invite": token_hash(invite), "visitor": visitor}
         if saved:
@@ -116,7 +117,7 @@ class Parlour:
             except Refusal:
                 if stored is None:
                     stored = await trio.to_thread.run_sync(self.host.stored_games)
-                over = next((g for g in stored if g.over and _invited(key, g.note)), None)
+                over = _finished(key, stored)
                 found.append(_summary(over.people, over.standing, 0, over=True) if over else None)
         return found
 
@@ -138,10 +139,20 @@ class Parlour:
         visible = mjpf.without_secrets(saved)
         return visible, visible is saved
 
+    def _make_room(self, visitor: str, held: Collection[str] | None) -> None:
+        """A private window takes its keys with it, and its games must not count for ever."""
+        own = [table for table in self.host.tables.values() if table.note.get("visitor") == visitor]
+        if len(own) < MAX_TABLES_A_VISITOR:
+            return None
+        if held is not None and not self._proxied:
+            for table in own:
+                if table.game_id not in held and table.empty_since is not None:
+                    return self.host.close_table(table)
+        raise Refusal(f"You have {len(own)} games going, which is the most: end one of them")
+
     def _finished_game(self, key: Key) -> SavedGame:
-        for game in self.host.stored_games():
-            if game.over and _invited(key, game.note):
-                return mjpf.without_secrets(self.host.stored_game(game.number))
+        if game := _finished(key, self.host.stored_games()):
+            return mjpf.without_secrets(self.host.stored_game(game.number))
         raise Refusal(CLOSED)
 
     async def _keep(self, sitting: Sitting, table: Table) -> None:
@@ -155,6 +166,11 @@ class Parlour:
 
 def _invited(key: Key, note: Mapping[str, str]) -> bool:
     return hmac.compare_digest(token_hash(key.invite), note.get("invite", ""))
+
+
+def _finished(key: Key, stored: Sequence[StoredGame]) -> StoredGame | None:
+    """Of a tournament, the latest match."""
+    return next((game for game in stored[::-1] if game.over and _invited(key, game.note)), None)
 
 
 def _robot(saved: SavedGame, place: int, tier: Tier, name: str = "") -> Person:

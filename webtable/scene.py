@@ -14,7 +14,7 @@ from webtable.wording import button
 
 def scene(sitting: Sitting) -> Json:
     follower, chronicle = sitting.follower, sitting.chronicle
-    view = follower.view or chronicle.last_view
+    view = chronicle.view
     options = sitting.table.game.options if sitting.table else follower.options
     shown: Json = {
         "table": _table(sitting),
@@ -85,6 +85,7 @@ def _table(sitting: Sitting) -> Json:
         "empty": 4 - here,
         "active": follower.active,
         "over": follower.over,
+        "between_matches": sitting.chronicle.between_matches,
         "must_ready": sitting.must_ready,
         "manager": is_manager(sitting),
         "training": bool(table and table.saved.training),
@@ -119,7 +120,7 @@ def _status(sitting: Sitting, view: View, names: tuple[str, ...]) -> str:
         if view.phase is not Phase.OVER:
             return f"{name_of(follower.pause.requester)} has paused the game"
     if view.phase is Phase.OVER:
-        return "The hand is over"
+        return "The match is over" if sitting.chronicle.between_matches else "The hand is over"
     if view.phase is Phase.DECLARING:
         return f"{names[view.turn]} has gone out"
     moves = sitting.chronicle.moves

@@ -65,7 +65,7 @@ async def serve(plan: Plan, announce: Callable[[str], None]) -> None:
         else:
             host = await opened.enter_async_context(open_host(_settings(plan)))
             nursery = await opened.enter_async_context(trio.open_nursery())
-            venue = Parlour(host, nursery)
+            venue = Parlour(host, nursery, proxied=bool(plan.allowed_hosts))
             reach["clients"] = str(host.address)
         names = [plan.listen.host, *plan.allowed_hosts]
         if not bound.is_loopback:

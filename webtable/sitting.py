@@ -33,7 +33,6 @@ RELOAD_SECONDS = 4.0
 INVITING_SECONDS = 600.0
 """The same before the game starts: a phone drops the page while its owner sends the link."""
 
-
 TRAINING = "This is a training table: those who play in a browser may have hints."
 
 log = structlog.get_logger()
@@ -244,5 +243,5 @@ class Sitting:
 
     def _pause_is_routine(self) -> bool:
         """Nobody asked for it, and there is no result to be read."""
-        pause, view = self.follower.pause, self.follower.view or self.chronicle.last_view
+        pause, view = self.follower.pause, self.chronicle.view
         return not (pause and pause.requester) and not (view and view.phase is Phase.OVER)

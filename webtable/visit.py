@@ -1,5 +1,6 @@
 """Playing on somebody else's server: one seat, at the address that the command line gave."""
 
+import hashlib
 import hmac
 
 import trio
@@ -11,13 +12,13 @@ from protocol.joining import Entry, join
 from webtable.messages import Hello, Key
 from webtable.sitting import Sitting
 
-GAME = "server"
-
 
 class Visit:
     def __init__(self, entry: Entry, secret: str, nursery: trio.Nursery) -> None:
         """A page must show `secret` to have the seat."""
-        self.key = Key(GAME, secret)
+        # The page files its token under this, so that no server is shown another's.
+        seat = repr((str(entry.address), entry.table, entry.id, entry.name))
+        self.key = Key(hashlib.sha256(seat.encode()).hexdigest()[:16], secret)
         self._entry = entry
         self._nursery = nursery
         self._sitting: Sitting | None = None
@@ -37,9 +38,11 @@ class Visit:
         try:
             connection, reply = await join(evolve(self._entry, token=token))
         except ConnectionLost as error:
-            if earlier:
-                raise
-            raise Refusal(str(error)) from None  # never reached, so perhaps a wrong address
+            if earlier is None:  # perhaps a wrong address
+                raise Refusal(str(error)) from None
+            if earlier.follower.over:
+                raise Refusal("The game is over, and its server has gone") from None
+            raise
         sitting = Sitting(connection, reply, self._entry.name, None)
         sitting.token = token
         self._nursery.start_soon(sitting.run)

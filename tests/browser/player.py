@@ -9,8 +9,6 @@ from tests.support.servers import PATIENCE
 SIZES = [(360, 640), (640, 360), (1920, 1080)]
 ASKED, RESULT = ".prompt.asked", "dialog.result"
 
-# A refusal, and a server that a test has stopped, are logged by the browser itself.
-_EXPECTED = ("status of 400", "WebSocket connection to")
 _CENTRES = """(all) => all.map((each) => each.getBoundingClientRect())
   .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])"""
 _PROMPT = "import('./js/store.js').then(({ state }) => state.live.prompt)"
@@ -26,6 +24,10 @@ class Player:
         )
         context.set_default_timeout(PATIENCE * 1000)
         self.errors, self.frames = [], []
+        self.expected = [
+            "status of 400",
+            "WebSocket connection to",
+        ]  # the browser logs these itself
         self.page = page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._logged)
@@ -34,12 +36,16 @@ class Player:
         page.goto(url)
 
     def _logged(self, message):
-        if message.type == "error" and not any(text in message.text for text in _EXPECTED):
+        if message.type == "error" and not any(text in message.text for text in self.expected):
             self.errors.append(message.text)
 
     def _requested(self, asked, home):
         if not asked.startswith((home.partition("#")[0], "data:", "blob:")):
             self.errors.append(f"the page is not self-contained: {asked}")
+
+    def expects_the_server_to_stop(self):
+        """Whatever the browser is fetching just then fails, even an icon."""
+        self.expected += ["net::ERR_"]
 
     def press(self, name):
         """Click the button of this name, in the dialog if one is open."""

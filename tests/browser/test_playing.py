@@ -137,6 +137,7 @@ def test_a_reload_and_a_restart_during_a_claim_bring_the_prompt_back(tmp_path, v
         ann.page.reload()
         assert ann.offered() == EVERY_CLAIM
         assert 300 < int(re.search(r"\d+", ann.page.get_by_role("timer").inner_text())[0]) <= 600
+        ann.expects_the_server_to_stop()
     ann.sees("The connection is lost")
     with running(tmp_path, port=site.port):
         ann.page.wait_for_selector(".offline", state="detached")
@@ -154,6 +155,7 @@ def test_a_hand_on_the_reference_server(tmp_path, visit):
         assert server.stdout.readline().startswith(b"OK")
         site = opened.enter_context(running(tmp_path, "--server", socket, "--name", "Ann"))
         ann = visit(site.url)
+        ann.expects_the_server_to_stop()
         ann.sees("Waiting for players")
         for _ in range(3):
             opened.enter_context(started([reference / "mj-player", "--server", socket]))

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from attrs import evolve
+
 from mjserver import mjpf
 from mjserver.records.saved import Person, SavedGame
 from mjserver.rules import moves as mv
@@ -9,6 +11,7 @@ from mjserver.rules.game import Game
 from mjserver.rules.notation import read_move
 from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
+from mjserver.rules.standing import Standing
 from mjserver.rules.wall import SINGLY, Wall
 from protocol.tiles import BONUS, PLAYING, parse_tiles
 
@@ -37,10 +40,10 @@ def played(game, moves):
     return game
 
 
-def document(game, human=0):
+def document(game, human=0, **more):
     """The text of a file in which whoever opens it is player `human`."""
     people = [Person(n + 1, "", None if n == human else "basic") for n in range(4)]
-    return mjpf.resume(SavedGame(game, tuple(people), human=human)).json()
+    return mjpf.resume(SavedGame(game, tuple(people), human=human, **more)).json()
 
 
 def every_claim(**options):
@@ -49,6 +52,14 @@ def every_claim(**options):
     west = ODD_WEST.replace("159B", "149B")
     moves = f"{OPENED} Ed8C Sn Wn Nn Sd4C En Wn Nn Wd4C En Sn Nn Nd4C En Sn Wn Ed5B"
     return stacked(east, south, west, draws="444C 7C 7C", moves=moves, **options)
+
+
+def last_hand():
+    """The same as the last hand of a game, in which player 0 is South."""
+    record = every_claim(NumRounds=1).hand.record()
+    game = Game()
+    game.resume(evolve(record, standing=Standing(dealer=3, hands=3)))
+    return game
 
 
 def two_suits(**options):

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from tests.support import needs
 from tests.support.needs import ROOT, command
 from tests.support.servers import PATIENCE, serving, started, wait_for
 from tests.webtable.running import running
@@ -30,7 +31,8 @@ def key_of(site):
     [
         (["--listen", "a-socket"], "takes HOST:PORT"),
         (["--listen", ":99999"], "port"),
-        (["--name", "Ann"], "go with --server"),
+        (["--name", "Ann"], "--name must go with --server"),
+        (["--tls-ca", "ca"], "--tls-ca must go with --server"),
         (["--server", "a", "--clients", "b"], "cannot go with --server"),
         (["--data-dir", "/dev/null/data"], "Not a directory"),
     ],
@@ -101,9 +103,24 @@ def test_a_server_that_is_missing_or_wants_a_password_is_reported_on_the_page(tm
 
     assert "Cannot connect" in ending("--server", tmp_path / "nobody")
     with serving(tmp_path, "--auth-basic", "1:secret") as server:
-        flags = ["--server", server.address, "--id", "1", "--password"]
-        assert ending(*flags, "wrong") == "Wrong password"
-        assert ending(*flags, "secret") is None
+        flags = ["--server", server.address, "--id", "1", "--password", "wrong"]
+        assert ending(*flags) == "Wrong password"
+
+
+def test_tls_a_password_file_and_a_named_table(tmp_path):
+    authority = needs.module("trustme").CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "key")
+    (tmp_path / "password").write_text("secret\n")
+    club = ["--tables", "2", "--tls-cert", "key", "--auth-basic", "1:secret"]
+    with serving(tmp_path, *club) as server:
+        flags = ["--server", server.address, "--tls-ca", tmp_path / "ca", "--id", "1"]
+        flags += ["--password-file", tmp_path / "password", "--table"]
+        with running(tmp_path, *flags, "den") as site:
+            den = site.sit(key_of(site)).key
+        with running(tmp_path, *flags, "no such name") as site:
+            assert "table's name" in site.sit(key_of(site)).until(lambda scene: scene["ended"])
+            assert key_of(site)["game"] != den["game"]  # so the page keeps their tokens apart
 
 
 def test_the_manual_has_every_flag():

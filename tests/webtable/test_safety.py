@@ -119,4 +119,12 @@ def test_a_visitor_has_only_so_many_tables(tmp_path):
         with pytest.raises(Refused, match="end one of them"):
             site.lay()
         site.ask("end", **keys[0])
-        assert site.lay(opponents=[FRIEND] * 3)
+        keys[0] = site.lay(opponents=[FRIEND] * 3)
+
+        # Only a table that the browser has no key to, and that nobody is at, gives way.
+        assert site.sit(keys[1]).key
+        games = [key["game"] for key in keys]
+        with pytest.raises(Refused, match="end one of them"):
+            site.lay(held=[games[0], *games[2:]])
+        site.lay(opponents=[FRIEND] * 3, held=games[3:])
+        assert [n for n, game in enumerate(site.ask("look", keys=keys)) if not game] == [2]

@@ -6,19 +6,17 @@ import signal
 from base64 import b64decode
 
 import pytest
-from attrs import evolve
 
 from mjserver import mjpf
-from mjserver.rules.game import Game
+from mjserver.records.saved import Tournament
 from mjserver.rules.options import Options
-from mjserver.rules.standing import Standing
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION
 from tests.support import games
 from tests.support.servers import Client, play, wait_for
 from tests.webtable.running import FRIEND, ROBOT, Refused, running, upload
-from tests.webtable.staged import document, every_claim, played, two_suits
+from tests.webtable.staged import document, every_claim, last_hand, played, two_suits
 
 WITH_A_FRIEND = (FRIEND, ROBOT, ROBOT)
 
@@ -226,11 +224,7 @@ def test_the_review_finds_a_win_that_was_let_go(site):
 
 
 def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
-    game = every_claim(NumRounds=1)
-    last_hand = evolve(game.hand.record(), standing=Standing(dealer=3, hands=3))
-    game = Game()
-    game.resume(last_hand)
-    south = site.sit(site.lay(document(game, human=0)))
+    south = site.sit(site.lay(document(last_hand())))
     south.play("m")
     south.until(lambda scene: scene["table"]["over"] and scene["result"])
     key = south.key
@@ -238,6 +232,17 @@ def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
     (listed,) = wait_for(lambda: [g for g in site.ask("look", keys=[key]) if "free" not in g])
     assert listed["over"] and listed["people"][0]["total"] == 272
     assert site.ask("replay", key=key)["result"]["winner"] == 1
+
+
+def test_the_last_hand_of_a_match_is_shown_until_the_player_is_ready_for_the_next(site):
+    south = site.sit(site.lay(document(last_hand(), tournament=Tournament(5, 2))))
+    south.play("m")
+    south.until(lambda scene: scene["table"]["between_matches"] and scene["table"]["must_ready"])
+    assert (south.scene["result"]["hand"], south.scene["result"]["winner"]) == (3, 1)
+    south.send("Press", button="ready")
+    south.offered()
+    assert (south.scene["board"]["hand"], south.scene["results"]) == (0, [])
+    assert not south.scene["table"]["between_matches"]
 
 
 def test_a_killed_table_gives_back_the_seat_the_prompt_and_the_result(tmp_path):

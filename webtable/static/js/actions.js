@@ -52,7 +52,10 @@ function MoveButtons({ moves, claiming, advised }) {
   });
 }
 
-export const readyLabel = () => (state.live.board?.phase === "over" ? "Next hand" : "Ready");
+export function readyLabel() {
+  const { table, result } = state.live;
+  return table.between_matches ? "Next match" : result ? "Next hand" : "Ready";
+}
 
 export function Actions() {
   const { prompt, board, table, clock, advice, result } = state.live;

@@ -1,5 +1,6 @@
 // The end of a hand on one screen, and the scores of the whole game.
 
+import { readyLabel } from "./actions.js";
 import { byPlayer, Chart } from "./chart.js";
 import { Button, Dialog } from "./dialog.js";
 import { classes, figure, html, signed, WINDS } from "./html.js";
@@ -48,10 +49,10 @@ function Payments({ result: { payments, hands, cannon, told } }) {
     </ul>`;
 }
 
-function verdict(result) {
+function verdict(result, what) {
   const best = Math.max(...result.hands.map(({ total }) => total));
   const leaders = result.hands.filter(({ total }) => total === best).map(({ name }) => name);
-  return `Game over: ${leaders.join(" and ")} ${leaders.length > 1 ? "share first place" : "wins"}`;
+  return `${what} over: ${leaders.join(" and ")} ${leaders.length > 1 ? "share first place" : "wins"}`;
 }
 
 /** With no `result`, the hand that has just ended at the table. */
@@ -62,20 +63,24 @@ export function ResultDialog({ result: given }) {
   const source = { key: state.key, hand: result.hand };
   const ending = winner === null ? "Wash-out" : `Mah-jong for ${hands[winner].name}`;
   const last = !given && table.over;
+  // Once a tournament's next match is laid, the table no longer has this one's hands.
+  const matchOver = !state.replay && table.between_matches;
+  const title = last ? verdict(result, "Game") : matchOver && !given ? verdict(result, "Match") : ending;
   const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
   const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
   const footer = html`
-    ${!state.replay && !state.about.remote &&
+    ${!state.replay && !state.about.remote && !matchOver &&
     html`
       <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
       <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}
     ${last && !state.about.remote && html`<${Button} kind="primary" data-first onClick=${goHome}>Back to the start<//>`}
     ${!given && table.must_ready
-      ? html`<${Button} kind="primary" data-first aria-keyshortcuts="R" onClick=${() => press("ready")}>Next hand<//>`
+      ? html`<${Button} kind="primary" data-first aria-keyshortcuts="R" onClick=${() => press("ready")}>${readyLabel()}<//>`
       : html`<${Button} data-first onClick=${closeDialog}>${given ? "Done" : "See the table"}<//>`}`;
   return html`
-    <${Dialog} kind="result" title=${last ? verdict(result) : ending} footer=${footer}
+    <${Dialog} kind="result" title=${title} footer=${footer}
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
+      ${result.unfair && html`<p class="warning" role="alert">${result.unfair}</p>`}
       <ol class="hands">
         ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${seat === winner} />`)}
       </ol>

@@ -2,7 +2,7 @@
 
 import { ask, attempt } from "./api.js";
 import { connect, disconnect } from "./socket.js";
-import { keepKey, keyFor, remember, setPrefs, state, update } from "./store.js";
+import { keepKey, keyFor, remember, savedKeys, setPrefs, state, update } from "./store.js";
 
 export const goHome = () => go("");
 export const goToGame = (game) => go(`game=${game}`);
@@ -13,10 +13,11 @@ export function go(hash) {
   route();
 }
 
-/** Ask for a new seat with an invitation. */
-export function sitDown({ game, invite }) {
-  remember(`seat.${game}`, { game, invite }, "sessionStorage");
-  keepKey({ game, invite });
+/** A key with no token asks for a new seat. */
+export function sitDown(key) {
+  const { game } = key;
+  remember(`seat.${game}`, key, "sessionStorage");
+  keepKey(key);
   if (location.hash) history.replaceState(null, "", `#game=${game}`);
   else history.pushState(null, "", `#game=${game}`);
   route();
@@ -24,7 +25,8 @@ export function sitDown({ game, invite }) {
 
 export function startGame(setup) {
   if (setup.training) setPrefs({ hints: true });
-  return attempt(async () => sitDown(await ask("tables", setup)));
+  const held = savedKeys().map(({ game }) => game);
+  return attempt(async () => sitDown(await ask("tables", { ...setup, held })));
 }
 
 export function route() {
@@ -33,8 +35,8 @@ export function route() {
   const invite = asked.get("invite");
   const watch = asked.has("watch");
   disconnect();
-  update({ live: {}, dialog: null, replay: null, online: true, unread: 0, side: null });
-  if (invite && state.about.remote) return sitDown({ game, invite });
+  update({ live: {}, dialog: null, replay: null, online: true, unread: 0, side: null, calling: false });
+  if (invite && state.about.remote) return sitDown({ ...keyFor(game), game, invite });
   if (invite && !watch) return update({ screen: "join", key: { game, invite } });
   const key = invite ? { game, invite } : game && keyFor(game);
   if (!key) return update({ screen: "lobby", key: null });

@@ -74,8 +74,9 @@ class Lines extends Component {
 class Say extends Component {
   state = { to: 0 };
 
-  render({ people }, { to }) {
+  render({ people }, chosen) {
     const others = people.filter(({ you, robot }) => !you && !robot);
+    const to = others.some(({ id }) => id === chosen.to) ? chosen.to : 0;
     const say = (event) => {
       event.preventDefault();
       const input = event.target.querySelector("input");
@@ -84,7 +85,7 @@ class Say extends Component {
     };
     return html`
       <form class="say" onSubmit=${say}>
-        ${others.length > 1 && html`
+        ${(others.length > 1 || to > 0) && html`
           <${Select} aria-label="Say it to" value=${to} onChange=${(id) => this.setState({ to: id })}
             choices=${[[0, "All"], ...others.map(({ id, name }) => [id, name])]} />`}
         <input aria-label="Say something" placeholder="Say something" maxlength=${state.about.limits.chat}

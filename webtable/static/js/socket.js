@@ -89,6 +89,7 @@ function report(item) {
 }
 
 function ask({ text, moves }) {
+  update({ calling: false });
   const offers = moves.filter(({ kind }) => kind !== "discard" && kind !== "call");
   speak([text, ...new Set(offers.map(({ label }) => label))].join(". "));
   if (moves.some(({ word }) => word === "m")) chime("win");
