@@ -31,7 +31,7 @@ JSON_VERSION = 1
 MAX_HANDS = 10**8
 MAX_WORKERS = 1024
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = click.Path(path_type=Path)
 _HANDS = click.IntRange(1, MAX_HANDS)
 
 
@@ -70,6 +70,8 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
         raise click.UsageError("A table has room for four strategies")
     if flags["save"] and not flags["hand"]:
         raise click.UsageError("--save needs --hand, to say which hand")
+    if flags["save"] and flags["save"].suffix.lower() not in (".mjpf", ".json"):
+        raise click.UsageError("--save writes NAME.mjpf; mjpf convert makes other forms from that")
     names += names[-1:] * (4 - len(names))
     options = Options().changed(read_file_or_preset(path) if (path := flags["option_file"]) else {})
     hands = 1 if flags["hand"] else -(-flags["hands"] // 4) * 4
@@ -126,11 +128,11 @@ def _fail(contest: Contest, fault: Fault) -> NoReturn:
 
 
 def _save(hand: Hand, path: Path) -> None:
-    from mjserver import mjpf
+    from mjserver.records.documents.making import position
 
     game = Game()
     game.resume(hand.record())
-    write_atomically(path, mjpf.position(SavedGame(game)).json().encode())
+    write_atomically(path, position(SavedGame(game)).json().encode())
 
 
 def _show(figures: list[Figures]) -> None:

@@ -12,9 +12,9 @@ import click
 import trio
 from attrs import evolve
 
-from mjserver.cli.common import ADDRESS, SEED, Failure, run, version_option
+from mjserver.cli.common import ADDRESS, SEED, TIER, Failure, run, version_option
 from mjserver.cli.entry_flags import FILE, entry_from, entry_options, read_secret
-from mjserver.records.saved import DEFAULT_TIER, TIERS
+from mjserver.records.saved import DEFAULT_TIER
 from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
@@ -56,8 +56,7 @@ from robots.tiers import robot_for, strategy_for
 @click.option("--watch", is_flag=True, help="Take no seat, and print a table's public play.")
 @click.option(
     "--tier",
-    type=click.Choice(TIERS, case_sensitive=False),
-    metavar=f"[{'|'.join(TIERS)}]",
+    type=TIER,
     help=f"How well to play.  [default: {DEFAULT_TIER}]",
 )
 @click.option("--strategy", metavar="FILE.py:CLASS", help="Play your own strategy instead.")
@@ -118,9 +117,11 @@ def _strategy(flags: dict[str, Any]) -> Strategy:
 def _write_secret(path: Path, secret: str) -> None:
     """Replace the file in one step, by one that only its owner can read."""
     try:
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-            file.write(f"{secret}\n")
-        Path(file.name).replace(path)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "token")
+            draft.touch(0o600)
+            draft.write_text(f"{secret}\n")
+            draft.replace(path)
     except OSError as error:
         raise Failure(f"cannot write {path}: {error.strerror}") from None
 

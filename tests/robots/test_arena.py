@@ -140,7 +140,8 @@ def test_an_exception_is_reported_with_its_place():
         ("basic basic basic basic basic", "room for four"),
         ("expert", "neither a tier"),
         ("mine.py:Other", "no subclass"),
-        ("basic --save x", "needs --hand"),
+        ("basic --save x.mjpf", "needs --hand"),
+        ("basic --hand 1 --save mine.py", "writes NAME.mjpf"),
         ("basic --scheduler tcp://127.0.0.1:port", "the cluster at"),
     ],
 )
