@@ -1,29 +1,25 @@
-"""MJPF for programs: read documents, make them from games, and write them as text, codes or QR.
+"""MJPF for programs: read documents, make others from them, and write them as text, codes or QR.
 
-Everything here raises `RecordError`, whose message is one line. docs/mjpf.md has examples.
+Hands are numbered from 1, and the default is the latest. Seats are 0 to 3 from East. Whatever
+cannot be read or made raises `RecordError`, whose message is one line. docs/mjpf.md has examples.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
-from mjserver.records import qr as _qr
+from mjserver.records.disk import blaming
+from mjserver.records.documents import making
+from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
-from mjserver.records.documents.editing import view_only
-from mjserver.records.documents.making import (
-    branch,
-    challenge,
-    deal,
-    deal_of,
-    event_index,
-    position,
-    result,
-    resume,
-    tournament,
-    without_secrets,
-)
-from mjserver.records.documents.playing import check, game_of, game_to_play
-from mjserver.records.qr import MAX_QR_BYTES
-from mjserver.records.saved import RecordError
+from mjserver.records.documents.editing import deal_of, one_hand, view_only
+from mjserver.records.documents.fields import Ruleset
+from mjserver.records.documents.making import position as position
+from mjserver.records.documents.playing import check, game_of
+from mjserver.records.documents.rulesets import ruleset_tiles
+from mjserver.records.qr import MAX_QR_BYTES, draw
+from mjserver.records.saved import DEFAULT_TIER, RecordError, Tier
 from mjserver.records.sources import read_document
+from mjserver.rules.options import Options
 
 __all__ = [
     "MAX_QR_BYTES",
@@ -34,17 +30,12 @@ __all__ = [
     "check",
     "deal",
     "deal_of",
-    "event_index",
-    "game_of",
-    "game_to_play",
-    "position",
+    "one_hand",
     "qr",
     "read",
     "result",
-    "resume",
     "tournament",
     "view_only",
-    "without_secrets",
 ]
 
 
@@ -59,4 +50,58 @@ def read(content: bytes | str, name: str = "the document") -> Document:
 
 def qr(document: Document, kind: Literal["png", "svg", "text"] = "png") -> bytes:
     """The document's QR code. Its MJQR code must not be longer than `MAX_QR_BYTES`."""
-    return _qr.draw(document.code(), kind)
+    return draw(document.code(), kind)
+
+
+def deal(
+    seed: int | None = None,
+    *,
+    options: Mapping[str, int] | None = None,
+    ruleset: Ruleset | None = None,
+    tier: Tier = DEFAULT_TIER,
+    training: bool = False,
+    seat: int = 0,
+) -> Document:
+    """A deal, from a random seed if none is given. `options` are game options, by name."""
+    usual = Options(flowers=ruleset_tiles(ruleset).bonus) if ruleset else Options()
+    rules = read_options(options or {}, usual, "options")
+    if ruleset and rules.flowers != usual.flowers:
+        raise RecordError(f"the option Flowers does not suit the tiles of {ruleset}")
+    return making.deal(
+        seed, options=rules, ruleset=ruleset, tier=tier, training=training, seat=seat
+    )
+
+
+def tournament(
+    seed: int | None = None,
+    *,
+    matches: int,
+    options: Mapping[str, int] | None = None,
+    tier: Tier = DEFAULT_TIER,
+    training: bool = False,
+    seat: int = 0,
+) -> Document:
+    """A bundle of whole games, whose walls all follow from one seed."""
+    rules = read_options(options or {}, Options(), "options")
+    return making.tournament(seed, matches, options=rules, tier=tier, training=training, seat=seat)
+
+
+def result(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
+    """How a finished hand, or by default a finished game, went for the person or for `seat`."""
+    saved = game_of(save)
+    with blaming(save.name):
+        return making.result(saved, hand, seat=seat)
+
+
+def challenge(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
+    """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
+    saved = game_of(save)
+    with blaming(save.name):
+        return making.challenge(saved, hand, seat=seat)
+
+
+def branch(save: Document, hand: int | None = None, *, at: int, seat: int) -> Document:
+    """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
+    saved = game_of(save)
+    with blaming(save.name):
+        return making.branch(saved, at, seat, hand)

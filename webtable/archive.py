@@ -8,6 +8,7 @@ from base64 import b64encode
 from attrs import evolve
 
 from mjserver import mjpf
+from mjserver.records.documents import making, playing
 from mjserver.records.saved import DEFAULT_TIER, RecordError, SavedGame
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
@@ -37,7 +38,7 @@ def describe(upload: bytes) -> Json:
         "open_ended": open_ended,
     }
     try:
-        saved = _playable(mjpf.game_to_play(document, matches=1 if open_ended else None))
+        saved = _playable(playing.game_to_play(document, matches=1 if open_ended else None))
     except RecordError as error:
         return {**found, "barred": sentence(str(error).removeprefix(f"{_UPLOAD}: "))}
     standing = saved.game.standing
@@ -68,7 +69,7 @@ def game_to_play(subject: Subject, setup: Setup) -> SavedGame:
     else:
         document = _branch(_game_of(subject), source)
     options = Options().changed(setup.options)
-    return _playable(mjpf.game_to_play(document, matches=setup.matches, options=options))
+    return _playable(playing.game_to_play(document, matches=setup.matches, options=options))
 
 
 def replay(subject: Subject, source: Source) -> Json:
@@ -117,17 +118,17 @@ def share(subject: Subject, asked: Share) -> Json:
     hand = None if source.hand is None else source.hand + 1
     match asked.kind:
         case "save":
-            document = mjpf.resume(saved)
+            document = making.resume(saved)
         case "deal":
-            document = mjpf.deal_of(saved, hand)
+            document = making.deal_of(saved, hand)
         case "challenge":
-            document = mjpf.challenge(saved, hand, seat=source.seat)
+            document = making.challenge(saved, hand, seat=source.seat)
         case "result":
-            document = mjpf.result(saved, hand, seat=source.seat)
+            document = making.result(saved, hand, seat=source.seat)
         case "position" if source.step is not None:
             document = _branch(saved, source)
         case "position":
-            document = mjpf.position(saved, hand)
+            document = making.position(saved, hand)
     code = document.code()
     fits = len(code) <= mjpf.MAX_QR_BYTES
     qr = b64encode(mjpf.qr(document, "png")).decode() if fits else None
@@ -149,7 +150,7 @@ def _playable(saved: SavedGame) -> SavedGame:
 
 
 def _game_of(subject: Subject) -> SavedGame:
-    return mjpf.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
+    return playing.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
 
 
 def _record(saved: SavedGame, source: Source) -> HandRecord:
@@ -165,5 +166,5 @@ def _seat(saved: SavedGame, record: HandRecord, source: Source) -> Seat:
 
 def _branch(saved: SavedGame, source: Source) -> mjpf.Document:
     record = _record(saved, source)
-    at = mjpf.event_index(record, source.step or 0)
-    return mjpf.branch(saved, at, _seat(saved, record, source), record.standing.hands + 1)
+    at = making.event_index(record, source.step or 0)
+    return making.branch(saved, at, _seat(saved, record, source), record.standing.hands + 1)

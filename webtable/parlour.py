@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import trio
 from attrs import evolve
 
-from mjserver import mjpf
+from mjserver.records.documents.making import without_secrets
 from mjserver.records.saved import DEFAULT_TIER, Person, SavedGame, Tier
 from mjserver.records.store import StoredGame
 from mjserver.rules.game import Game
@@ -136,7 +136,7 @@ class Parlour:
         saved = evolve(table.saved, human=holder.place) if holder else table.saved
         if all(player.robot or player is holder for player in table.players):
             return saved, True
-        visible = mjpf.without_secrets(saved)
+        visible = without_secrets(saved)
         return visible, visible is saved
 
     def _make_room(self, visitor: str, held: Collection[str] | None) -> None:
@@ -152,7 +152,7 @@ class Parlour:
 
     def _finished_game(self, key: Key) -> SavedGame:
         if game := _finished(key, self.host.stored_games()):
-            return mjpf.without_secrets(self.host.stored_game(game.number))
+            return without_secrets(self.host.stored_game(game.number))
         raise Refusal(CLOSED)
 
     async def _keep(self, sitting: Sitting, table: Table) -> None:

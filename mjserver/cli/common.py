@@ -3,12 +3,13 @@
 import io
 import re
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
 
 from mjserver import __version__
-from mjserver.records.saved import RecordError
+from mjserver.records.saved import TIERS, RecordError
 from mjserver.rules.seeds import MAX_SEED
 from protocol.address import Address, parse_address
 from protocol.text import printable
@@ -42,10 +43,31 @@ class _Seed(click.ParamType[int]):
         return int(value)
 
 
+class Choice(click.Choice[str]):
+    """Any letter case is taken, while the help and errors keep the words' own."""
+
+    def __init__(self, *words: str) -> None:
+        super().__init__(words, case_sensitive=False)
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"[{'|'.join(self.choices)}]"
+
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        return f"{value!r} is not one of {', '.join(self.choices)}"
+
+
 ADDRESS = _Address()
 SEED = _Seed()
+TIER = Choice(*TIERS)
 
 version_option = click.version_option(__version__, message="%(prog)s (mjserver) %(version)s")
+
+
+def reason_for(error: Exception) -> str:
+    """An error's message, without Python's way of numbering those of the system."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
 
 
 def run(command: click.Command) -> NoReturn:
@@ -57,6 +79,12 @@ def run(command: click.Command) -> NoReturn:
         status = command.main(standalone_mode=False, help_option_names=["-h", "--help"])
     except RecordError as error:
         Failure(str(error)).show()
+        status = 1
+    except OSError as error:
+        Failure(reason_for(error)).show()
+        with suppress(OSError):
+            if sys.stdout:
+                sys.stdout.close()  # or Python would flush it again on its way out, and complain
         status = 1
     except click.ClickException as error:
         error.show()

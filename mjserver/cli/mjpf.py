@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args
 
@@ -9,18 +10,17 @@ import click
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
-from mjserver.cli.common import SEED, Failure, run, version_option
+from mjserver.cli.common import SEED, TIER, Choice, Failure, run, version_option
 from mjserver.records import mjs
-from mjserver.records.disk import blaming, write_atomically
-from mjserver.records.documents import editing, jsontext
+from mjserver.records.disk import write_atomically
+from mjserver.records.documents import editing, jsontext, making
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.playing import why_not_played
-from mjserver.records.documents.rulesets import SIZES, ruleset_tiles
+from mjserver.records.documents.playing import game_of, game_to_play, why_not_played
+from mjserver.records.documents.rulesets import SIZES
 from mjserver.records.documents.summary import summarise
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.saved import DEFAULT_TIER, TIERS, Tier
+from mjserver.records.saved import DEFAULT_TIER, Tier
 from mjserver.records.sources import read_source
-from mjserver.rules.options import Options
 from protocol.text import printable
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
 
@@ -37,16 +37,6 @@ class _Seat(click.ParamType[int]):
         if str(value).capitalize() not in names:
             self.fail("a seat is 0 to 3, or E, S, W or N", param, ctx)
         return names.index(str(value).capitalize()) % 4
-
-
-class _Choice(click.Choice[str]):
-    """Any letter case is taken, and the help keeps the format's own."""
-
-    def __init__(self, *words: str) -> None:
-        super().__init__(words, case_sensitive=False)
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return "|".join(self.choices)
 
 
 _document = click.argument("source", metavar="DOC")
@@ -68,8 +58,8 @@ def _table_options(command: Callable[..., None]) -> Callable[..., None]:
             "--option-file", type=_PATH, metavar="FILE", help="An option file or a preset."
         ),
         click.option("--seat", type=_Seat(), help="The person's seat: 0-3 or E, S, W, N [0]."),
-        click.option("--mode", type=_Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
-        click.option("--tier", type=_Choice(*TIERS), help=f"Robots' strength [{DEFAULT_TIER}]."),
+        click.option("--mode", type=Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
+        click.option("--tier", type=TIER, help=f"Robots' strength [{DEFAULT_TIER}]."),
         click.option("--seed", type=SEED, help="Any 64-bit number. Default: a random one."),
     ):
         command = option(command)
@@ -88,7 +78,7 @@ def commands() -> None:
 
 @commands.command()
 @_table_options
-@click.option("--ruleset", type=_Choice(*get_args(fl.Ruleset)), help="Whose tiles to use.")
+@click.option("--ruleset", type=Choice(*get_args(fl.Ruleset)), help="Whose tiles to use.")
 @click.option("--from", "source", metavar="SAVE", help="Take the deal of a saved hand.")
 @_hand
 def deal(
@@ -107,16 +97,14 @@ def deal(
         if hand:
             raise Failure("--hand goes with --from")
         values = read_file_or_preset(option_file) if option_file else {}
-        if ruleset and values.get("Flowers") not in (None, ruleset_tiles(ruleset).bonus):
-            raise Failure(f"{option_file}: its Flowers does not suit the tiles of {ruleset}")
-        document = mjpf.deal(seed, options=Options().changed(values), ruleset=ruleset)
+        document = mjpf.deal(seed, options=values, ruleset=ruleset)
     elif seed is not None or ruleset or option_file:
         raise Failure("--from takes the seed, the tiles and the options from the save")
     else:
-        document = editing.deal_in(_read(source), hand)
+        document = mjpf.deal_of(_read(source), hand)
     given = {"tier": tier, "mode": mode, "humanSeat": seat, "recordSeat": seat}
     changes = {key: value for key, value in given.items() if value is not None}
-    _write(editing.with_game_fields(document, changes), output)
+    _write(editing.with_game_fields(document, changes), output, source)
     if reason := why_not_played(document):
         click.echo(f"Note: {reason}", err=True)
 
@@ -140,10 +128,13 @@ def tournament(
     output: Path | None,
 ) -> None:
     """Write a bundle of matches whose walls follow from one seed."""
-    options = Options().changed(read_file_or_preset(option_file) if option_file else {})
-    training = mode == "training"
     bundle = mjpf.tournament(
-        seed, matches, options=options, tier=tier or DEFAULT_TIER, training=training, seat=seat or 0
+        seed,
+        matches=matches,
+        options=read_file_or_preset(option_file) if option_file else None,
+        tier=tier or DEFAULT_TIER,
+        training=mode == "training",
+        seat=seat or 0,
     )
     _write(bundle, output)
 
@@ -202,7 +193,7 @@ def qr(source: str, output: Path | None) -> None:
         if output:
             raise Failure(f"{output} was not written")
     elif output:
-        _write(document, output)
+        _write(document, output, source)
     else:
         # The colours are fixed, so that the code is not inverted on a light terminal.
         colour = sys.stdout.isatty()
@@ -224,8 +215,8 @@ def convert(source: str, output: Path, hand: int | None, view_only: bool) -> Non
         raise Failure(f"{output}: the name must end in one of {', '.join(_ENDINGS)}")
     document = _read_sound(source)
     if hand:
-        document = editing.one_hand(document, hand)
-    _write(mjpf.view_only(document) if view_only else document, output)
+        document = mjpf.one_hand(document, hand)
+    _write(mjpf.view_only(document) if view_only else document, output, source)
 
 
 @commands.command()
@@ -238,11 +229,8 @@ def result(
     source: str, challenge: bool, hand: int | None, seat: int | None, output: Path | None
 ) -> None:
     """Write the result of a finished game, or of a finished hand."""
-    document = _read(source)
-    saved = mjpf.game_of(document)
-    with blaming(document.name):
-        made = (mjpf.challenge if challenge else mjpf.result)(saved, hand, seat=seat)
-    _write(made, output)
+    make = mjpf.challenge if challenge else mjpf.result
+    _write(make(_read(source), hand, seat=seat), output, source)
 
 
 @commands.command()
@@ -253,11 +241,7 @@ def result(
 @_output
 def branch(source: str, at: int, seat: int, hand: int | None, output: Path | None) -> None:
     """Write a resume that takes over a seat just before event N."""
-    document = _read(source)
-    saved = mjpf.game_of(document)
-    with blaming(document.name):
-        made = mjpf.branch(saved, at, seat, hand)
-    _write(made, output)
+    _write(mjpf.branch(_read(source), hand, at=at, seat=seat), output, source)
 
 
 @commands.group()
@@ -290,9 +274,7 @@ def export_game(file: Path, number: int, output: Path | None) -> None:
     """Write one game as a save, with its players' names."""
     from mjserver.records.store import stored_game
 
-    if output and output.exists() and file.exists() and output.samefile(file):
-        raise Failure(f"{output} is the store itself")
-    _write(mjpf.resume(stored_game(file, number)), output)
+    _write(making.resume(stored_game(file, number)), output, str(file))
 
 
 def _read(source: str) -> mjpf.Document:
@@ -315,15 +297,20 @@ def _read_to_share(source: str) -> mjpf.Document:
     return document
 
 
-def _write(document: mjpf.Document, output: Path | None) -> None:
+def _write(document: mjpf.Document, output: Path | None, source: str | None = None) -> None:
     if output is None or str(output) == "-":
         click.echo(document.json().encode(), nl=False)
         return
+    with suppress(OSError):  # the source may be a code, and the output new
+        if source and output.samefile(source):
+            raise Failure(f"{output} is the file being read: write to another")
     ending = output.suffix.lower()
+    if ending in (".jpg", ".jpeg"):
+        raise Failure(f"{output}: a picture's name must end in .png or .svg")
     if ending in _PICTURES:
         data = mjpf.qr(document, _PICTURES[ending])
     elif ending == ".mjs":
-        saved = mjpf.game_to_play(document) if document.is_branch else mjpf.game_of(document)
+        saved = game_to_play(document) if document.is_branch else game_of(document)
         # A save between hands would leave out the one hand that the document is about.
         game = saved.game
         about_a_hand = not game.hand and [r.options for r in game.history] == [game.options]

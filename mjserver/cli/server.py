@@ -15,7 +15,7 @@ import trio
 from attrs import evolve
 from click.core import ParameterSource
 
-from mjserver.cli.common import Failure, run, version_option
+from mjserver.cli.common import Failure, reason_for, run, version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
 from mjserver.records.saved import RecordError
@@ -45,9 +45,7 @@ def command(**given: Any) -> None:
                 settings = evolve(settings, wire_log=_wire_log(flags.logfile, out, opened))
             host = trio.run(_serve, settings)
         except (Failure, RecordError, ListenError, OSError) as error:
-            reason = str(error)
-            if isinstance(error, OSError) and error.filename:
-                reason = f"{error.filename}: {error.strerror}"
+            reason = reason_for(error)
             out.write(f"FAILED: {printable(reason)}")
             raise Failure(reason) from None
         for path in host.server.steward.rescued:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mjserver.cli.common import ADDRESS, SEED
+from mjserver.cli.common import ADDRESS, SEED, TIER
 from mjserver.records.saved import MAX_ID, TIERS
 from mjserver.rules.options import MAX_VALUE
 from protocol.address import DEFAULT_ADDRESS
@@ -73,7 +73,7 @@ GAME_FLAGS = [
     ),
     _flag(
         "--option-file",
-        type=_FILE,
+        type=click.Path(path_type=Path),  # a folder may have the name of a preset
         help="Take the game options from this file, or from the preset of this name.",
     ),
     _flag(
@@ -105,7 +105,7 @@ FLAGS = [
     ),
     _flag(
         "--tier",
-        type=click.Choice(TIERS, case_sensitive=False),
+        type=TIER,
         metavar="TIER",
         help=f"The robots' strength: {', '.join(TIERS)}. Default: the document's, or veryGood.",
     ),

@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 from mjserver.cli.common import Failure
 from mjserver.cli.server_flags import read_password
 from mjserver.records import files
+from mjserver.records.disk import read_file
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.saved import SavedGame, Tier
 from mjserver.records.wall_file import read_wall_file
@@ -127,10 +128,7 @@ def _house_rules(flags: Flags) -> HouseRules:
 def _passwords(flags: Flags) -> dict[int, str]:
     entries = [("--auth-basic", text) for text in flags.auth_basic]
     if path := flags.password_file:
-        with path.open("rb") as file:
-            data = file.read(MAX_PASSWORD_FILE_BYTES + 1)
-        if len(data) > MAX_PASSWORD_FILE_BYTES:
-            raise Failure(f"{path}: a password file has at most {MAX_PASSWORD_FILE_BYTES} bytes")
+        data = read_file(path, MAX_PASSWORD_FILE_BYTES)
         try:
             lines = enumerate(data.decode("utf-8-sig").splitlines(), 1)
         except UnicodeError:

@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -46,15 +47,24 @@ def read_settings(path: Path) -> Iterator[tuple[str, str]]:
             yield f"{path}: line {number}", content
 
 
+def is_read_only(path: Path) -> bool:
+    """Renaming a draft over a file takes no notice of this, so we must."""
+    return path.exists() and not path.stat().st_mode & stat.S_IWUSR
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards the file holds all of `data`, or what it held before."""
-    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
     with blaming(f"cannot write {path}"):
-        if path.exists() and not path.is_file():
-            raise RecordError("it is not an ordinary file")
+        if exists := path.exists():
+            if not path.is_file():
+                raise RecordError("it is not an ordinary file")
+            if is_read_only(path):
+                raise RecordError("it is read-only")
+            path = path.resolve()  # a link stays a link
+        draft = path.parent / f".{secrets.token_hex(8)}.tmp"
         try:
             with draft.open("xb") as file:
-                if path.exists():
+                if exists:
                     draft.chmod(path.stat().st_mode)
                 file.write(data)
                 file.flush()

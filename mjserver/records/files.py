@@ -11,16 +11,6 @@ from mjserver.records.disk import read_file, write_atomically
 from mjserver.records.saved import SavedGame
 from mjserver.rules.options import Options
 
-__all__ = [
-    "export_hand",
-    "load_bytes",
-    "load_file",
-    "load_game",
-    "save_game",
-    "save_hand_history",
-    "write_atomically",
-]
-
 
 def load_game(
     source: str, *, matches: int | None = None, options: Options | None = None

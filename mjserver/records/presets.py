@@ -1,8 +1,10 @@
 """The ready-made option files that come with the program."""
 
+import os
 from pathlib import Path
 
 from mjserver.records.option_file import read_option_file
+from mjserver.records.saved import RecordError
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -16,7 +18,12 @@ def preset_files() -> dict[str, Path]:
 
 def read_file_or_preset(path: Path) -> dict[str, int]:
     """What --option-file names: a file, or else a preset."""
-    return read_option_file(path if path.exists() else preset_files().get(str(path), path))
+    ready = preset_files()
+    if str(path) in ready and (path.is_dir() or not path.exists()):
+        return read_option_file(ready[str(path)])
+    if not os.path.lexists(path):
+        raise RecordError(f"{path}: there is no such file, and the presets are {', '.join(ready)}")
+    return read_option_file(path)
 
 
 def presets() -> dict[str, tuple[str, dict[str, int]]]:

@@ -20,7 +20,11 @@ def read_source(source: str) -> tuple[bytes, str]:
     """The content of a command's argument, and what to call it."""
     if source == "-":
         with blaming("standard input"):
+            if sys.stdin is None:
+                raise RecordError("it is closed")
             return sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"
+    if not source:
+        raise RecordError("the name of the document is empty")
     code = os.fsencode(source)
     # Unlike Path.exists, this takes a code too long to be a name.
     if os.path.lexists(source) or not mjqr.looks_like_code(code):

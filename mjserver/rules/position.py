@@ -150,10 +150,6 @@ class Position:
         return self._end > self._front
 
     @property
-    def in_opening(self) -> bool:
-        return not self._after_opening
-
-    @property
     def robbing(self) -> bool:
         """Whether a kong is waiting to be robbed or let stand."""
         return self.phase is Phase.CLAIMS and self.source is Source.ROBBED

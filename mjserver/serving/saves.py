@@ -14,6 +14,7 @@ import trio
 from attrs import evolve
 
 from mjserver.records import files
+from mjserver.records.disk import is_read_only
 from mjserver.records.saved import RecordError, SavedGame
 from mjserver.rules.options import Options
 from mjserver.serving.settings import Settings
@@ -149,7 +150,7 @@ class Saves:
         if not name:
             fresh = (f"game-{date.today()}-{n}{suffix}" for n in count())
             unused = (name for name in fresh if not os.path.lexists(folder / name))
-            name = own[-1] if own else next(unused)
+            name = own[-1] if own and not is_read_only(folder / own[-1]) else next(unused)
         if not name.lower().endswith(_SUFFIXES):
             name += suffix
         if name not in own:

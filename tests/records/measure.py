@@ -5,13 +5,14 @@ import time
 import timeit
 
 from mjserver import mjpf
+from mjserver.records.documents import making
 from mjserver.records.files import load_bytes
 from tests.records.games import new_game, play
 
 
 def measure(rounds):
     saved = play(new_game(NumRounds=rounds))
-    data, hands = mjpf.resume(saved).json().encode(), len(saved.game.history)
+    data, hands = making.resume(saved).json().encode(), len(saved.game.history)
     seconds = min(
         timeit.repeat(lambda: load_bytes(data, "save"), timer=time.process_time, number=1)
     )
@@ -24,9 +25,9 @@ if __name__ == "__main__":
     measure(4)
     long = measure(40)
     long.game.over = False
-    for title, saved in (("seed", long), ("wall", mjpf.without_secrets(long))):
+    for title, saved in (("seed", long), ("wall", making.without_secrets(long))):
         numbers = range(1, len(saved.game.history) + 1)
-        sizes = [len(mjpf.position(saved, hand).code()) for hand in numbers]
+        sizes = [len(making.position(saved, hand).code()) for hand in numbers]
         fit = sum(size <= mjpf.MAX_QR_BYTES for size in sizes) / len(sizes)
         print(
             f"One hand with its {title}: median {statistics.median(sizes):,} bytes, {fit:.0%} fit"

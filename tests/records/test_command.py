@@ -1,11 +1,14 @@
 """The `mjpf` command."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from mjserver import mjpf
+from mjserver.records.documents import making, playing
 from mjserver.records.files import load_game, save_game
 from mjserver.records.saved import RecordError
 from mjserver.rules.options import Options
@@ -65,8 +68,8 @@ def test_the_deal_of_a_saved_hand_has_its_wall_wind_and_seat(command):
 
 
 def test_a_hand_with_no_seed_is_not_a_deal(command):
-    saved = mjpf.without_secrets(play(new_game(), hands=1))
-    command("deal", "--from", mjpf.position(saved).code()).refused("no seed")
+    saved = making.without_secrets(play(new_game(), hands=1))
+    command("deal", "--from", making.position(saved).code()).refused("no seed")
 
 
 def test_a_foreign_resume_is_shown_and_gives_its_deal(command):
@@ -83,7 +86,7 @@ def test_show_takes_the_number_of_tiles(command):
     assert command("show", code, "--json").json["tiles"] == 108
     shown = command("show", code, "--json", "--tiles", 136).json
     assert shown["ids"] == [
-        *mjpf.game_to_play(mjpf.deal(5, ruleset="riichi-lite"))
+        *playing.game_to_play(mjpf.deal(5, ruleset="riichi-lite"))
         .game.schedule.wall_for(0, Options(flowers=False))
         .ids
     ]
@@ -110,7 +113,7 @@ def test_other_peoples_text_cannot_steer_the_terminal(command, save):
 
 def test_convert_goes_round_every_form_and_keeps_unknown_fields(command):
     saved = play(play(new_game(), hands=1), steps=30)
-    data = mjpf.resume(saved).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
+    data = making.resume(saved).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
     data["game"]["dice"], data["uses"] = 7, [*data["uses"], "acme"]
     Path("a.mjpf").write_text(json.dumps(data))
     for source, target in (("a.mjpf", "b.mjqr"), ("b.mjqr", "c.png"), ("c.png", "d.mjpf")):
@@ -162,7 +165,7 @@ def test_results_and_challenges_say_what_was_won(command, save):
 def test_a_branch_stands_at_its_event_with_the_person_in_the_new_seat(command, save):
     record = finished_game().game.history[2]
     for moves in (0, 17, 60):
-        at = mjpf.event_index(record, moves)
+        at = making.event_index(record, moves)
         document = command("branch", save, "--hand", 3, "--at", at, "--seat", "W").json
         assert "branch" in document["requires"]
         assert document["game"]["recordSeat"] == record.standing.seat_of(0)
@@ -202,6 +205,61 @@ def test_what_cannot_be_opened_is_named(command):
     command("check", ".").refused("directory")
     command("deal", "-o", "nowhere/d.mjpf").refused("cannot write nowhere/d.mjpf")
     command("store", "list", "nothing.db").refused("nothing.db")
+    command("check", "").refused("name", "empty")
+    command("deal", "--option-file", "quik").refused("quik", "presets", "quick")
+    assert "veryGood" in command("deal", "--tier", "good").err
+
+
+def test_a_folder_does_not_hide_a_preset_but_a_file_does(command):
+    Path("quick").mkdir()
+    Path("singapore").write_text("NumRounds 2")
+    for name, rounds in (("quick", 1), ("singapore", 2)):
+        options = command("deal", "--option-file", name).json["classical"]["options"]
+        assert options["NumRounds"] == rounds
+
+
+def test_an_output_never_costs_the_input_or_a_protected_file(command, save):
+    before = save.read_bytes()
+    Path("link.mjpf").symlink_to(save)
+    command("result", save, "--challenge", "-o", save).refused("being read")
+    command("branch", save, "--at", 9, "--seat", 0, "-o", "link.mjpf").refused("being read")
+    command("deal", "--from", save, "-o", save.name).refused("being read")
+    command("convert", save, save, "--hand", 1).refused("being read")
+    save.chmod(0o444)
+    command("deal", "-o", save).refused("read-only")
+    assert save.read_bytes() == before
+    save.chmod(0o644)
+    assert command("deal", "-o", "link.mjpf").status == 0
+    assert Path("link.mjpf").is_symlink() and mjpf.read(save.read_bytes()).kind == "deal"
+    command("deal", "-o", "deal.JPG").refused(".png or .svg")
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("deal >/dev/full", "Error: No space left on device\n"),
+        ("check - <&-", "Error: standard input: it is closed\n"),
+    ],
+)
+def test_a_useless_standard_stream_is_one_line(line, error):
+    shell = f"\"$0\" -c 'from mjserver.cli.mjpf import main; main()' {line}"
+    ran = subprocess.run(["sh", "-c", shell, sys.executable], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (1, error)
+
+
+def test_the_python_api_refuses_bad_arguments_with_its_own_error(save):
+    document = mjpf.read(save.read_bytes())
+    for reason, call in {
+        "no option called": lambda: mjpf.deal(options={"Jokers": 1}),
+        "rule set must be": lambda: mjpf.deal(ruleset="american"),
+        "seed must be": lambda: mjpf.deal(-1),
+        "matches must be": lambda: mjpf.tournament(matches=0),
+        "seat is from 0 to 3": lambda: mjpf.result(document, seat=4),
+        "humanSeat must be": lambda: mjpf.branch(document, at=9, seat=4),
+        "no hand 0": lambda: mjpf.one_hand(document, 0),
+    }.items():
+        with pytest.raises(RecordError, match=reason):
+            call()
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "saved-games").glob("*.*")), ids=lambda p: p.name)

@@ -9,6 +9,7 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
+from mjserver.records.documents import making
 from mjserver.records.documents.summary import summarise
 from mjserver.records.files import load_bytes
 from mjserver.records.mjs import write_hand_history, write_mjs
@@ -99,7 +100,7 @@ def use(data):
     saved = load_bytes(data, "fuzz")
     try:
         again, as_mjs = (
-            load_bytes(d, "again") for d in (mjpf.resume(saved).json().encode(), write_mjs(saved))
+            load_bytes(d, "again") for d in (making.resume(saved).json().encode(), write_mjs(saved))
         )
     except RecordError as error:
         pytest.fail(f"a game that was loaded cannot be loaded again: {error}")
@@ -112,13 +113,13 @@ def samples():
     saved.tournament = Tournament(1, 2, ((0, 0, 0, 0),))
     later = play(play(new_game(3), hands=1), steps=25)
     documents = {
-        "resume": mjpf.resume(later),
-        "seedless": mjpf.position(mjpf.without_secrets(saved)),
-        "match": mjpf.resume(saved),
-        "result": mjpf.result(saved),
-        "branch": mjpf.branch(later, 12, 1),
-        "challenge": mjpf.challenge(saved),
-        "bundle": mjpf.tournament(1, 2),
+        "resume": making.resume(later),
+        "seedless": making.position(making.without_secrets(saved)),
+        "match": making.resume(saved),
+        "result": making.result(saved),
+        "branch": making.branch(later, 12, 1),
+        "challenge": making.challenge(saved),
+        "bundle": mjpf.tournament(1, matches=2),
     }
     for name, document in documents.items():
         yield pytest.param(document.json().encode(), scrambled_json, id=name)

@@ -3,6 +3,7 @@
 import pytest
 
 from mjserver import mjpf
+from mjserver.records.documents import playing
 from mjserver.records.files import load_bytes
 from mjserver.records.saved import RecordError
 from mjserver.rules.position import Phase
@@ -38,7 +39,7 @@ def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schem
     document = mjpf.read(sample(name))
     schema.validate(document.data)
     assert document.data["game"]["seed"] == "0"
-    assert state(mjpf.game_to_play(document)) == state(saved)
+    assert state(playing.game_to_play(document)) == state(saved)
 
 
 def test_the_options_and_totals_of_a_save_are_read():

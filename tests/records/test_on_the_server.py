@@ -6,8 +6,8 @@ from pathlib import Path
 from attrs import evolve
 
 from mjserver import mjpf
+from mjserver.records.documents import making, playing
 from mjserver.records.files import load_file, save_game
-from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
 from protocol import notices as nt
 from tests.records import games
@@ -17,7 +17,7 @@ ROBOTS = ("--robots", "4", "--tier", "basic")
 
 
 def test_a_scanned_challenge_seats_the_person_and_gives_its_verdict(tmp_path):
-    challenge = mjpf.challenge(games.finished_game(), 2, seat=2)
+    challenge = making.challenge(games.finished_game(), 2, seat=2)
     (tmp_path / "c.png").write_bytes(mjpf.qr(challenge))
     with serving(tmp_path, "--load-game", "c.png", "--robots", "3", "--tier", "basic") as server:
         ann = server.join("Ann")
@@ -32,8 +32,8 @@ def test_a_scanned_challenge_seats_the_person_and_gives_its_verdict(tmp_path):
 
 
 def test_a_branch_plays_on_with_the_person_in_the_new_seat(tmp_path):
-    branch = mjpf.branch(games.finished_game(), 60, 3, hand=3)
-    position = mjpf.game_to_play(branch).game.hand.position
+    branch = making.branch(games.finished_game(), 60, 3, hand=3)
+    position = playing.game_to_play(branch).game.hand.position
     with serving(tmp_path, "--load-game", branch.code(), "--robots", "3") as server:
         ann = server.join("Ann")
         ann.expect(nt.StartPlay)
@@ -43,7 +43,7 @@ def test_a_branch_plays_on_with_the_person_in_the_new_seat(tmp_path):
 
 
 def test_a_bundle_is_played_exported_and_resumed(tmp_path, command, schema):
-    bundle = mjpf.tournament(5, 2, options=Options(num_rounds=1)).code()
+    bundle = mjpf.tournament(5, matches=2, options={"NumRounds": 1}).code()
     flags = ("--load-game", "-", "--export-dir", "hands", "--store", "games.db", *ROBOTS)
     whole = run_server(tmp_path, *flags, input=bundle)
     assert whole.returncode == 0, whole.stderr
@@ -57,7 +57,9 @@ def test_a_bundle_is_played_exported_and_resumed(tmp_path, command, schema):
     )
     for number in (1, 2):
         assert command("store", "export", "games.db", number, "-o", f"{number}.mjpf").status == 0
-    command("store", "export", "games.db", 1, "-o", "games.db").refused("the store itself")
+    command("store", "export", "games.db", 1, "-o", "games.db").refused(
+        "games.db is the file being read"
+    )
     command("store", "export", "games.db", 3).refused("no game 3")
     first, second = load_file(Path("1.mjpf")), load_file(Path("2.mjpf"))
     assert [s.game.schedule.seed for s in (first, second)] == [match_seed(5, n) for n in (0, 1)]

@@ -10,13 +10,14 @@ import pytest
 from attrs import evolve
 
 from mjserver import mjpf
+from mjserver.records.disk import write_atomically
+from mjserver.records.documents import making, playing
 from mjserver.records.files import (
     export_hand,
     load_bytes,
     load_file,
     save_game,
     save_hand_history,
-    write_atomically,
 )
 from mjserver.records.mjs import write_mjs
 from mjserver.records.saved import Person, RecordError, SavedGame, Tournament
@@ -38,7 +39,7 @@ FORMATS = ["mjpf", "mjs"]
 
 
 def written(saved, form):
-    return write_mjs(saved) if form == "mjs" else mjpf.resume(saved).json().encode()
+    return write_mjs(saved) if form == "mjs" else making.resume(saved).json().encode()
 
 
 def reloaded(saved, form):
@@ -101,7 +102,7 @@ def test_rulings_are_kept(form, schema):
     reloaded(play(saved, steps=80), form)
     game.play(0, mv.Abandon())
     game.play(0, mv.SetOption("ScoreLimit", 300))
-    schema.validate(mjpf.resume(saved).data)
+    schema.validate(making.resume(saved).data)
     game.over = True
     reloaded(saved, form)
 
@@ -120,7 +121,7 @@ def test_the_table_and_the_schedule_are_kept(form, steps, schema):
             saved.game.deal(Wall.from_seed(77, options) if schedule.is_secret else None)
         loaded = reloaded(play(saved, steps=steps), form)
         assert (loaded.tier, loaded.human, loaded.from_mjs) == ("wizard", 2, form == "mjs")
-        schema.validate(mjpf.resume(saved).data)
+        schema.validate(making.resume(saved).data)
 
 
 def recorded_games():
@@ -151,8 +152,8 @@ def recorded_games():
 def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
     seen = set()
     for saved in recorded_games():
-        document = mjpf.resume(saved)
-        assert state(mjpf.game_to_play(mjpf.read(document.code()))) == state(saved)
+        document = making.resume(saved)
+        assert state(playing.game_to_play(mjpf.read(document.code()))) == state(saved)
         shapes = {(name, *e[name]) for e in document.data["events"] for name in e}
         if shapes - seen:
             schema.validate(document.data)

@@ -12,10 +12,10 @@ from tests.rules.staging import CLOSED, EAST, NORTH, READY, SIX_PAIRS, SOUTH, WE
 def test_the_opening_goes_from_east_to_north_and_then_east_discards():
     table = dealt(east="5B")
     for seat, name in enumerate(["East", "South", "West", "North"]):
-        assert table.position.in_opening
+        assert table.position.phase is Phase.OPENING
         assert table.position.awaited() == [seat]
         assert table.play(f"{name} finishes") == [f"{name} has no more to declare"]
-    assert not table.position.in_opening
+    assert table.position.phase is Phase.TURN
     table.refuses("East finishes", "your turn to discard")
     assert table.play("East discards 5B") == ["East discards 5B"]
 

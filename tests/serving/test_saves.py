@@ -48,6 +48,17 @@ def test_a_saved_game_goes_on_with_its_players_but_not_their_tokens(tmp_path):
             assert answer_to(back[0], rq.SaveState("")).filename == name
 
 
+def test_a_game_resumed_from_a_read_only_file_is_rescued_to_another(tmp_path):
+    kept = tmp_path / "kept.mjpf"
+    shutil.copy(needs.ROOT / "saved-games" / "mid-hand.mjpf", kept)
+    kept.chmod(0o444)
+    with serving(tmp_path, "--load-game", kept.name) as server:
+        assert "read-only" in answer_to(server.join("Ann"), rq.SaveState("kept")).text
+        assert server.stop() == 0
+    (rescued,) = tmp_path.glob("game-*.mjpf")
+    assert load_file(rescued).game.records() == load_file(kept).game.records()
+
+
 def test_load_state_tells_the_format_by_content(tmp_path):
     shutil.copy(needs.shared() / "samples" / "turn.mjs", tmp_path / "misnamed.mjpf")
     with serving(tmp_path) as server:

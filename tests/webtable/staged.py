@@ -4,7 +4,7 @@ from collections import Counter
 
 from attrs import evolve
 
-from mjserver import mjpf
+from mjserver.records.documents import making
 from mjserver.records.saved import Person, SavedGame
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
@@ -43,7 +43,7 @@ def played(game, moves):
 def document(game, human=0, **more):
     """The text of a file in which whoever opens it is player `human`."""
     people = [Person(n + 1, "", None if n == human else "basic") for n in range(4)]
-    return mjpf.resume(SavedGame(game, tuple(people), human=human, **more)).json()
+    return making.resume(SavedGame(game, tuple(people), human=human, **more)).json()
 
 
 def every_claim(**options):

@@ -21,7 +21,10 @@ _MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle
 
 @frozen(eq=False)
 class Document:
-    """An MJPF document. `data` is its JSON, with the fields that we do not know."""
+    """An MJPF document. `data` is its JSON, with the fields that we do not know.
+
+    Only `data`, `kind`, `view_only`, `json` and `code` are public.
+    """
 
     data: Json
     envelope: fl.Envelope

@@ -2,42 +2,41 @@
 
 from mjserver.records.disk import blaming
 from mjserver.records.documents import fields as fl
+from mjserver.records.documents import making
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.making import deal_of, position
 from mjserver.records.documents.playing import game_of, refuse_view_only
 from mjserver.records.saved import RecordError
 
 
 def view_only(document: Document) -> Document:
     """The document to watch and not to continue. It is for sharing, so it loses any names."""
-    data = {**document.data, "requires": [*{*document.envelope.requires, fl.VIEW_ONLY}]}
-    data["requires"].sort()
+    data = {**document.data, "requires": sorted({*document.envelope.requires, fl.VIEW_ONLY})}
     if document.ours and document.ours.players:
         players = [_without(player, "name") for player in data["classical"]["players"]]
         data["classical"] = {**data["classical"], "players": players}
     return accept(data, document.name)
 
 
-def one_hand(document: Document, hand: int) -> Document:
+def one_hand(document: Document, hand: int | None = None) -> Document:
     """A resume of one of the document's hands, with no names."""
     if not document.has_play:
         raise RecordError(f"{document.name}: it records no hands to choose from")
     saved, old = document.recorded(), document.data
     with blaming(document.name):
-        new = position(saved, hand).data
+        new = making.position(saved, hand).data
     data = _without(old, "result") | new | {"game": old["game"] | new["game"]}
     data["uses"] += [entry for entry in old["uses"] if entry not in fl.CAPABILITIES]
     alone = accept(data, document.name)
     return view_only(alone) if document.view_only else alone
 
 
-def deal_in(document: Document, hand: int | None = None) -> Document:
+def deal_of(document: Document, hand: int | None = None) -> Document:
     """The deal of one of its hands. Another app's deal stays that app's."""
     if document.ours or hand or document.kind == fl.BUNDLE:
         saved = game_of(document)
         with blaming(document.name):
-            return deal_of(saved, hand)
+            return making.deal_of(saved, hand)
     refuse_view_only(document)
     old, capabilities = document.data, (*document.envelope.requires, *document.envelope.uses)
     uses = [fl.BONUS_TILES] if fl.BONUS_TILES in capabilities else []

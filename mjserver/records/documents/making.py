@@ -25,20 +25,14 @@ _CLOCKS = ("Timeout", "TimeoutGrace")
 def deal(
     seed: int | None = None,
     *,
-    options: Options | None = None,
+    options: Options,
     ruleset: fl.Ruleset | None = None,
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: Seat = 0,
     wind: int = 0,
 ) -> Document:
-    """A deal, from a random seed if none is given.
-
-    A `ruleset` decides whether there are flowers, whatever the options say.
-    """
-    options = options or Options()
-    if ruleset:
-        options = evolve(options, flowers=ruleset_tiles(ruleset).bonus)
+    """A deal, from a random seed if none is given. A `ruleset` must suit the option Flowers."""
     game = _game_fields(_or_random(seed), options, tier, training, seat)
     ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), wind)
     return _document("deal", evolve(game, ruleset=ruleset or game.ruleset), ours)
@@ -48,13 +42,12 @@ def tournament(
     seed: int | None,
     matches: int,
     *,
-    options: Options | None = None,
+    options: Options,
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: Seat = 0,
 ) -> Document:
     """A bundle of matches, whose walls all follow from one seed."""
-    options = options or Options()
     game = _game_fields(_or_random(seed), options, tier, training, seat)
     ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), matches=matches)
     about = {"seed": str(game.seed), "ruleset": game.ruleset, "format": "matches", "tier": tier}
@@ -179,6 +172,8 @@ def _tier(saved: SavedGame) -> Tier:
 def _seated(saved: SavedGame, seat: Seat | None) -> SavedGame:
     if seat is None:
         return saved
+    if seat not in range(4):
+        raise RecordError(f"a seat is from 0 to 3, not {seat}")
     return evolve(saved, human=saved.game.history[-1].standing.player_at(seat))
 
 

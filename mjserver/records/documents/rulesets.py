@@ -49,6 +49,8 @@ SIZES = tuple(_BY_SIZE)
 
 
 def ruleset_tiles(ruleset: Ruleset) -> TileSet:
+    if ruleset not in _SETS:
+        raise RecordError(f"the rule set must be one of {', '.join(_SETS)}")
     return _SETS[ruleset]
 
 
