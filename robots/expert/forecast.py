@@ -46,7 +46,7 @@ class Forecast:
 
 def forecast(view: View, moves: Sequence[Move | None]) -> list[Forecast]:
     """For legal moves, or for None, which is the hand as it stands."""
-    judge = Judge(view)
+    judge = Judge(view, Wizard.network)
     playing_on = [move for move in moves if move != mv.MahJong()]
     found = dict(zip(playing_on, _playing_on(judge, playing_on), strict=True)) if playing_on else {}
     return [found.get(move) or _going_out(judge) for move in moves]

@@ -45,8 +45,8 @@ class Choices:
 class Judge:
     """Judges one position, in points, by the seat's own stakes and the game's options."""
 
-    def __init__(self, view: View) -> None:
-        self.view = view
+    def __init__(self, view: View, network: str) -> None:
+        self.view, self._network = view, fitted(network)
         options, rivals = view.options, rivals_of(view)
         # Bonus tiles in hand are as good as declared.
         bonus = (*view.mine.bonus, *(tile for tile in BONUS if view.mine.counts[tile]))
@@ -81,7 +81,7 @@ class Judge:
         self.worth[LOSS_SCORE] = likely @ self.against_losers
 
     def prospects(self, hands: Hands, settings: Floats) -> Floats:
-        return prospects(fitted("values"), features(hands, settings))
+        return prospects(self._network, features(hands, settings))
 
     def choices(self, moves: Sequence[Move | None]) -> Choices:
         """None stands for the hand as it is."""

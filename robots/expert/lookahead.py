@@ -3,6 +3,7 @@
 import numpy as np
 
 from mjserver.rules.position import Source
+from protocol.tiles import Tile
 from robots.distance import nearest
 from robots.expert import layout as at
 from robots.expert.judge import Judge
@@ -12,14 +13,19 @@ from robots.expert.prospects import WIN_SCORE
 from robots.outlook import winning_score
 
 
-def corrections(judge: Judge, hands: Hands) -> Floats:
-    """For each hand: its value over every draw and best discard, less the network's figure."""
+def corrections(judge: Judge, hands: Hands, spare: list[Tile]) -> Floats:
+    """For each hand: its value over every draw and best discard, less the network's figure.
+
+    That discard is the tile drawn, or one of `spare`.
+    """
     unseen = judge.setting[at.UNSEEN]
     kinds = np.flatnonzero(unseen)
     drawn = np.repeat(hands, len(kinds), axis=0)
     tiles = np.tile(kinds, len(hands))
     drawn[np.arange(len(drawn)), tiles] += 1
-    origins, _, left = at.each_discard(drawn)
+    origins, thrown, left = at.each_discard(drawn)
+    tried = (thrown == tiles[origins]) | np.isin(thrown, spare)
+    origins, left = origins[tried], left[tried]
     settings = np.tile(judge.setting, (len(left) + len(hands), 1))
     settings[np.arange(len(left)), tiles[origins]] -= 1
     settings[: len(left), at.GAP] = 3

@@ -15,17 +15,20 @@ from robots.expert.network import Floats
 from robots.robot import Robot
 
 # The search is bounded by work: so many hands, of those within so many points of the best.
-_SEARCHED, _CLOSE = 3, 3.0
+_SEARCHED, _CLOSE = 2, 3.0
+# After the draw, the discards tried are that tile and so many of those that look best now.
+_FOLLOWING = 4
 
 
 class Expert(Robot):
     """Takes the move with the best expected settlement, less what its discard gives away."""
 
+    network = "values"
     carefree = 24
     """For so many discards of a hand it saves the work of reading its rivals."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        judge = Judge(view)
+        judge = Judge(view, self.network)
         choices = judge.choices(moves)
         values = self.values(judge, choices)
         return [float(values[place]) for place in choices.best_of_each(values)]
@@ -35,16 +38,19 @@ class Expert(Robot):
 
 
 class Wizard(Expert):
-    """Also looks a draw ahead when discards are close."""
+    """Has practised against harder rivals, and looks a draw ahead when discards are close."""
 
+    network = "wizard"
     carefree = 12
 
     def values(self, judge: Judge, choices: Choices) -> Floats:
         values = super().values(judge, choices)
-        best = np.argsort(-values, kind="stable")[:_SEARCHED]
+        order = np.argsort(-values, kind="stable")
+        best = order[:_SEARCHED]
         close = best[values[best] > values[best[0]] - _CLOSE]
         only_discards = judge.view.phase is Phase.TURN and HIDDEN not in choices.thrown[close]
         if len(close) > 1 and only_discards and judge.view.live_tiles > 4:
-            shifts = corrections(judge, choices.hands[close])
+            spare = [tile for tile in choices.thrown[order].tolist() if tile != HIDDEN][:_FOLLOWING]
+            shifts = corrections(judge, choices.hands[close], spare)
             values[close] += shifts - shifts.mean()
         return values

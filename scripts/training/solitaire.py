@@ -6,7 +6,7 @@ times cheaper than real self-play, and far less noisy. Wins are scored by the re
 """
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
 
 from mjserver.rules.declaring import best_win
 from mjserver.rules.items import DeclaredHand
@@ -27,7 +27,21 @@ BONUS_SHARE = 8 / 144
 KEEP, PASS, PUNG, KONG, CONCEALED_KONG, ADD_TO_PUNG, CHOW = range(7)
 # How much a rival likes a tile for each other tile that it holds.
 COMPANY = (3 * np.eye(KINDS) + 1.3 * (at.APART == 1) + 0.8 * (at.APART == 2)).astype("f4")
-LIKING = at.SORTS @ np.array([0.7, 0.4, 0, 0.1, 0.6], "f4")
+
+
+@frozen
+class Rivals:
+    liking: tuple
+    """For each of `layout.SORTS`."""
+    whim: float
+    skipping: float
+    """The chance that a pung takes our turn away."""
+    speed: float
+
+
+MILD = Rivals((0.7, 0.4, 0, 0.1, 0.6), whim=0.6, skipping=0, speed=1)
+STERN = Rivals((0.1, 0.1, 0, 0.3, 0.8), whim=1.0, skipping=0.08, speed=1.15)
+"""Set so that their discards, and the wins of a robot that plays for speed, are as in real games."""
 
 
 def meld_for(action):
@@ -70,9 +84,9 @@ def varied_options(rng):
 
 
 class Solitaire:
-    def __init__(self, size, rng, varied):
+    def __init__(self, size, rng, varied, kind):
         """`varied` is the share of the hands that are not played under the default options."""
-        self.rng, self.size = rng, size
+        self.rng, self.kind = rng, kind
         plain = Options()
         self.options = [
             varied_options(rng) if rng.random() < varied else plain for _ in range(size)
@@ -115,6 +129,7 @@ class Solitaire:
         gap = self.settings[:, at.GAP]
         self._risk(np.flatnonzero(self.playing & (gap == 3)))
         self.playing &= self.settings[:, at.LIVE] > 0
+        gap[(gap == 0) & ~self.loose & (self.rng.random(len(gap)) < self.kind.skipping)] = 2
         ours, theirs = (np.flatnonzero(self.playing & when) for when in (gap == 0, gap > 0))
         hands, actions = np.hstack([*self._our_turn(ours), *self._their_turn(theirs)])
         rows, kinds = self.hands[hands] + CHANGES[actions], actions // KINDS
@@ -182,7 +197,8 @@ class Solitaire:
         held, sets = self.rivals[hands, who], self.rival_sets[hands, who]
         claims = (self.rng.random(len(hands)) < 4 * self._pace(hands)[rows, who, 1]) & (sets < 4)
         held[rows[~claims], self._draw(hands[~claims])] += 1
-        liking = held @ COMPANY + LIKING + 0.6 * self.rng.standard_normal(held.shape, "f4")
+        liking = held @ COMPANY + at.SORTS @ np.array(self.kind.liking, "f4")
+        liking += self.kind.whim * self.rng.standard_normal(held.shape, "f4")
         liking += 0.3 * self.settings[hands, at.UNSEEN]
         for _ in range(2):
             shown = np.where(held[claims] > 0, liking[claims], -99).argmax(axis=1)
@@ -204,7 +220,7 @@ class Solitaire:
         """After a discard, some of the chance that the hand goes on becomes that of a loss."""
         self.settings[hands, at.HAZARD] = self._pace(hands)[:, :, 0].sum(axis=1)
         self.settings[hands, at.RIVAL_SETS] = self.rival_sets[hands].sum(axis=1)
-        lost = self.open[hands] * self.settings[hands, at.HAZARD]
+        lost = self.kind.speed * self.open[hands] * self.settings[hands, at.HAZARD]
         self.ended[hands, LOSS] += lost
         self.ended[hands, LOSS_SCORE] += lost * self.losing[hands]
         self.open[hands] -= lost

@@ -1,9 +1,9 @@
-"""Train robots/data/values.npz by temporal-difference learning on practice hands."""
+"""Train a value network of robots/data by temporal-difference learning on practice hands."""
 
 import click
 import numpy as np
 from learner import BATCH, Learner
-from solitaire import Solitaire
+from solitaire import MILD, STERN, Solitaire
 
 from robots.expert import layout as at
 from robots.expert.features import features
@@ -31,12 +31,12 @@ def best_of_each(values, hands):
     return order[np.append(np.flatnonzero(np.diff(hands)), len(hands) - 1)]
 
 
-def practise(network, size, rng, haste):
+def practise(network, size, kind, rng, haste):
     """Play a batch of hands. Returns each position chosen, and what came of it.
 
     `haste` is points for a tile nearer to a win, which a network needs until it has seen wins.
     """
-    table = Solitaire(size, rng, varied=0.25)
+    table = Solitaire(size, rng, varied=0.25, kind=kind)
     # Some hands lean to one plan, or against claiming, so that these are tried at all.
     leanings = 30 * np.eye(24, 7, dtype="f4")[rng.integers(24, size=size)]
     turns = []
@@ -97,11 +97,13 @@ def slope(raw, target):
 @click.argument("rounds", type=int)
 @click.option("--hands", default=1024, help="In each round.")
 @click.option("--start", help="Go on from the network in this file, in smaller steps.")
-def main(path, rounds, hands, start):
+@click.option("--stern", is_flag=True, help="Practise against the harder rivals.")
+def main(path, rounds, hands, start, stern):
+    kind = STERN if stern else MILD
     rng = np.random.default_rng(rounds if start else 1)
-    table = Solitaire(1, rng, 0)
+    table = Solitaire(1, rng, 0, kind)
     width = features(table.hands, table.settings).inputs.shape[1]
-    sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], hands, rng, haste=100)
+    sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], hands, kind, rng, haste=100)
     learner = Learner(sample, WIDTHS, rng)
     if start:
         learner.start_from(read_network(start))
@@ -109,7 +111,7 @@ def main(path, rounds, hands, start):
     count, gains = 0, []
     for done in range(rounds):
         haste = 0 if start else max(0, 100 - 8 * done)
-        new, wanted, gain = practise(learner.network(), hands, rng, haste)
+        new, wanted, gain = practise(learner.network(), hands, kind, rng, haste)
         places = np.arange(count, count + len(new)) % REMEMBERED
         inputs[places], targets[places] = new, wanted
         count += len(new)
