@@ -1,0 +1,173 @@
+"""The reader at the edges of its limits, and the details of what we show and make."""
+
+import json
+
+import pytest
+from attrs import evolve
+
+from mjserver import mjpf
+from mjserver.records.documents import making, playing
+from mjserver.records.saved import MAX_ID, Person, RecordError, Tournament
+from mjserver.rules import moves as mv
+from tests.records.games import PEOPLE, finished_game, new_game, play
+from tests.records.test_reader import FOREIGN, GONE, edited
+
+FOREIGN_RESUME = {"kind": "resume", "requires": ["event-log"], "events": []}
+
+
+@pytest.fixture(scope="module")
+def resume():
+    return making.resume(play(play(new_game(), hands=1), steps=20)).data
+
+
+@pytest.fixture(scope="module")
+def unstarted():
+    return making.resume(new_game()).data
+
+
+@pytest.mark.parametrize(
+    ("path", "least", "most"),
+    [
+        ("classical.manager", -1, MAX_ID),
+        ("classical.players.0.id", 1, MAX_ID),
+        ("classical.standing.dealer", 0, 3),
+        ("classical.standing.wind", 0, 3),
+        ("classical.standing.eastWins", 0, 13),
+        ("classical.standing.hands", 0, 2**31 - 1),
+        ("classical.toBeat", 1 - 2**62, 2**62 - 1),
+        ("classical.matches", 1, 1000),
+        ("classical.options.Protocol", 1000, 1999),
+    ],
+)
+def test_a_number_is_taken_up_to_its_bounds_and_no_further(unstarted, path, least, most):
+    for number in (least, most):
+        mjpf.check(mjpf.read(edited(unstarted, {path: number})))
+    for number in (least - 1, most + 1):
+        with pytest.raises(RecordError, match=f"{path.split('.')[-1]} must be .*from"):
+            mjpf.check(mjpf.read(edited(unstarted, {path: number})))
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"classical.players.3": GONE}, "four players"),
+        ({"classical.players.0.name": "n" * 65}, "up to 64 characters"),
+        ({"game.seats": 5}, "game.seats must be 4"),
+        ({"requires": ["branch", "event-log"], "game.branchPointIndex": 999}, "past the end"),
+        ({"kind": "result", "requires": ["result"], "result": {}}, 'capability "event-log"'),
+        ({"events": [0] * 10_001}, "limit of 10,000"),
+        ({"events": [0] * 10_000}, r"events\[0\] must be an object"),
+        ({"events.5": {"pass": {"seat": {"kind": "1C"}}}}, "must be a seat"),
+        ({"events.5": {"pass": {"seat": 0, "timedOut": 1}}}, "must be true or false"),
+        ({"events.5": {"bonus": {"seat": 0, "tile": {"kind": "--"}}}}, "must be a tile"),
+    ],
+)
+def test_check_refuses(resume, changes, reason):
+    with pytest.raises(RecordError, match=reason):
+        mjpf.check(mjpf.read(edited(resume, changes)))
+
+
+def test_an_earlier_hand_has_no_moves_after_its_end(resume):
+    moves = resume["classical"]["earlier"][0]["moves"] + " E:NoLimit=1"
+    with pytest.raises(RecordError, match="out of place"):
+        mjpf.check(mjpf.read(edited(resume, {"classical.earlier.0.moves": moves})))
+
+
+def test_check_reads_the_options_of_a_deal():
+    with pytest.raises(RecordError, match="no option called"):
+        mjpf.check(mjpf.read(edited(mjpf.deal(1).data, {"classical.options": {"Jokers": 1}})))
+
+
+def test_json_may_be_nested_32_deep():
+    def nested(depth):
+        return edited(FOREIGN, {"meta": json.loads("[" * (depth - 1) + "]" * (depth - 1))})
+
+    assert mjpf.read(nested(32)).kind == "deal"
+    with pytest.raises(RecordError, match="nested deeper"):
+        mjpf.read(nested(33))
+
+
+def test_a_set_must_be_large_enough_for_its_seats():
+    small = {"game.ruleset": "simplified"}  # 108 tiles, 14 of them dead
+    assert mjpf.read(edited(FOREIGN, small | {"game.seats": 7})).kind == "deal"
+    with pytest.raises(RecordError, match="108 tiles are too few for 8 seats"):
+        mjpf.read(edited(FOREIGN, small | {"game.seats": 8}))
+
+
+def test_the_deal_of_another_apps_resume_keeps_its_seats_and_bonus_tiles():
+    odd = {"game.seats": 3, "game.ruleset": "riichi-lite", "uses": ["bonus-tiles"]}
+    deal = mjpf.deal_of(mjpf.read(edited(FOREIGN, FOREIGN_RESUME | odd)))
+    assert (deal.kind, deal.data["uses"], deal.data["game"]["seats"]) == (
+        "deal",
+        ["bonus-tiles"],
+        3,
+    )
+
+
+def test_absent_fields_have_their_documented_meaning(resume):
+    assert playing.game_of(mjpf.read(edited(resume, {"classical.manager": GONE}))).manager == 0
+    assert "manager" not in making.resume(evolve(new_game(), manager=0)).data["classical"]
+    saved = playing.game_to_play(mjpf.deal(1))
+    assert (saved.human, saved.game.standing.wind, saved.training) == (0, 0, False)
+    assert playing.game_to_play(mjpf.tournament(1, matches=1)).human == 0
+
+
+@pytest.mark.parametrize(("size", "last"), [(108, 107), (116, 143), (136, 135), (144, 143)])
+def test_show_deals_from_a_set_of_the_size_given(command, size, last):
+    shown = command("show", "--json", "--tiles", size, mjpf.deal(1).code()).json
+    assert (len(shown["ids"]), max(shown["ids"]), shown["deadWall"]) == (size, last, 14)
+    assert ("EW" in shown["wall"]) == (size >= 136)
+
+
+def test_show_gives_a_hands_seed_and_winner(command, save):
+    shown = command("show", "--json", save, "--hand", 1).json
+    ends = [record.final_position() for record in finished_game().game.history]
+    assert [hand["winner"] for hand in shown["hands"]] == [e.win and e.win.seat for e in ends]
+    assert shown["hand"]["seed"] == "1"
+
+
+def test_a_hand_cannot_be_picked_where_there_is_none(command):
+    command("show", making.resume(new_game()).code(), "--hand", 1).refused("no hand on record")
+    command("convert", mjpf.deal(1).code(), "-", "--hand", 1).refused("no hands")
+
+
+def test_a_challenge_announces_its_score_and_is_no_branch():
+    challenge = making.challenge(finished_game())
+    [remark] = playing.game_to_play(challenge).remarks
+    assert f"{challenge.data['result']['gain']:+}" in remark
+    assert not mjpf.read(edited(challenge.data, {"requires": ["branch"]})).is_branch
+
+
+def test_a_branch_frees_only_its_own_seat_of_a_robot():
+    saved = new_game(people=tuple(evolve(person, robot="basic") for person in PEOPLE))
+    players = making.branch(play(saved, steps=20), 5, 1).data["classical"]["players"]
+    assert [player.get("robot") for player in players] == ["basic", None, "basic", "basic"]
+
+
+def test_a_game_with_nobody_seated_is_shared_with_four_players():
+    alone = making.position(play(new_game(), steps=5))
+    empty = making.position(evolve(play(new_game(), steps=5), people=()))
+    for document in (alone, empty):
+        assert [player["id"] for player in document.data["classical"]["players"]] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("matches", "seed"), [(1, 1), (2, None)])
+def test_seeds_are_told_only_after_the_last_match(matches, seed):
+    told = making.without_secrets(evolve(finished_game(), tournament=Tournament(5, matches)))
+    assert (told.game.schedule.seed, told.game.history[0].wall.seed) == (seed, seed)
+
+
+def test_a_game_is_over_if_its_hands_or_its_flag_say_so():
+    unflagged = edited(making.resume(finished_game()).data, {"classical.over": GONE})
+    assert playing.game_of(mjpf.read(unflagged)).game.over
+    ended = play(new_game(), hands=1)
+    ended.game.play(0, mv.SetOption("NoLimit", 1))
+    ended.game.over = True
+    game = playing.game_of(making.resume(ended)).game
+    assert game.over and game.options.no_limit
+
+
+def test_a_file_has_names_as_typed_and_a_field_to_a_line():
+    text = making.resume(new_game(people=(Person(1, "東風"), *PEOPLE[1:]))).json()
+    assert '\n      {"id": 1, "name": "東風"},\n' in text
+    assert '\n    "seed": "1",\n' in text
