@@ -17,6 +17,7 @@ from webtable.wording import UNTOLD, call_for, narrate
 MAX_TALK = 200
 MAX_MOVES_TOLD = 40
 MAX_RESULTS = 256
+MAX_REMARKS = 3
 
 
 class Chronicle:
@@ -53,6 +54,10 @@ class Chronicle:
         view = self._follower.view
         match notice:
             case nt.Message():
+                # A challenge's verdict and a tournament's standings belong with the result.
+                if not notice.sender and view and (result := self.results.get(view.standing.hands)):
+                    remarks = [*result.get("remarks", ()), notice.text[:MAX_CHAT]][:MAX_REMARKS]
+                    self.results[view.standing.hands] = {**result, "remarks": remarks}
                 return self.note(notice.text, notice.sender, notice.addressee)
             case nt.Error():
                 return {"refusal": notice.text[:MAX_CHAT]}

@@ -11,6 +11,7 @@ from mjserver.rules.legality import why_not
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
+from mjserver.rules.shapes import waits, without
 from mjserver.rules.view import View
 from mjserver.table.peer import Refusal
 from mjserver.wire.follower import Follower
@@ -105,6 +106,8 @@ class Prompter:
             raise Refusal(spelled(reason))
         if stamp != self.stamp or not self._open_moves():
             raise Refusal("Play has moved on")
+        if _is_vain_call(move, view):
+            raise Refusal("That discard would not leave you one tile from going out")
         if move not in self._open_moves():
             raise Refusal("Another player's claim ranks higher")
         if move == _PASS:
@@ -138,7 +141,7 @@ class Prompter:
                 return []
         moves = self._follower.legal_moves()
         if view.phase is not Phase.CLAIMS:
-            return moves
+            return [move for move in moves if not _is_vain_call(move, view)]
         seated = view.standing.by_seat(self._follower.ids)
         if len(moves) > 1 and any(seated[seat] in self.robots for seat in view.awaited()):
             return []
@@ -158,6 +161,15 @@ class Prompter:
             return best[0] if best else None
         bonus = (move for move in moves if isinstance(move, mv.DeclareBonus))
         return next(bonus, None) if self.habits.flowers else None
+
+
+def _is_vain_call(move: Move, view: View) -> bool:
+    """The rules allow Original Call on any hand, but it freezes one that could never win."""
+    if not (isinstance(move, mv.Discard) and move.calling):
+        return False
+    holding = view.holdings[view.seat]
+    rest = without(holding.counts, [move.tile])
+    return not (rest and waits(rest, holding.melds, view.options.seven_pairs))
 
 
 def _outranked(move: Move, view: View) -> bool:

@@ -85,6 +85,7 @@ def _table(sitting: Sitting) -> Json:
         "empty": 4 - here,
         "active": follower.active,
         "over": follower.over,
+        "tournament": bool(table and table.saved.tournament),
         "between_matches": sitting.chronicle.between_matches,
         "must_ready": sitting.must_ready,
         "manager": is_manager(sitting),

@@ -27,7 +27,7 @@ class Player:
         self.expected = [
             "status of 400",
             "WebSocket connection to",
-        ]  # the browser logs these itself
+        ]  # the browser logs these
         self.page = page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._logged)

@@ -16,30 +16,38 @@ HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def assert_it_fits(player, things=".board .tile, .action, .plate, .tool"):
+def each_size(player):
     for width, height in SIZES:
         player.page.set_viewport_size({"width": width, "height": height})
-        player.page.evaluate(SETTLED)
-        assert player.page.evaluate(HIDDEN_THINGS, things) == [], (width, height)
+        yield
+
+
+def assert_it_fits(player, things=".board .tile, .action, .plate, .tool"):
+    player.page.evaluate(SETTLED)
+    assert player.page.evaluate(HIDDEN_THINGS, things) == [], player.page.viewport_size
 
 
 def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
     ann = visit(site.url, size=120).play_on(document(crowded()))
     assert ann.page.locator(".at-bottom .rack .tile").count() == 24
-    assert_it_fits(ann)
+    for _ in each_size(ann):
+        assert_it_fits(ann)
+    ann.page.set_viewport_size({"width": 640, "height": 360})  # small is quick to draw
     ann.page.keyboard.press("q")
     ann.open(document(crowded())).press("Replay")
     ann.sees("The tiles are dealt")
     ann.page.keyboard.press("End")
-    for seat, side in ((1, "left"), (2, "top"), (3, "right")):
-        ann.page.get_by_label("Seat").select_option(index=seat)
-        ann.page.wait_for_selector(f".at-{side} .bonus")
-        assert_it_fits(ann)
+    for _ in each_size(ann):
+        for seat, side in ((1, "left"), (2, "top"), (3, "right")):
+            ann.page.get_by_label("Seat").select_option(index=seat)
+            ann.page.wait_for_selector(f".at-{side} .bonus")
+            assert_it_fits(ann)
 
 
 def test_every_claim_can_be_reached_at_every_size(site, visit):
     ann = visit(site.url).play_on(document(every_claim(Timeout=600), human=1))
-    assert_it_fits(ann, ".action, .hand .tile, .latest, .countdown")
+    for _ in each_size(ann):
+        assert_it_fits(ann, ".action, .hand .tile, .latest, .countdown")
 
 
 def test_axe_finds_nothing_serious_on_any_screen(site, visit):

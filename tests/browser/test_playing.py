@@ -7,11 +7,10 @@ import tempfile
 from contextlib import ExitStack
 
 from mjserver import mjpf
-from mjserver.rules.options import Options
 from protocol.tiles import CODES, NAMES, parse_tiles
 from tests.browser.player import ASKED, RESULT
 from tests.support import needs
-from tests.support.servers import started
+from tests.support.servers import serving, started
 from tests.webtable.running import running
 from tests.webtable.staged import document, every_claim, stacked, two_suits
 
@@ -24,7 +23,7 @@ def changes_on(player):
 
 
 def test_one_click_starts_a_hand_that_is_played_by_mouse(site, visit):
-    ann = visit(site.url, motion=True)
+    ann = visit(site.url)
     ann.press("Play against three robots")
     ann.play_hand_by_mouse()
     changes = changes_on(ann)
@@ -41,7 +40,7 @@ def test_a_hand_by_keyboard_alone(site, visit):
     ann.page.wait_for_selector("textarea")
     for _ in range(3):
         keys.press("Tab")
-    keys.insert_text(mjpf.deal(7, tier="basic", options=Options(timeout=0)).code())
+    keys.insert_text(mjpf.deal(7, tier="basic", options={"Timeout": 0}).code())
     keys.press("Tab")
     keys.press("Enter")
     ann.sees("Play it")
@@ -57,7 +56,7 @@ def test_a_hand_by_keyboard_alone(site, visit):
 
 
 def test_on_a_phone_the_first_tap_chooses_and_the_second_discards(site, visit):
-    ann = visit(site.url, touch=True).play_on(document(two_suits()))
+    ann = visit(site.url, touch=True, motion=True).play_on(document(two_suits()))
     ann.tile("RD").tap()
     ann.page.wait_for_selector(".hand .chosen")
     assert "RD" in ann.hand()
@@ -126,7 +125,11 @@ def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
         ]
         assert {tile for other in others for tile in other["tiles"]} == {"--"}
         assert {other["drawn"] for other in others} == {None, "--"}
+    bo.page.get_by_label("Say something").fill("g")
     ann.page.keyboard.press("m")
+    bo.sees("Next hand")
+    bo.page.keyboard.type("reat\n")  # the result waits for this, or R would be a key
+    ann.sees(f"{name}: great")
     bo.sees("Mah-jong for Ann")
 
 
@@ -144,6 +147,20 @@ def test_a_reload_and_a_restart_during_a_claim_bring_the_prompt_back(tmp_path, v
         assert ann.offered() == EVERY_CLAIM
         ann.page.keyboard.press("2")
         ann.page.wait_for_selector('[aria-label="Exposed chow: 4 bamboos, 5 bamboos, 6 bamboos"]')
+
+
+def test_on_another_server_the_printed_address_leads_back_to_the_seat(tmp_path, visit):
+    with serving(tmp_path, "--robots", "3", "--tier", "basic") as server:
+        flags = ["--server", server.address]
+        with running(tmp_path, *flags) as site:
+            ann = visit(site.url)
+            ann.expects_the_server_to_stop()
+            held = ann.hand()
+            ann.page.evaluate("sessionStorage.clear()")  # as in the new tab that mj-table opens
+            ann.page.goto(f"http://{site.host}/favicon.svg")
+        with running(tmp_path, *flags, port=site.port) as site:
+            ann.page.goto(site.url)
+            assert ann.hand() == held
 
 
 def test_a_hand_on_the_reference_server(tmp_path, visit):

@@ -154,3 +154,11 @@ def test_a_winner_who_declares_by_hand_can_leave_the_rest():
     assert south.offered == {"e", "cL", "cU"}
     south.prompter.declare_rest()
     assert word_for(south.due().move) in {"e", "cL", "cU"}
+
+
+def test_original_call_is_offered_only_for_a_discard_that_leaves_the_hand_waiting():
+    prompter = Seat(stacked("123456789C 123D 5D RD", "222333444666D 7D", moves=OPENED), 0).prompter
+    calls = {word for word in map(word_for, prompter.choices()) if word.startswith("o")}
+    assert calls == {"oRD", "o5D"}
+    with pytest.raises(Refusal, match="one tile from going out"):
+        prompter.choose(mv.Discard(TILE_BY_CODE["2C"], calling=True), prompter.stamp)

@@ -9,7 +9,6 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.records.saved import Tournament
-from mjserver.rules.options import Options
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION
@@ -54,7 +53,7 @@ def test_a_win_is_itemised_and_paid_as_the_rules_say(site):
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_any_offered_move_is_taken_all_the_way_to_the_end_of_a_game(site, by_hand):
     rng = random.Random(1)
-    deal = mjpf.deal(11 + by_hand, options=Options(num_rounds=1, timeout=0, seven_pairs=True))
+    deal = mjpf.deal(11 + by_hand, options={"NumRounds": 1, "Timeout": 0, "SevenPairs": 1})
     habits = dict.fromkeys(("flowers", "winning", "losing"), not by_hand)
     ann = site.sit(site.lay(deal.json()), **habits)
     while True:
@@ -173,7 +172,7 @@ def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
 
 def test_while_a_friend_plays_nothing_shared_tells_of_a_hidden_tile(site):
     seed = 123456789
-    deal = mjpf.deal(seed, options=Options(timeout=0)).json()
+    deal = mjpf.deal(seed, options={"Timeout": 0}).json()
     invitation = site.lay(deal, WITH_A_FRIEND)
     ann = site.sit(invitation)
     source = {"key": ann.key}
@@ -239,6 +238,7 @@ def test_the_last_hand_of_a_match_is_shown_until_the_player_is_ready_for_the_nex
     south.play("m")
     south.until(lambda scene: scene["table"]["between_matches"] and scene["table"]["must_ready"])
     assert (south.scene["result"]["hand"], south.scene["result"]["winner"]) == (3, 1)
+    assert south.scene["result"]["remarks"][0].startswith("Standings after match 1 of 2")
     south.send("Press", button="ready")
     south.offered()
     assert (south.scene["board"]["hand"], south.scene["results"]) == (0, [])

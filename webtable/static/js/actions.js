@@ -75,7 +75,7 @@ export function Actions() {
         <${MoveButtons} moves=${moves} claiming=${claiming} advised=${advice?.move?.word} />
         ${moves.some(({ kind }) => kind === "call") &&
         html`<${Action} kind="quiet" label="Original Call" hotkey="O" aria-pressed=${state.calling}
-          title="If you are one tile from going out: keep this hand unchanged, for a double"
+          title="Discard, and then keep this hand unchanged until it wins, for a double"
           onClick=${() => update({ calling: !state.calling })} />`}
         ${moves.length > 0 && board.phase === "declaring" &&
         html`<${Action} kind="quiet" label="Declare for me" hotkey="A" onClick=${() => press("declare")} />`}

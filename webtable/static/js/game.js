@@ -40,7 +40,8 @@ function Tools() {
 function Table() {
   const { board, prompt, advice, table } = state.live;
   const { tiles, drawn } = board.seats[board.seat];
-  const discards = new Set(prompt.moves.filter(({ kind }) => kind === "discard").map((move) => move.tiles[0]));
+  const wanted = state.calling ? "call" : "discard";
+  const discards = new Set(prompt.moves.filter(({ kind }) => kind === wanted).map((move) => move.tiles[0]));
   const hand = table.barred.seat || board.phase === "dealing" ? null : html`
     <${Hand} tiles=${tiles} drawn=${drawn} deal="${state.key.game}.${board.hand}" discards=${discards}
       advised=${advice?.move?.discard} />`;
@@ -59,7 +60,9 @@ export class Game extends Component {
     const { result, table } = state.live;
     const showing = state.dialog?.view === ResultDialog && !state.dialog.props.result;
     const due = result ? `${state.key.game}.${result.hand}` : null;
-    if (due && due !== resultShown && !state.dialog) {
+    // The rest of a half-typed message would press the result's buttons.
+    const typing = document.querySelector(".say input:focus")?.value;
+    if (due && due !== resultShown && !state.dialog && !typing) {
       resultShown = due;
       openDialog(ResultDialog);
     } else if (showing && this.mustReady && !table.must_ready && table.active) {

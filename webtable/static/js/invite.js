@@ -14,6 +14,7 @@ const SEEDED = "The tiles come from a shared deal, which whoever opened it may h
 function Invitation() {
   const { origin, local, clients } = state.about.reach;
   const here = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const nearby = /^(127\.|\[::1]|[^:]*$)/.test(clients) ? " on the computer that runs mj-table" : "";
   const link = `${(here && origin) || location.origin}${location.pathname}#${invitation(state.key)}`;
   return html`
     <p>Whoever has this link can take a free seat, or watch.</p>
@@ -24,7 +25,7 @@ function Invitation() {
         <code>mj-table --listen 0.0.0.0:${location.port}</code>.
       </p>`}
     <p class="note">
-      With xmj or another original client, connect to <code>${clients}</code> with the name${" "}
+      With xmj or another original client${nearby}, connect to <code>${clients}</code> with the name${" "}
       <code>Name@${state.live.table.name}</code>.
     </p>`;
 }
@@ -35,6 +36,7 @@ export class FillSeats extends Component {
   render(_, { tier }) {
     const { manager, empty } = state.live.table;
     return manager && empty > 0 && html`
+      ${state.live.board && html`<p class="note">A player whose seat goes to a robot cannot have it back.</p>`}
       <div class="row">
         <${Select} aria-label="Strength" choices=${TIERS} value=${tier} onChange=${(t) => this.setState({ tier: t })} />
         <${Button} kind="primary" onClick=${() => send("FillSeats", { tier })}>

@@ -27,7 +27,7 @@ function Differences() {
   return html`
     <p>
       In <bdi>${frames[0].board.seats[seat].name}</bdi>'s place, and seeing no more, the strongest robot
-      would have ${differences.length ? `differed ${counted(differences.length, "time")}` : "made every move the same"}.
+      would have ${differences.length ? `made ${counted(differences.length, "move")} differently` : "made every move the same"}.
     </p>
     ${differences.map(
       (each) => html`

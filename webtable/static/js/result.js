@@ -65,7 +65,7 @@ export function ResultDialog({ result: given }) {
   const last = !given && table.over;
   // Once a tournament's next match is laid, the table no longer has this one's hands.
   const matchOver = !state.replay && table.between_matches;
-  const title = last ? verdict(result, "Game") : matchOver && !given ? verdict(result, "Match") : ending;
+  const title = last || (matchOver && !given) ? verdict(result, table.tournament || matchOver ? "Match" : "Game") : ending;
   const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
   const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
   const footer = html`
@@ -80,7 +80,8 @@ export function ResultDialog({ result: given }) {
   return html`
     <${Dialog} kind="result" title=${title} footer=${footer}
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
-      ${result.unfair && html`<p class="warning" role="alert">${result.unfair}</p>`}
+      ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}
+      ${result.remarks?.map((remark) => html`<p class="remark">${remark}</p>`)}
       <ol class="hands">
         ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${seat === winner} />`)}
       </ol>

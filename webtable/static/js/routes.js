@@ -23,10 +23,14 @@ export function sitDown(key) {
   route();
 }
 
-export function startGame(setup) {
+let starting = false; // so that a double click lays one table
+
+export async function startGame(setup) {
+  if (starting) return;
+  starting = true;
   if (setup.training) setPrefs({ hints: true });
   const held = savedKeys().map(({ game }) => game);
-  return attempt(async () => sitDown(await ask("tables", { ...setup, held })));
+  await attempt(async () => sitDown(await ask("tables", { ...setup, held }))).finally(() => (starting = false));
 }
 
 export function route() {
