@@ -13,7 +13,6 @@ from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.editing import deal_of, one_hand, view_only
 from mjserver.records.documents.fields import Ruleset
-from mjserver.records.documents.making import position as position
 from mjserver.records.documents.playing import check, game_of
 from mjserver.records.documents.rulesets import ruleset_tiles
 from mjserver.records.qr import MAX_QR_BYTES, draw

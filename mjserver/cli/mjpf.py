@@ -261,8 +261,7 @@ def list_games(file: Path) -> None:
         state = "finished" if game.over else "in play" if game.open else "unfinished"
         scores = zip(game.people, game.standing.totals, strict=True)
         players = ", ".join(f"{p.name or f'Player {p.id}'} {total:+}" for p, total in scores)
-        when = game.updated[:19].replace("T", " ")
-        head = f"{game.number:5d}  {when:<19}  {game.table:<12}  {state:<10}"
+        head = f"{game.number:5d}  {game.updated}  {game.table:<12}  {state:<10}"
         click.echo(printable(f"{head}  {game.standing.hands:5d}  {players}"))
 
 

@@ -160,6 +160,8 @@ def _read_games(
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     with _explained(path):
+        if path.is_dir():  # which SQLite calls a disk error
+            raise RecordError(f"{path}: Is a directory")
         uri = f"{path.resolve(strict=True).as_uri()}?mode=ro"
         with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
             db.execute("BEGIN")

@@ -1,12 +1,12 @@
 """The best way to declare a hand, won or lost."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from attrs import evolve
 
 from mjserver.rules import moves as mv
 from mjserver.rules.items import DeclaredHand
-from mjserver.rules.legality import FORMED_SHAPES, take_with
+from mjserver.rules.legality import FORMING, take_with
 from mjserver.rules.melds import PLACES, Meld, Shape
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Position
@@ -14,7 +14,6 @@ from mjserver.rules.scoring import Score, declared_hand, score_hand
 from mjserver.rules.shapes import arrangements, count_tiles, is_thirteen_wonders
 from protocol.tiles import HONOURS, PLAYING, Tile
 
-_FORM: dict[Shape, Callable[[Tile], Move]] = {shape: form for form, shape in FORMED_SHAPES.items()}
 _USES: list[Move] = [mv.Pair(), mv.Pung(), *map(mv.Chow, PLACES)]
 
 
@@ -53,7 +52,7 @@ def best_loss(hand: DeclaredHand) -> tuple[list[Move], Score]:
 
 
 def _forming(meld: Meld) -> Move:
-    return mv.FormWonders() if meld.shape is Shape.WONDERS else _FORM[meld.shape](meld.tile)
+    return mv.FormWonders() if meld.shape is Shape.WONDERS else FORMING[meld.shape](meld.tile)
 
 
 def _winning_ways(

@@ -1,6 +1,6 @@
 """Which moves a seat may make, and why not the others. It needs only that seat's view."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
@@ -14,6 +14,7 @@ FORMED_SHAPES: dict[type, Shape] = {
     mv.FormPung: Shape.PUNG,
     mv.FormPair: Shape.PAIR,
 }
+FORMING: dict[Shape, Callable[[Tile], Move]] = {s: form for form, s in FORMED_SHAPES.items()}
 TAKEN_SHAPES: dict[type, Shape] = {
     mv.Chow: Shape.CHOW,
     mv.Pung: Shape.PUNG,

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
-from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES
+from mjserver.rules.legality import FORMING, TAKEN_SHAPES
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.wall import Wall
 from mjserver.rules.words import describe
 from protocol.tiles import HIDDEN, Place
 
-_FORM = {shape: form for form, shape in FORMED_SHAPES.items()}
 _TAKE = {shape: take for take, shape in TAKEN_SHAPES.items()}
 
 # What a log may leave out, since the reference's files often do.
@@ -56,8 +55,8 @@ def cause_of(event: ev.Event) -> tuple[Seat, Move | Ruling] | None:
             move = _TAKE[event.shape]()
         case ev.WentOut():
             move = mv.MahJong()
-        case ev.Formed() if event.shape in _FORM:
-            move = _FORM[event.shape](event.tile)
+        case ev.Formed() if event.shape in FORMING:
+            move = FORMING[event.shape](event.tile)
         case ev.WondersShown():
             move = mv.FormWonders() if event.claimed == HIDDEN else mv.Wonders()
         case ev.TilesShown():

@@ -205,6 +205,7 @@ def test_what_cannot_be_opened_is_named(command):
     command("check", ".").refused("directory")
     command("deal", "-o", "nowhere/d.mjpf").refused("cannot write nowhere/d.mjpf")
     command("store", "list", "nothing.db").refused("nothing.db")
+    command("store", "list", ".").refused("directory")
     command("check", "").refused("name", "empty")
     command("deal", "--option-file", "quik").refused("quik", "presets", "quick")
     assert "veryGood" in command("deal", "--tier", "good").err

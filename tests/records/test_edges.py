@@ -9,8 +9,11 @@ from mjserver import mjpf
 from mjserver.records.documents import making, playing
 from mjserver.records.saved import MAX_ID, Person, RecordError, Tournament
 from mjserver.rules import moves as mv
+from mjserver.rules.options import Options
+from mjserver.rules.wall import Wall
+from protocol.tiles import PLAYING, parse_tiles
 from tests.records.games import PEOPLE, finished_game, new_game, play
-from tests.records.test_reader import FOREIGN, GONE, edited
+from tests.records.test_reader import BUNDLE, FOREIGN, GONE, edited
 
 FOREIGN_RESUME = {"kind": "resume", "requires": ["event-log"], "events": []}
 
@@ -55,6 +58,9 @@ def test_a_number_is_taken_up_to_its_bounds_and_no_further(unstarted, path, leas
         ({"game.seats": 5}, "game.seats must be 4"),
         ({"requires": ["branch", "event-log"], "game.branchPointIndex": 999}, "past the end"),
         ({"kind": "result", "requires": ["result"], "result": {}}, 'capability "event-log"'),
+        ({"events.5": {"pass": {"seat": True}}}, "must be a seat"),
+        ({"events.5": {"pass": 0}}, "pass must be an object"),
+        ({"classical.tournament": {"seed": "1", "matches": 1, "results": [[0] * 4]}}, "no match"),
         ({"events": [0] * 10_001}, "limit of 10,000"),
         ({"events": [0] * 10_000}, r"events\[0\] must be an object"),
         ({"events.5": {"pass": {"seat": {"kind": "1C"}}}}, "must be a seat"),
@@ -78,9 +84,11 @@ def test_check_reads_the_options_of_a_deal():
         mjpf.check(mjpf.read(edited(mjpf.deal(1).data, {"classical.options": {"Jokers": 1}})))
 
 
-def test_json_may_be_nested_32_deep():
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
+def test_json_may_be_nested_32_deep(opening, closing):
     def nested(depth):
-        return edited(FOREIGN, {"meta": json.loads("[" * (depth - 1) + "]" * (depth - 1))})
+        inner = opening * (depth - 1) + "0" + closing * (depth - 1)
+        return edited(FOREIGN, {"meta": json.loads(inner)})
 
     assert mjpf.read(nested(32)).kind == "deal"
     with pytest.raises(RecordError, match="nested deeper"):
@@ -124,6 +132,13 @@ def test_show_gives_a_hands_seed_and_winner(command, save):
     ends = [record.final_position() for record in finished_game().game.history]
     assert [hand["winner"] for hand in shown["hands"]] == [e.win and e.win.seat for e in ends]
     assert shown["hand"]["seed"] == "1"
+    seedless = making.position(making.without_secrets(play(new_game(), hands=1)))
+    assert command("show", "--json", seedless.code()).json["hand"]["seed"] is None
+
+
+def test_a_result_is_played_with_the_receivers_clock():
+    result = making.result(finished_game(), 1)
+    assert playing.game_to_play(result, options=Options(timeout=3)).game.options.timeout == 3
 
 
 def test_a_hand_cannot_be_picked_where_there_is_none(command):
@@ -149,11 +164,13 @@ def test_a_game_with_nobody_seated_is_shared_with_four_players():
     empty = making.position(evolve(play(new_game(), steps=5), people=()))
     for document in (alone, empty):
         assert [player["id"] for player in document.data["classical"]["players"]] == [1, 2, 3, 4]
+        assert "manager" not in document.data["classical"]
 
 
-@pytest.mark.parametrize(("matches", "seed"), [(1, 1), (2, None)])
-def test_seeds_are_told_only_after_the_last_match(matches, seed):
-    told = making.without_secrets(evolve(finished_game(), tournament=Tournament(5, matches)))
+@pytest.mark.parametrize(("played", "matches", "seed"), [(0, 1, 1), (0, 2, None), (1, 2, 1)])
+def test_seeds_are_told_only_after_the_last_match(played, matches, seed):
+    tournament = Tournament(5, matches, ((0, 0, 0, 0),) * played)
+    told = making.without_secrets(evolve(finished_game(), tournament=tournament))
     assert (told.game.schedule.seed, told.game.history[0].wall.seed) == (seed, seed)
 
 
@@ -171,3 +188,60 @@ def test_a_file_has_names_as_typed_and_a_field_to_a_line():
     text = making.resume(new_game(people=(Person(1, "東風"), *PEOPLE[1:]))).json()
     assert '\n      {"id": 1, "name": "東風"},\n' in text
     assert '\n    "seed": "1",\n' in text
+
+
+def test_the_deal_of_another_apps_branch_starts_afresh():
+    fork = {"requires": ["event-log", "branch"], "events": [{}], "game.branchPointIndex": 1}
+    document = mjpf.read(edited(FOREIGN, FOREIGN_RESUME | fork | {"game.recordSeat": 0}))
+    assert mjpf.deal_of(document).data["game"] == FOREIGN["game"]
+
+
+def test_only_a_record_of_play_must_announce_a_seat_taken_over():
+    taken = {"game.recordSeat": 3}
+    foreign = {"kind": "result", "requires": ["result"], "result": {}}
+    assert mjpf.read(edited(FOREIGN, foreign | taken)).kind == "result"
+    assert mjpf.read(edited(mjpf.deal(1).data, taken)).kind == "deal"
+    with pytest.raises(RecordError, match="taken over"):
+        mjpf.read(edited(making.result(finished_game(), 1).data, taken))
+
+
+def test_show_has_a_deals_wind_and_invents_no_matches(command):
+    def shown(data):
+        return command("show", "--json", "-", stdin=data).json
+
+    assert shown(edited(mjpf.deal(1).data, {"classical.wind": 2}))["wind"] == 2
+    assert shown(edited(FOREIGN, {}))["wind"] == 0
+    assert shown(edited(FOREIGN, {**BUNDLE, "tournament": {"seed": "1"}}))["matchSeeds"] == []
+
+
+def opened_with(east):
+    """A hand in which East is dealt these tiles and is about to move. The rest are in order."""
+    held = [*parse_tiles(east)]
+    rest = sorted([*PLAYING] * 4)
+    for tile in held:
+        rest.remove(tile)
+    saved = new_game(Flowers=0)
+    wall = Wall.from_tiles(held + rest, bytes([0] * 14 + [1, 2, 3] * 13))
+    saved.game.deal(wall)
+    for seat in range(4):
+        saved.game.play(seat, mv.FinishOpening())
+    return saved
+
+
+def test_a_hand_won_on_the_deal_names_easts_last_tile():
+    saved = opened_with("123B 456B 789B 123D RD RD")
+    saved.game.play(0, mv.MahJong())
+    # The second red dragon: copies take their ids in the wall's order.
+    won = {"mahJong": {"seat": 0, "tile": {"id": 31 * 4 + 1, "kind": "RD"}}}
+    assert making.resume(saved).data["events"][-1] == won
+
+
+def test_a_swapped_tile_keeps_its_id_in_the_wall():
+    saved = opened_with("123B 456B 789B 123D RD WD")
+    red, green, white = parse_tiles("RD GD WD")
+    saved.game.play(0, mv.SwapTile(red, green))
+    saved.game.play(0, mv.SwapTile(white, red))  # the three other reds lie before that one
+    for _ in range(3):
+        saved.game.play(0, mv.SwapTile(saved.game.hand.position.holdings[0].tiles[0], red))
+    swaps = [event["swap"] for event in making.resume(saved).data["events"][4:]]
+    assert [swap["new"]["id"] for swap in swaps[1:]] == [red * 4 + n for n in (1, 2, 3, 0)]
