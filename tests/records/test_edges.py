@@ -46,7 +46,9 @@ def test_a_number_is_taken_up_to_its_bounds_and_no_further(unstarted, path, leas
     for number in (least, most):
         mjpf.check(mjpf.read(edited(unstarted, {path: number})))
     for number in (least - 1, most + 1):
-        with pytest.raises(RecordError, match=f"{path.split('.')[-1]} must be .*from"):
+        with pytest.raises(
+            RecordError, match=f"{path.split('.')[-1]} must be .*from {least} to {most}\\b"
+        ):
             mjpf.check(mjpf.read(edited(unstarted, {path: number})))
 
 
@@ -79,7 +81,9 @@ def test_an_earlier_hand_has_no_moves_after_its_end(resume):
         mjpf.check(mjpf.read(edited(resume, {"classical.earlier.0.moves": moves})))
 
 
-def test_check_reads_the_options_of_a_deal():
+def test_check_reads_the_options_of_a_deal_and_the_seed_of_a_bundle():
+    with pytest.raises(RecordError, match='no "seed"'):
+        mjpf.check(mjpf.read(edited(FOREIGN, {**BUNDLE, "tournament": {}})))
     with pytest.raises(RecordError, match="no option called"):
         mjpf.check(mjpf.read(edited(mjpf.deal(1).data, {"classical.options": {"Jokers": 1}})))
 
@@ -141,8 +145,9 @@ def test_a_result_is_played_with_the_receivers_clock():
     assert playing.game_to_play(result, options=Options(timeout=3)).game.options.timeout == 3
 
 
-def test_a_hand_cannot_be_picked_where_there_is_none(command):
+def test_a_flag_that_cannot_apply_is_refused(command):
     command("show", making.resume(new_game()).code(), "--hand", 1).refused("no hand on record")
+    command("show", making.resume(new_game()).code(), "--tiles", 136).refused("played with")
     command("convert", mjpf.deal(1).code(), "-", "--hand", 1).refused("no hands")
 
 
@@ -214,14 +219,14 @@ def test_show_has_a_deals_wind_and_invents_no_matches(command):
     assert shown(edited(FOREIGN, {**BUNDLE, "tournament": {"seed": "1"}}))["matchSeeds"] == []
 
 
-def opened_with(east):
-    """A hand in which East is dealt these tiles and is about to move. The rest are in order."""
-    held = [*parse_tiles(east)]
+def opened_with(east, south=""):
+    """A hand dealt these tiles, with East about to move. The rest are in order."""
+    held = [*parse_tiles(f"{east} {south}")]
     rest = sorted([*PLAYING] * 4)
     for tile in held:
         rest.remove(tile)
     saved = new_game(Flowers=0)
-    wall = Wall.from_tiles(held + rest, bytes([0] * 14 + [1, 2, 3] * 13))
+    wall = Wall.from_tiles(held + rest, bytes([0] * 14 + [1] * 13 + [2, 3] * 13))
     saved.game.deal(wall)
     for seat in range(4):
         saved.game.play(seat, mv.FinishOpening())
@@ -245,3 +250,12 @@ def test_a_swapped_tile_keeps_its_id_in_the_wall():
         saved.game.play(0, mv.SwapTile(saved.game.hand.position.holdings[0].tiles[0], red))
     swaps = [event["swap"] for event in making.resume(saved).data["events"][4:]]
     assert [swap["new"]["id"] for swap in swaps[1:]] == [red * 4 + n for n in (1, 2, 3, 0)]
+
+
+def test_going_out_after_a_pung_names_the_tile_that_was_claimed():
+    saved = opened_with("123B 456B 789B 123D RD WD", "123C 456C 789C 99D RD RD")
+    [red] = parse_tiles("RD")
+    moves = [mv.Discard(red), mv.Pung(), mv.Pass(), mv.Pass()]
+    for seat, move in [*enumerate(moves), (1, mv.MahJong())]:
+        saved.game.play(seat, move)
+    assert making.resume(saved).data["events"][-1]["mahJong"]["tile"]["id"] == red * 4
