@@ -1,9 +1,14 @@
 """A byte stream cut into frames, each holding one message."""
 
+import re
+
 from protocol.codec import ProtocolError
 
 MAX_REQUEST_BYTES = 4096
 MAX_NOTICE_BYTES = 65536
+
+# What nearly every read holds.
+_ONE_SHORT_LINE = re.compile(rb"(\w[\w -]{0,31})\r?\n").fullmatch
 
 
 class Framer:
@@ -26,6 +31,12 @@ class Framer:
 
         Raises `ProtocolError` for a message over the limit; the stream is then beyond repair.
         """
+        if (
+            len(data) <= self._limit
+            and (plain := _ONE_SHORT_LINE(data))
+            and not (self._unread or self._continued)
+        ):
+            return [plain[1]]
         lines = (self._unread + data).split(b"\n")
         self._unread = lines.pop()
         frames = []

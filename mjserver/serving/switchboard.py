@@ -59,7 +59,7 @@ class Switchboard:
         self.lines: dict[Peer, Line] = {}
         self.messages = 0
         self.dropped = 0
-        self.pending: list[Peer] = []
+        self.pending: dict[Peer, object] = {}
         self._lobby, self._on_fault, self._wire_log = lobby, on_fault, wire_log
         self._selector = selectors.DefaultSelector()
         self._numbers = count(1)
@@ -154,19 +154,18 @@ class Switchboard:
 
     def flush(self, now: float, *, at_tables_too: bool = True) -> None:
         """Send what the peers have been told. Hanging up on one may give others more to hear."""
-        peers = self.pending.copy()
+        peers, lines = [*self.pending], self.lines
         self.pending.clear()
+        if not at_tables_too:
+            self.pending.update((peer, None) for peer in peers if peer.has_sat)
+            peers = [peer for peer in peers if not peer.has_sat]
         for peer in peers:
-            line = self.lines.get(peer)
-            if line is None:
-                continue
-            if peer.has_sat and not at_tables_too:
-                self.pending.append(peer)
+            if (line := lines.get(peer)) is None:
                 continue
             if outbox := peer.outbox:
                 self.send(now, line, outbox)
                 outbox.clear()
-            if peer.closing and peer in self.lines and peer not in self._lingering:
+            if peer.closing and peer in lines and peer not in self._lingering:
                 self._lingering[peer] = now + LINGER_SECONDS
                 self._drain(now, line)
 

@@ -1,7 +1,6 @@
 """A connection as the tables see it: who it says it is, and what is waiting to go to it."""
 
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from attrs import Factory, define, field
@@ -41,7 +40,7 @@ class Wishes:
 
 @define(eq=False)
 class Peer:
-    pending: "list[Peer]" = field(repr=False)
+    pending: "dict[Peer, object]" = field(repr=False)
     """Shared by all peers: those with something to send, or to be closed."""
     origin: str = ""
     outbox: bytearray = Factory(bytearray)
@@ -61,7 +60,9 @@ class Peer:
     _allowance_at: float = -math.inf
 
     def write(self, data: bytes) -> None:
-        write_to_all((self,), data)
+        if not self.closing:
+            self.outbox += data
+            self.pending[self] = None
 
     def send(self, *notices: Notice) -> None:
         self.write(b"".join(map(encode, notices)))
@@ -70,7 +71,7 @@ class Peer:
         """Hang up once what has been written is sent."""
         if not self.closing:
             self.closing = True
-            self.pending.append(self)
+            self.pending[self] = None
 
     def spend(self, now: float, cost: float) -> bool:
         """Take from the allowance, if it has enough."""
@@ -80,11 +81,3 @@ class Peer:
             return False
         self._allowance -= cost
         return True
-
-
-def write_to_all(peers: Iterable[Peer], data: bytes) -> None:
-    for peer in peers:
-        if not peer.closing:
-            if not peer.outbox:
-                peer.pending.append(peer)
-            peer.outbox += data

@@ -125,6 +125,7 @@ def _set_player_option(table: Table, peer: Peer, request: rq.SetPlayerOption) ->
             table.voice.set_pace(table.rules.pause)
         case "InfoTiles":
             peer.info_tiles = bool(request.value)
+            table.info_tiles = True
         case "LocalTimeouts" if request.value:
             peer.local_timeouts = True
             asking = [p for p in table.players if p.peer and p.peer.local_timeouts]

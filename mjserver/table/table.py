@@ -61,6 +61,8 @@ class Table:
     salt: str = ""
     """Of the seed that was promised for the hand in play."""
     local_timeouts: bool = False
+    info_tiles: bool = False
+    """Whether anybody has ever asked for InfoTiles."""
     revision: int = 0
     """Goes up with each change to be stored, other than a move."""
     now: float = 0.0
@@ -222,7 +224,8 @@ class Table:
             return True
         if isinstance(events[0], ev.ChowGranted):  # only asked for its place once more
             return False
-        self._tell_tiles(position, events)
+        if self.info_tiles:
+            self._tell_tiles(position, events)
         if game.hand is None:
             self._end_hand(position, hand.wall)
         elif isinstance(last, ev.OpeningFinished) and position.phase is Phase.TURN:

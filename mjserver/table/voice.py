@@ -8,7 +8,7 @@ from functools import lru_cache
 from mjserver.rules import events as ev
 from mjserver.rules.events import Event, visible_to
 from mjserver.rules.moves import Seat
-from mjserver.table.peer import Peer, write_to_all
+from mjserver.table.peer import Peer
 from mjserver.wire.events import notice_for
 from protocol.codec import encode
 from protocol.notices import Notice
@@ -83,18 +83,23 @@ class Voice:
 
     def announce(self, events: Sequence[Event], ids: tuple[int, ...], now: float | None) -> None:
         """Tell each listener its share of the events. With no time given, do not pace them."""
+        audience = self.audience
         for event in events:
             if self.delay and now is not None and event.__class__ in _MOVEMENTS:
                 self._wait_for_movement(now, _MOVEMENTS[event.__class__])
             words = (_common_words_for if event.__class__ in _COMMON else _words_for)(event, ids)
-            if isinstance(words, dict):
-                for peer, seat in self.audience.items():
-                    if data := words[seat]:
-                        self.write(peer, data)
-            elif self._held is None:
-                write_to_all(self.audience, words)
+            # Straight into the outboxes where that is possible: this runs for every move.
+            if self._held is not None:
+                for peer, seat in audience.items():
+                    self.write(peer, words if isinstance(words, bytes) else words[seat])
+            elif isinstance(words, bytes):
+                for peer in audience:
+                    peer.outbox += words
             else:
-                self._held.extend((self.heard_by, peer, words) for peer in self.audience)
+                for peer, seat in audience.items():
+                    peer.outbox += words[seat]
+        if audience:
+            peer.pending.update(audience)
 
     def release(self, now: float) -> None:
         """Send what has been held until now."""

@@ -106,7 +106,7 @@ class Parlour:
 
     def __init__(self, make_game=None, **rules):
         self.now = 1000.0
-        self.pending, self.guests = [], {}
+        self.pending, self.guests = {}, {}
         self.reports, self.closings, self.orders, self.files = [], [], [], {}
         make_game = make_game or (lambda: SavedGame(new_game(NumRounds=1)))
         self.hall = Hall(HouseRules(**rules), self, make_game)
@@ -132,7 +132,7 @@ class Parlour:
 
     def deliver(self):
         while self.pending:
-            peer = self.pending.pop(0)
+            peer, _ = self.pending.popitem()
             self.guests[peer].take(peer.outbox)
             peer.outbox.clear()
 
