@@ -53,11 +53,12 @@ class Chronicle:
         """Take in what the follower has just heard. Returns what is worth announcing."""
         view = self._follower.view
         match notice:
+            case nt.Message(sender=0) if view and view.phase is Phase.OVER:
+                # Such as a challenge's verdict, or a tournament's standings.
+                said = self.results.get(view.standing.hands, {}).get("remarks", [])
+                self._add_to_result(view, remarks=[*said, notice.text[:MAX_CHAT]][:MAX_REMARKS])
+                self.note(notice.text)
             case nt.Message():
-                # A challenge's verdict and a tournament's standings belong with the result.
-                if not notice.sender and view and (result := self.results.get(view.standing.hands)):
-                    remarks = [*result.get("remarks", ()), notice.text[:MAX_CHAT]][:MAX_REMARKS]
-                    self.results[view.standing.hands] = {**result, "remarks": remarks}
                 return self.note(notice.text, notice.sender, notice.addressee)
             case nt.Error():
                 return {"refusal": notice.text[:MAX_CHAT]}
@@ -72,8 +73,11 @@ class Chronicle:
                 self.last_view = None
                 hand = self._follower.standing.hands
                 self.results = {n: result for n, result in self.results.items() if n < hand}
-            case nt.SeedRevealed() if view and self._follower.unfair:
-                return self._warn_of_deal(view.standing.hands, self._follower.unfair)
+            case nt.SeedRevealed() if view and (fault := self._follower.unfair):
+                hand = view.standing.hands + 1
+                warning = f"Hand {hand} fails the check for a fair deal: {fault}."
+                self._add_to_result(view, unfair=warning)
+                self.note(warning)
         if event is None or view is None or isinstance(event, ev.OptionSet):
             return None
         self._keep_score(event, view)
@@ -114,11 +118,10 @@ class Chronicle:
         self._lines += 1
         return {"n": self._lines, **fields}
 
-    def _warn_of_deal(self, hand: int, fault: str) -> Json:
-        warning = f"Hand {hand + 1} fails the check for a fair deal: {fault}."
-        if hand in self.results:
-            self.results[hand] = {**self.results[hand], "unfair": warning}
-        return self.note(warning)
+    def _add_to_result(self, view: View, **more: object) -> None:
+        """It makes a new one, since a page is sent only what differs from what it has."""
+        if result := self.results.get(view.standing.hands):
+            self.results[view.standing.hands] = {**result, **more}
 
     def _is_news(self, draw: ev.Drew) -> bool:
         """Only one's own draws are, once the deal is over."""

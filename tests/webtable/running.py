@@ -44,7 +44,8 @@ def running(folder, *flags, port=0):
             finally:
                 site.stop()
         errors.seek(0)
-        assert not errors.read()
+        written = errors.read()
+        assert not written, written
 
 
 class Site:

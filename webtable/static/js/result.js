@@ -73,15 +73,16 @@ export function ResultDialog({ result: given }) {
     html`
       <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
       <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}
-    ${last && !state.about.remote && html`<${Button} kind="primary" data-first onClick=${goHome}>Back to the start<//>`}
-    ${!given && table.must_ready
+    ${last && !state.about.remote
+      ? html`<${Button} kind="primary" data-first onClick=${goHome}>Back to the start<//>`
+      : !given && table.must_ready
       ? html`<${Button} kind="primary" data-first aria-keyshortcuts="R" onClick=${() => press("ready")}>${readyLabel()}<//>`
       : html`<${Button} data-first onClick=${closeDialog}>${given ? "Done" : "See the table"}<//>`}`;
   return html`
     <${Dialog} kind="result" title=${title} footer=${footer}
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
       ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}
-      ${result.remarks?.map((remark) => html`<p class="remark">${remark}</p>`)}
+      ${result.remarks?.map((text) => html`<${text.includes("\n") ? "pre" : "p"} class="remark">${text}<//>`)}
       <ol class="hands">
         ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${seat === winner} />`)}
       </ol>
