@@ -2,8 +2,10 @@
 
 import ipaddress
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import urlsplit
 
+import trio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -31,13 +33,15 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
+            # Hypercorn raises this if it is closing a connection whose client has just gone.
+            with suppress(trio.BusyResourceError):
+                await send(message)
 
         reason = None if scope["type"] == "lifespan" else self._why_not(scope)
         if reason is None:
             await self._app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
+            await send_with_headers({"type": "websocket.close"})
         else:
             await PlainTextResponse(reason, 403)(scope, receive, send_with_headers)
 

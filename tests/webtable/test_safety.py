@@ -3,9 +3,12 @@
 import json
 
 import pytest
+import trio
+from starlette.responses import PlainTextResponse
 
 from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
 from webtable.app import MAX_BODY_BYTES
+from webtable.guard import Guard
 from webtable.messages import MAX_MESSAGE_BYTES
 from webtable.parlour import MAX_TABLES_A_VISITOR
 
@@ -71,6 +74,17 @@ def test_a_bad_request_gets_one_line(site, body):
 def test_an_upload_past_the_limit_is_refused_before_it_is_read(site):
     status, _, text = site.fetch("/api/open", "", **{"Content-Length": str(MAX_BODY_BYTES + 1)})
     assert (status, text) == (400, "A file can have up to 16 MiB")
+
+
+def test_a_client_that_goes_during_its_answer_is_no_error():
+    async def closing(message):
+        tried.append(message["type"])
+        raise trio.BusyResourceError
+
+    tried = []
+    scope = {"type": "http", "method": "GET", "headers": [(b"host", b"localhost")]}
+    trio.run(Guard(PlainTextResponse("hello"), []), scope, None, closing)
+    assert tried == ["http.response.start", "http.response.body"]
 
 
 def test_what_is_no_document_is_named_as_such(site):
