@@ -2,7 +2,6 @@
 
 import hashlib
 import random
-import threading
 import time
 import traceback
 from collections.abc import Sequence
@@ -19,9 +18,6 @@ from mjserver.rules.wall import Wall
 from robots.arena.table import play_out
 from robots.strategy import Strategy, StrategyError
 from robots.tiers import strategy_for
-
-# A cluster's worker may have several threads, and they would share the `random` module.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 @frozen
@@ -107,8 +103,7 @@ class Contest:
         """Stops at the first fault."""
         hands = []
         for number in numbers:
-            with _ONE_AT_A_TIME:
-                shares = self.play(number, self.hand(number))
+            shares = self.play(number, self.hand(number))
             if isinstance(shares, Fault):
                 return shares
             hands.append(shares)

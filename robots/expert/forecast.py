@@ -46,7 +46,7 @@ class Forecast:
 
 def forecast(view: View, moves: Sequence[Move | None]) -> list[Forecast]:
     """For legal moves, or for None, which is the hand as it stands."""
-    judge = Judge(view, Wizard.network)
+    judge = Judge(view)
     playing_on = [move for move in moves if move != mv.MahJong()]
     found = dict(zip(playing_on, _playing_on(judge, playing_on), strict=True)) if playing_on else {}
     return [found.get(move) or _going_out(judge) for move in moves]
@@ -77,7 +77,13 @@ def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
         if not view.options.no_limit:
             score = min(score, view.options.score_limit)
         outlook = outlook_of(view, (counts, melds))
-        found = Forecast(outlook, float(ahead[WIN]), round(score), float(values[place]), tile)
+        found = Forecast(
+            outlook,
+            float(ahead[WIN]),
+            round(score),
+            float(values[place] - choices.haste[place]),
+            tile,
+        )
         if tile != HIDDEN:
             danger = float(1 - np.prod(1 - judge.reading.waits[:, tile]))
             found = evolve(found, danger=danger, cannon=bool(by_sets[:, tile].any() or fresh[tile]))

@@ -13,15 +13,19 @@ from mjserver.rules.view import View
 from protocol.tiles import BONUS, HIDDEN, PLAYING, Tile
 from robots.distance import wonders
 from robots.expert import layout as at
-from robots.expert.features import features
+from robots.expert.features import Features, features
 from robots.expert.layout import Hands
 from robots.expert.network import Floats, fitted
+from robots.expert.plans import ANY, PAIRS
 from robots.expert.prospects import LOSS, LOSS_SCORE, WIN, WIN_SCORE, prospects
 from robots.expert.rivals import LONGEST_HAND, Reading, pace, read_rivals, rivals_of, shown_by
 from robots.outlook import kept_after
 
 # A rival's final score over what their declared tiles are worth now.
 _WINNER_GROWTH, _LOSER_GROWTH = 1.7, 8.0
+# Taking the best of many estimates favours the slow, rich hands whose worth is least sure. These
+# points lean the other way: for the chance to win, the live tiles that help, and each tile nearer.
+_FOR_WIN, _FOR_LIVE, _FOR_STEP = 100, 8, 25
 # The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
 _WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
 
@@ -35,6 +39,8 @@ class Choices:
     """HIDDEN where nothing is discarded."""
     hands: Hands
     prospects: Floats
+    haste: Floats
+    """Points to add for speed, when choosing."""
 
     def best_of_each(self, values: Floats) -> list[int]:
         """For each move, the place of its best hand."""
@@ -45,8 +51,8 @@ class Choices:
 class Judge:
     """Judges one position, in points, by the seat's own stakes and the game's options."""
 
-    def __init__(self, view: View, network: str) -> None:
-        self.view, self._network = view, fitted(network)
+    def __init__(self, view: View) -> None:
+        self.view = view
         options, rivals = view.options, rivals_of(view)
         # Bonus tiles in hand are as good as declared.
         bonus = (*view.mine.bonus, *(tile for tile in BONUS if view.mine.counts[tile]))
@@ -80,8 +86,10 @@ class Judge:
         self.worth[LOSS] = -likely @ (paid * stakes * scores + self.owed_to_losers)
         self.worth[LOSS_SCORE] = likely @ self.against_losers
 
-    def prospects(self, hands: Hands, settings: Floats) -> Floats:
-        return prospects(self._network, features(hands, settings))
+    def prospects(self, seen: Features) -> Floats:
+        """The mean of two networks, which errs less than either."""
+        mean: Floats = 0.5 * (prospects(fitted("mild"), seen) + prospects(fitted("stern"), seen))
+        return mean
 
     def choices(self, moves: Sequence[Move | None]) -> Choices:
         """None stands for the hand as it is."""
@@ -107,10 +115,14 @@ class Judge:
         indices, thrown, gaps = np.array(rows).T
         stacked, settings = np.array(hands), np.tile(self.setting, (len(hands), 1))
         settings[:, at.GAP] = gaps
-        ahead = self.prospects(stacked, settings)
+        seen = features(stacked, settings)
+        ahead = self.prospects(seen)
+        live = np.log1p(seen.helps[ANY] @ self.setting[at.UNSEEN])
+        missing = np.minimum(seen.missing[ANY], seen.missing[PAIRS])
+        haste = _FOR_WIN * ahead[:, WIN] + _FOR_LIVE * live - _FOR_STEP * missing
         if not view.mine.melds and wonders(view.mine.counts)[0] < len(_WONDERS):
             self._allow_for_wonders(stacked, ahead)
-        return Choices(indices, thrown, stacked, ahead)
+        return Choices(indices, thrown, stacked, ahead, haste * self.stakes.sum() / 4)
 
     def _gap_after(self, move: Move | None) -> int:
         view = self.view

@@ -6,6 +6,7 @@ from mjserver.rules.position import Source
 from protocol.tiles import Tile
 from robots.distance import nearest
 from robots.expert import layout as at
+from robots.expert.features import features
 from robots.expert.judge import Judge
 from robots.expert.layout import Hands
 from robots.expert.network import Floats
@@ -30,7 +31,7 @@ def corrections(judge: Judge, hands: Hands, spare: list[Tile]) -> Floats:
     settings[np.arange(len(left)), tiles[origins]] -= 1
     settings[: len(left), at.GAP] = 3
     settings[: len(left), at.LIVE] -= 1
-    values = judge.prospects(np.vstack([left, hands]), settings) @ judge.worth
+    values = judge.prospects(features(np.vstack([left, hands]), settings)) @ judge.worth
     starts = np.searchsorted(origins, np.arange(len(drawn)))
     best = np.maximum.reduceat(values[: len(left)], starts).reshape(len(hands), -1)
     view = judge.view

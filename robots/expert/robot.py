@@ -23,24 +23,24 @@ _FOLLOWING = 4
 class Expert(Robot):
     """Takes the move with the best expected settlement, less what its discard gives away."""
 
-    network = "values"
     carefree = 24
     """For so many discards of a hand it saves the work of reading its rivals."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        judge = Judge(view, self.network)
+        judge = Judge(view)
         choices = judge.choices(moves)
         values = self.values(judge, choices)
         return [float(values[place]) for place in choices.best_of_each(values)]
 
     def values(self, judge: Judge, choices: Choices) -> Floats:
-        return choices.prospects @ judge.worth - risks(judge, choices, self.carefree)
+        return (
+            choices.prospects @ judge.worth + choices.haste - risks(judge, choices, self.carefree)
+        )
 
 
 class Wizard(Expert):
-    """Has practised against harder rivals, and looks a draw ahead when discards are close."""
+    """Defends sooner, and looks a draw ahead when discards are close."""
 
-    network = "wizard"
     carefree = 12
 
     def values(self, judge: Judge, choices: Choices) -> Floats:

@@ -1,4 +1,4 @@
-"""Fit robots/data/pace.npz and rivals.npz to games that a server logged with --logfile.
+"""Fit robots/data/pace.npz and rivals.npz to games that xmj's server logged with --logfile.
 
 Usage: python scripts/training/rivals.py FOLDER_TO_WRITE LOG...
 """
@@ -92,6 +92,8 @@ def fit(path, inputs, truth, widths, slope):
 
 def main(folder, *logs):
     hands = [hand for log in logs for hand in logged_hands(log)]
+    if not hands:
+        sys.exit("These logs hold no finished hand in the format of xmj's server")
     rows = np.array([row for hand in hands for row in pace_samples(*hand)])
     inputs, truth = pace_inputs(rows[:, 0], rows[:, 1]), rows[:, 2:].astype("f4")
     fit(folder / "pace.npz", inputs, truth, [6, 2], lambda outputs, truth: chance(outputs) - truth)

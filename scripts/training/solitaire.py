@@ -41,7 +41,7 @@ class Rivals:
 
 MILD = Rivals((0.7, 0.4, 0, 0.1, 0.6), whim=0.6, skipping=0, speed=1)
 STERN = Rivals((0.1, 0.1, 0, 0.3, 0.8), whim=1.0, skipping=0.08, speed=1.15)
-"""Set so that their discards, and the wins of a robot that plays for speed, are as in real games."""
+"""Set so that their discards, and the wins of a robot playing for speed, are as in real games."""
 
 
 def meld_for(action):

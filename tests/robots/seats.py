@@ -1,5 +1,7 @@
-"""Views of staged positions, and hands played out in memory."""
+"""Views of staged positions, hands played out in memory, and the reference's table."""
 
+import subprocess
+from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 
 from mjserver.rules.options import Options
@@ -12,6 +14,8 @@ from robots.arena.contest import Contest
 from robots.arena.table import play_out
 from robots.tiers import robot_for
 from tests.rules.staging import SOUTH
+from tests.support import needs
+from tests.support.servers import started
 
 
 def view_of(table, seat=SOUTH):
@@ -36,3 +40,16 @@ def hands_played_by(strategy, count):
         others = robot_for("basic")
         play_out(hand, [others, strategy, others, others])
         yield hand
+
+
+@contextmanager
+def reference_table(folder, robots):
+    """The reference's server for one round, on folder/s and logging to folder/log."""
+    programs, address = needs.reference(), ["--server", folder / "s"]
+    (folder / "short").write_text("GameOption 0 NumRounds nat 0 1 1 rounds\n")
+    flags = ["--seed", "3", "--option-file", folder / "short", "--logfile", folder / "log"]
+    with ExitStack() as running:
+        server = started([programs / "mj-server", *address, *flags], stdout=subprocess.PIPE)
+        running.enter_context(server).stdout.readline()
+        robot = [programs / "mj-player", *address]
+        yield [running.enter_context(started(robot)) for _ in range(robots)]

@@ -26,6 +26,10 @@ class Dice(Strategy):
         print("thinking aloud")
         return random.choice(moves)
 
+class OwnDice(Strategy):
+    def choose(self, view, moves):
+        return random.Random(self.seed + view.serial).choice(moves)
+
 class Cheat(Strategy):
     def choose(self, view, moves):
         return MahJong() if view.seat == 2 and view.standing.wind else moves[0]
@@ -99,11 +103,16 @@ def test_the_figures_are_those_of_the_hands():
     assert gains[ours["best_hand"] - 1] == max(gains)
 
 
-def test_any_number_of_workers_or_a_cluster_gives_one_result():
-    distributed = needs.module("distributed")
+def test_any_number_of_workers_gives_one_result():
     line = "mine.py:Dice basic --hands 20 --json"
     alone = figures(invoke(f"{line} --workers 1").stdout)
     assert figures(run(f"mj-arena {line} --workers 2")) == alone
+
+
+def test_a_dask_cluster_gives_the_same_result():
+    distributed = needs.module("distributed")
+    line = "mine.py:OwnDice basic --hands 20 --json"
+    alone = figures(invoke(f"{line} --workers 1").stdout)
     place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=1, processes=False, **place) as cluster:
         assert figures(run(f"mj-arena {line} --scheduler {cluster.scheduler_address}")) == alone
@@ -111,7 +120,7 @@ def test_any_number_of_workers_or_a_cluster_gives_one_result():
 
 def test_a_saved_hand_is_the_one_that_was_played(folder):
     (folder / "rules").write_text("Flowers 0\n")
-    result = invoke("moderate basic --hand 6 --save six.mjpf --option-file rules --json")
+    result = invoke("moderate basic --hand 2 --save six.mjpf --option-file rules --json")
     (record,) = mjpf.read((folder / "six.mjpf").read_bytes()).hands
     assert not record.options.flowers
     assert record.final_position().changes[1] == figures(result.stdout)[0]["points"] != 0

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from protocol import notices as nt
 from robots.cli.player import player
+from tests.robots.seats import reference_table
 from tests.support import needs
 from tests.support.servers import PATIENCE, play, play_discards, serving, started, wait_for
 
@@ -57,16 +58,9 @@ def test_xmjs_command_line_plays_a_fairly_dealt_game_with_a_spectator(tmp_path, 
 
 
 def test_the_default_tier_plays_on_the_reference_server(tmp_path):
-    programs, address = needs.reference(), tmp_path / "s"
-    (tmp_path / "short").write_text("GameOption 0 NumRounds nat 0 1 1 rounds\n")
-    flags = ["--seed", "3", "--option-file", tmp_path / "short", "--logfile", tmp_path / "log"]
-    with ExitStack() as running:
-        argv = [programs / "mj-server", "--server", address, *flags]
-        running.enter_context(started(argv, **PIPES)).stdout.readline()
-        for _ in range(3):
-            running.enter_context(started([programs / "mj-player", "--server", address]))
-        argv = [*needs.command("mj-player"), "--address", address]
-        assert ending(running.enter_context(started(argv, **PIPES))) == (0, "", "")
+    argv = [*needs.command("mj-player"), "--address", tmp_path / "s"]
+    with reference_table(tmp_path, robots=3), started(argv, **PIPES) as ours:
+        assert ending(ours) == (0, "", "")
 
 
 def test_tls_a_password_file_and_a_named_table(tmp_path, one_round):

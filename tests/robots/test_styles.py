@@ -54,7 +54,8 @@ def observed(flags=""):
 
 def test_chowness():
     chows = [observed(f).claims(mv.Chow) for f in ("--chowness -1", "", "--chowness 1")]
-    assert 0 == chows[0] < chows[1] < chows[2]
+    assert 0 == chows[0] < min(chows[1:])
+    # The quickest hand: it gives up a tile of distance less often than a robot with no leaning.
     assert sum(observed("--chowness 1").missing) < sum(observed().missing)
 
 

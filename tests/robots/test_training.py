@@ -7,8 +7,9 @@ import zlib
 import numpy as np
 
 from robots.expert.network import DATA, fitted, read_network
+from tests.robots.seats import reference_table
 from tests.support.needs import ROOT
-from tests.support.servers import PATIENCE, run_server
+from tests.support.servers import PATIENCE
 
 
 def train(script, *arguments):
@@ -29,14 +30,13 @@ def test_the_distance_tables_are_the_scripts(tmp_path):
 
 
 def test_values_can_be_trained(tmp_path):
-    train("values.py", tmp_path / "values.npz", "1", "--hands", "32")
-    assert_fits_in_place(tmp_path / "values.npz")
+    train("values.py", tmp_path / "stern.npz", "1", "--hands", "32", "--stern")
+    assert_fits_in_place(tmp_path / "stern.npz")
 
 
 def test_rivals_can_be_fitted_to_a_log(tmp_path):
-    (tmp_path / "short").write_text("NumRounds 1\n")
-    flags = ["--seed", 1, "--option-file", "short", "--logfile", "log"]
-    assert run_server(tmp_path, "--robots", 4, "--tier", "basic", *flags).returncode == 0
+    with reference_table(tmp_path, robots=4) as players:
+        assert [player.wait(PATIENCE) for player in players] == [0] * 4
     train("rivals.py", tmp_path, tmp_path / "log")
     assert_fits_in_place(tmp_path / "pace.npz")
     assert_fits_in_place(tmp_path / "rivals.npz")
