@@ -34,6 +34,7 @@ def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
         assert_it_fits(ann)
     ann.page.set_viewport_size({"width": 640, "height": 360})  # small is quick to draw
     ann.page.keyboard.press("q")
+    ann.page.route("**/api/review", lambda route: route.fulfill(json=[]))  # slow, and not at issue
     ann.open(document(crowded())).press("Replay")
     ann.sees("The tiles are dealt")
     ann.page.keyboard.press("End")

@@ -18,7 +18,8 @@ const STEP_MS = 800;
 const goTo = (at) => changeReplay({ at: Math.max(0, Math.min(state.replay.frames.length - 1, at)) });
 
 function Differences() {
-  const { differences, at, frames, seat } = state.replay;
+  const { differences, failed, at, frames, seat } = state.replay;
+  if (failed) return html`<p class="note">This hand could not be reviewed.</p>`;
   if (!differences) return html`<p class="note">The strongest robot is looking through the hand…</p>`;
   const show = (difference) => {
     closeDialog();

@@ -8,16 +8,19 @@ export const changeReplay = (changes) => update({ replay: { ...state.replay, ...
 export const openReplay = (source) =>
   attempt(async () => {
     const found = await ask("replay", source);
-    update({ dialog: null, replay: { ...found, source: { ...source, hand: found.hand }, at: 0 } });
+    update({ dialog: null, replay: { ...found, source: { ...source, hand: found.hand }, at: 0, reviews: [] } });
     await reviewSeat(found.seat);
   });
 
 export async function reviewSeat(seat) {
-  const { source, frames, view_only } = state.replay;
-  changeReplay({ seat, differences: null });
+  const { source, frames, view_only, reviews } = state.replay;
+  changeReplay({ seat, differences: null, failed: false });
   if (view_only) return;
-  const found = (await attempt(() => ask("review", { ...source, seat }))) ?? [];
+  // A review is slow work, so each seat's is asked for once, unless that fails.
+  reviews[seat] ??= attempt(() => ask("review", { ...source, seat }));
+  const found = await reviews[seat];
+  if (!found) reviews[seat] = null;
   if (state.replay?.source !== source || state.replay.seat !== seat) return;
-  const differences = found.map((each) => ({ ...each, at: frames.findLastIndex(({ step }) => step <= each.step) }));
-  changeReplay({ differences });
+  const differences = found?.map((each) => ({ ...each, at: frames.findLastIndex(({ step }) => step <= each.step) }));
+  changeReplay({ differences, failed: !found });
 }
