@@ -223,6 +223,7 @@ class Store:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA wal_autocheckpoint = 0")
             self._checkpointer = opened.enter_context(closing(self._connect()))
+            self._appender = db.cursor()
             self._count()
             self._opened = opened.pop_all()
         self._unfolded: dict[int, int] = {}  # by game, its first entry past its mark; oldest first
@@ -262,26 +263,31 @@ class Store:
         self, games: list[tuple[Page, Sitting, SavedGame, bool]], moves: list[tuple[int, str]]
     ) -> None:
         """Commit whole games, open or not, and other games' latest moves; or none of them."""
-        db, entry = self._db, self._entry
-        rows = [(entry + n, *move) for n, move in enumerate(moves, 1)]
+        db = self._db
+        before = entry = self._entry
         try:
-            if games or len(rows) > 1:
+            # One statement is a transaction by itself, and most commits are of one.
+            if together := bool(games) or len(moves) > 1:
                 db.execute("BEGIN IMMEDIATE")
-            db.executemany("INSERT INTO journal VALUES (?, ?, ?)", rows)
-            for game in games:
-                self._write_game(*game)
-            db.commit()
+            for number, words in moves:
+                entry += 1
+                self._appender.execute(
+                    "INSERT INTO journal VALUES (?, ?, ?)", (entry, number, words)
+                )
+                self._unfolded.setdefault(number, before + 1)  # no later, should this be retried
+            if together:
+                for game in games:
+                    self._write_game(*game)
+                db.commit()
         except sqlite3.Error as error:
             db.rollback()
             raise RecordError(f"{self.path}: {error}") from error
-        self._entry += len(rows)
-        for entry, number, _ in rows:
-            self._unfolded.setdefault(number, entry)
+        self._entry = entry
         for page, _, saved, _ in games:
             page.hands = len(saved.game.history)
             self._unfolded.pop(page.number, None)
-        if self._entry // _TRIM_EVERY != (self._entry - len(rows)) // _TRIM_EVERY:
-            self._trim(len(rows))
+        if entry // _TRIM_EVERY != before // _TRIM_EVERY:
+            self._trim(entry - before)
 
     def _write_game(self, page: Page, sitting: Sitting, saved: SavedGame, is_open: bool) -> None:
         game = saved.game

@@ -11,6 +11,8 @@ from mjserver.rules.position import Phase
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall, WallError
 
+_OVER = Phase.OVER  # Python 3.11 is slow to look it up
+
 
 @define(eq=False)
 class Game:
@@ -49,7 +51,7 @@ class Game:
         events = hand.play(seat, move)
         position = hand.position
         self.options = position.options
-        if position.phase is Phase.OVER:
+        if position.phase is _OVER:
             before = self.standing
             self.history.append(hand.record())
             self.hand = None

@@ -23,6 +23,7 @@ MAX_MOVES = 1000
 """Play alone never reaches this. It keeps rulings from making a record grow without end."""
 
 _RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
+_CLAIMS, _TURN = Phase.CLAIMS, Phase.TURN  # Python 3.11 is slow to look these up
 # Four events in five are one of a few hundred, which are quicker found than made.
 _passed, _drew = cache(ev.Passed), cache(ev.Drew)
 
@@ -53,7 +54,7 @@ class Hand:
         self._events = []
         for index, seat in enumerate(self.wall.deal):
             self._emit(_drew(seat, self._tiles[index], False))
-        return self._hand_over_events()
+        return self._events
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
         """Make a move, or raise `IllegalMove` and change nothing.
@@ -61,18 +62,20 @@ class Hand:
         A pass that is out of place, and showing no tiles, are ignored: they give no events.
         """
         position = self.position
-        phase = position.phase
+        phase, self._events = position.phase, []
         if isinstance(move, _RULINGS):
             self._rule(seat, move)
         elif reason := why_not(position, seat, move):
             if isinstance(move, mv.Pass) or self._has_nothing_to_show(seat, move):
                 return []
             raise IllegalMove(reason)
-        elif phase is Phase.CLAIMS:
+        elif phase is _CLAIMS:
             self._answer(seat, move)
+        elif phase is _TURN:
+            self._move_in_turn(seat, move)
         elif phase is Phase.PLACING:
             self._take(seat, move)
-        elif phase is not Phase.DECLARING:
+        elif phase is Phase.OPENING:
             self._move_in_turn(seat, move)
         elif self._has_nothing_to_show(seat, move):
             return []
@@ -83,11 +86,7 @@ class Hand:
             isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
         ):
             self.moves.append(write_move(seat, move))
-        return self._hand_over_events()
-
-    def _hand_over_events(self) -> list[ev.Event]:
-        events, self._events = self._events, []
-        return events
+        return self._events
 
     def _emit(self, event: ev.Event) -> None:
         self.position.apply(event)

@@ -25,6 +25,7 @@ TAKEN_SHAPES: dict[type, Shape] = {
 _STRICT_AFTER_CLAIM = 1010  # protocol versions at which the rules changed
 _ADD_TO_CLAIMED_PUNG = 1110
 
+_CLAIMS = Phase.CLAIMS  # Python 3.11 is slow to look it up
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
 _CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
 _CHOWS = [mv.Chow(place) for place in PLACES]
@@ -34,7 +35,7 @@ _PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
 def why_not(position: Position, seat: Seat, move: Move) -> str | None:
     """Why the rules refuse the move, or None if they allow it."""
     phase = position.phase
-    if phase is Phase.CLAIMS:
+    if phase is _CLAIMS:
         return _why_not_answer(position, seat, move)
     if phase is Phase.TURN or phase is Phase.OPENING:
         return _why_not_in_turn(position, seat, move)

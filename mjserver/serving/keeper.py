@@ -74,13 +74,14 @@ class Keeper:
         """Commit what is new at these tables. After a `RecordError`, give them again."""
         games: list[tuple[Page, Sitting, SavedGame, bool]] = []
         moves: list[tuple[int, str]] = []
+        moved: list[tuple[_Kept, int]] = []
         written: list[tuple[Table, _Kept]] = []
         for table in tables:
             kept, hand = self._kept.get(table), table.saved.game.hand
             if kept and kept.revision == table.revision and not table.closed:
-                if hand and len(hand.moves) > kept.moves:
+                if hand and (count := len(hand.moves)) > kept.moves:
                     moves.append((kept.page.number, " ".join(hand.moves[kept.moves :])))
-                    written.append((table, kept))
+                    moved.append((kept, count))
             elif kept or ((table.started or table.note) and not table.closed):
                 if kept and kept.saved is not table.saved:  # a match has ended, or a save is loaded
                     games.append((kept.page, kept.sitting, kept.saved, False))
@@ -88,8 +89,10 @@ class Keeper:
                 kept = _Kept(page, table.saved, _sitting_at(table))
                 games.append((page, kept.sitting, kept.saved, not table.closed))
                 written.append((table, kept))
-        if written:
+        if moves or games:
             self.store.write(games, moves)
+        for kept, count in moved:
+            kept.moves = count
         for table, kept in written:
             hand = table.saved.game.hand
             kept.revision, kept.moves = table.revision, len(hand.moves) if hand else 0

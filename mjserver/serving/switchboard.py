@@ -6,10 +6,14 @@ the same for one message as for hundreds, and a connection needs no task of its 
 
 import errno
 import math
+import os
+import select
 import selectors
 import socket
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from selectors import EVENT_READ, EVENT_WRITE
 
@@ -33,7 +37,8 @@ LINGER_SECONDS = 2.0
 """How long a client has to read our last words and hang up."""
 _ACCEPTS_A_TURN = 64
 _LULL_SECONDS = 0.001
-_SPELL_SECONDS = 0.004
+_SPELL_SECONDS = 0.01
+_SOCKETS_A_TURN = 40
 
 log = structlog.get_logger()
 
@@ -62,6 +67,7 @@ class Switchboard:
         self.pending: dict[Peer, object] = {}
         self._lobby, self._on_fault, self._wire_log = lobby, on_fault, wire_log
         self._selector = selectors.DefaultSelector()
+        self._watched: dict[int, Line] = {}
         self._numbers = count(1)
         self._listeners: list[socket.socket] = []
         self._deaf_until = math.inf
@@ -112,35 +118,32 @@ class Switchboard:
         A server that is `alone` in its process stays here while messages follow each other
         closely, since a trip through trio costs more than a move does.
         """
-        select = self._selector.select
         descriptor = self._selector.fileno()  # type: ignore[attr-defined,unused-ignore]
         clock = trio.lowlevel.current_clock().current_time
-        while True:
-            await trio.lowlevel.wait_readable(descriptor)
-            now, ready = clock(), select(0)
-            until = now + _SPELL_SECONDS * alone
-            while ready:
-                # Passes that decide nothing go out, and are stored, with the one that does.
-                if self._serve(now, ready):
-                    answer(now)
-                ready = select(_LULL_SECONDS) if now < until else []
-                now = clock()
-            settle()
+        with self._polling(descriptor) as poll:
+            while True:
+                await trio.lowlevel.wait_readable(descriptor)
+                now, ready = clock(), poll(0, _SOCKETS_A_TURN)
+                until = now + _SPELL_SECONDS * alone
+                while ready:
+                    urgent = False
+                    for number, _ in ready:
+                        urgent |= self._serve(now, number)
+                    # Passes that decide nothing go out, and are stored, with the one that does.
+                    if urgent:
+                        answer(now)
+                    ready = poll(_LULL_SECONDS, _SOCKETS_A_TURN) if now < until else []
+                    now = clock()
+                settle()
 
-    def _serve(self, now: float, ready: list[tuple[selectors.SelectorKey, int]]) -> bool:
-        """Returns whether anybody may be waiting for the outcome."""
-        urgent = False
-        for key, events in ready:
-            line = key.data
-            if line is None:
-                self._accept(now, key.fileobj)  # type: ignore[arg-type]
-                urgent = True
-                continue
-            if events & EVENT_WRITE and line.events:
-                self._drain(now, line)
-            if events & EVENT_READ and line.events:
-                urgent |= self._read(now, line)
-        return urgent
+    @contextmanager
+    def _polling(self, descriptor: int) -> Iterator[Callable[[float, int], list[tuple[int, int]]]]:
+        """On Linux, the selector's epoll without its wrapping, which costs as much as a pass."""
+        if sys.platform == "linux":
+            with select.epoll.fromfd(os.dup(descriptor)) as epoll:
+                yield epoll.poll
+        else:
+            yield lambda wait, _: [(key.fd, events) for key, events in self._selector.select(wait)]
 
     def tick(self, now: float) -> None:
         while self._napping and self._napping[0][0] <= now:
@@ -204,7 +207,17 @@ class Switchboard:
         self._lobby.make_room()
         self._listeners, self._deaf_until = self.stop_listening(), now + NAP_SECONDS
 
-    def _read(self, now: float, line: Line) -> bool:
+    def _serve(self, now: float, descriptor: int) -> bool:
+        """Attend to a ready socket, and say whether anybody may be waiting for the outcome."""
+        if (line := self._watched.get(descriptor)) is None:
+            for listener in self._listeners:
+                if listener.fileno() == descriptor:
+                    self._accept(now, listener)
+            return True
+        if line.backlog:
+            self._drain(now, line)
+            if not line.events & EVENT_READ:
+                return True
         try:
             data = line.socket.recv(READ_BYTES)
         except BlockingIOError:
@@ -277,7 +290,7 @@ class Switchboard:
             events = 0
         if events != line.events:
             if line.events:
-                self._selector.unregister(line.socket)
+                del self._watched[self._selector.unregister(line.socket).fd]
             if events:
-                self._selector.register(line.socket, events, line)
+                self._watched[self._selector.register(line.socket, events).fd] = line
             line.events = events

@@ -25,6 +25,7 @@ CONNECT_SECONDS = 30.0
 MAX_UNSEATED = 256
 """Plus four for each table that the server may have."""
 
+_CLAIMS = Phase.CLAIMS
 _HTTP = (b"GET ", b"POST ", b"HEAD ", b"PUT ", b"OPTIONS ", b"CONNECT ")
 _COSTS: dict[type, float] = {
     rq.SendMessage: 10,
@@ -41,9 +42,9 @@ _COSTS: dict[type, float] = {
 def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
     """A request, the move that it asks for if any, and the serial that it quotes."""
     request = rq.decode(frame)
-    return (
-        (request, *move_for(request)) if type(request) in MOVE_REQUESTS else (request, None, None)
-    )
+    if type(request) not in MOVE_REQUESTS:
+        return request, None, None
+    return request, *move_for(request)
 
 
 _LONGEST_MOVE = 32  # moves repeat, so frames this short are read once
@@ -121,12 +122,13 @@ class Lobby:
                     _heard_from(table, player)
                 if not table.active:
                     raise Refusal(services.NOT_ACTIVE)
-                if not (table.move(player, move, serial) if move else table.ready(player)):
+                seat = table.voice.audience[peer] or 0
+                if not (table.move(seat, move, serial) if move else table.ready(player)):
                     self._afford(now, peer, 1)
                 elif minded:
                     seating.hand_back(table, player)
                 elif kind is rq.NoClaim and (hand := table.saved.game.hand):
-                    return hand.position.phase is not Phase.CLAIMS
+                    return hand.position.phase is not _CLAIMS
             elif self._afford(now, peer, _COSTS.get(kind, 1)):
                 self._attend(now, peer, request)
         except ProtocolError as error:

@@ -27,6 +27,7 @@ from protocol import notices as nt
 
 STATES = ("waiting", "playing", "suspended", "over")
 
+_LEAVE_CLAIMS_OPEN = (ev.Passed, ev.Claimed)
 _ANSWERS = (ev.Passed, ev.Claimed, ev.ClaimDenied, ev.ChowGranted, ev.DangerAnnounced, ev.Scored)
 
 
@@ -195,13 +196,13 @@ class Table:
             self._start_clock()
         return True
 
-    def move(self, player: Player, move: Move, serial: int | None) -> bool:
+    def move(self, seat: Seat, move: Move, serial: int | None) -> bool:
         """A player's move, and whether it did anything. Raises `Refusal` or `IllegalMove`."""
-        game = self.saved.game
-        hand = game.hand
+        hand = self.saved.game.hand
         if (
-            hand
-            and serial not in (None, hand.position.serial)
+            serial is not None
+            and hand
+            and serial != hand.position.serial
             and hand.position.phase is Phase.CLAIMS
         ):
             if isinstance(move, mv.Pass):
@@ -209,7 +210,7 @@ class Table:
             raise Refusal("That claim is not for the tile now on offer")
         if self.pause and isinstance(move, mv.Discard):
             raise Refusal("Play is paused until everybody is ready")
-        return self.play(game.standing.seat_of(player.place), move)
+        return self.play(seat, move)
 
     def play(self, seat: Seat, move: Move | Ruling) -> bool:
         """Put a move through the rules, and tell the table what follows."""
@@ -218,10 +219,10 @@ class Table:
         events = game.play(seat, move)
         if not events or hand is None:
             return False
-        position, last = hand.position, events[-1]
         self.voice.announce(events, self._seated_ids, self.now)
-        if isinstance(last, (ev.Passed, ev.Claimed)):
+        if isinstance(last := events[-1], _LEAVE_CLAIMS_OPEN):
             return True
+        position = hand.position
         if isinstance(events[0], ev.ChowGranted):  # only asked for its place once more
             return False
         if self.info_tiles:
