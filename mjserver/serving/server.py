@@ -111,7 +111,7 @@ class Server:
         hall.stop("The server is stopping")
         for peer in board.lines:
             if hall.trouble:
-                peer.outbox.clear()
+                peer.outbox = b""
             self._lobby.depart(trio.current_time(), peer)
         self.settle()
         with trio.move_on_after(LINGER_SECONDS / 4):
@@ -144,7 +144,7 @@ class Server:
         for line in list(self.switchboard.lines.values()):
             if line.peer.table and line.peer.table.started:
                 # Ahead of the outbox, which may tell of a move that is not stored.
-                self.switchboard.send(now, line, notice)
+                self.switchboard.interject(now, line, notice)
 
     def _guarded(self, table: Table | None, action: Callable[[*Ts], None], *args: *Ts) -> None:
         try:

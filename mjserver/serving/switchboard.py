@@ -37,7 +37,7 @@ LINGER_SECONDS = 2.0
 """How long a client has to read our last words and hang up."""
 _ACCEPTS_A_TURN = 64
 _LULL_SECONDS = 0.001
-_SPELL_SECONDS = 0.01
+_SPELL_SECONDS = 0.02
 _SOCKETS_A_TURN = 40
 
 log = structlog.get_logger()
@@ -115,8 +115,8 @@ class Switchboard:
     ) -> None:
         """Serve the sockets for ever, calling `answer` as needed and `settle` before each rest.
 
-        A server that is `alone` in its process stays here while messages follow each other
-        closely, since a trip through trio costs more than a move does.
+        A server that is `alone` in its process stays here for a spell, even between
+        messages, since a trip through trio costs more than a move does.
         """
         descriptor = self._selector.fileno()  # type: ignore[attr-defined,unused-ignore]
         clock = trio.lowlevel.current_clock().current_time
@@ -132,7 +132,8 @@ class Switchboard:
                     # Passes that decide nothing go out, and are stored, with the one that does.
                     if urgent:
                         answer(now)
-                    ready = poll(_LULL_SECONDS, _SOCKETS_A_TURN) if now < until else []
+                    wait = until - now if urgent else _LULL_SECONDS
+                    ready = poll(wait, _SOCKETS_A_TURN) if now < until else []
                     now = clock()
                 settle()
 
@@ -165,24 +166,27 @@ class Switchboard:
         for peer in peers:
             if (line := lines.get(peer)) is None:
                 continue
-            if outbox := peer.outbox:
-                self.send(now, line, outbox)
-                outbox.clear()
+            data, peer.outbox = peer.outbox, b""
+            if self._wire_log and data:
+                self._wire_log.sent(line.number, data)
+            try:
+                sent = 0 if line.backlog or not data else line.socket.send(data)
+            except OSError:
+                sent = 0  # `_drain` will find out whether the socket is full or broken
+            if sent < len(data):
+                self._put_off(now, line, data[sent:])
             if peer.closing and peer in lines and peer not in self._lingering:
                 self._lingering[peer] = now + LINGER_SECONDS
                 self._drain(now, line)
 
-    def send(self, now: float, line: Line, data: bytes | bytearray) -> None:
+    def interject(self, now: float, line: Line, data: bytes) -> None:
+        """Send this ahead of the peer's outbox."""
         if self._wire_log:
-            self._wire_log.sent(line.number, bytes(data))
-        sent = 0
-        if not line.backlog:
-            try:
-                if (sent := line.socket.send(data)) == len(data):
-                    return
-            except OSError:
-                pass  # `_drain` will find out whether the socket is full or broken
-        line.backlog += data[sent:]
+            self._wire_log.sent(line.number, data)
+        self._put_off(now, line, data)
+
+    def _put_off(self, now: float, line: Line, data: bytes) -> None:
+        line.backlog += data
         if len(line.backlog) > MAX_BACKLOG:
             self._drop(now, line, "it has stopped reading")
             self._cut(now, line)

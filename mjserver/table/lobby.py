@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from mjserver import __version__
 from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
 from mjserver.rules.moves import IllegalMove, Move
+from mjserver.rules.notation import interned
 from mjserver.rules.options import OptionError
 from mjserver.rules.position import Phase
 from mjserver.table import seating, services
@@ -44,7 +45,8 @@ def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
     request = rq.decode(frame)
     if type(request) not in MOVE_REQUESTS:
         return request, None, None
-    return request, *move_for(request)
+    move, serial = move_for(request)
+    return request, interned(move), serial
 
 
 _LONGEST_MOVE = 32  # moves repeat, so frames this short are read once
@@ -108,7 +110,7 @@ class Lobby:
             self._turn_away(peer, f"No Connect came within {CONNECT_SECONDS:g} seconds")
 
     def receive(self, now: float, peer: Peer, frame: bytes) -> bool:
-        """Returns False for a pass that leaves the claims open, whose answer is in no hurry."""
+        """Returns False for a pass or a Ready that settles nothing, and so is in no hurry."""
         peer.seqno += 1
         table, player = peer.table, peer.player
         if table:
@@ -129,6 +131,8 @@ class Lobby:
                     seating.hand_back(table, player)
                 elif kind is rq.NoClaim and (hand := table.saved.game.hand):
                     return hand.position.phase is not _CLAIMS
+                elif kind is rq.Ready:
+                    return not table.unready
             elif self._afford(now, peer, _COSTS.get(kind, 1)):
                 self._attend(now, peer, request)
         except ProtocolError as error:

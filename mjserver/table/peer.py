@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from attrs import Factory, define, field
+from attrs import define, field
 
 from protocol.codec import VERSION, encode
 from protocol.notices import Notice
@@ -43,7 +43,7 @@ class Peer:
     pending: "dict[Peer, object]" = field(repr=False)
     """Shared by all peers: those with something to send, or to be closed."""
     origin: str = ""
-    outbox: bytearray = Factory(bytearray)
+    outbox: bytes = b""
     closing: bool = False
     seqno: int = 0
     version: int = VERSION

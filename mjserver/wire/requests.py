@@ -1,7 +1,5 @@
 """Requests to moves, and moves to requests."""
 
-from functools import lru_cache
-
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase, Position
@@ -30,7 +28,6 @@ _MOVES = {
 MOVE_REQUESTS: frozenset[type[rq.Request]] = frozenset({rq.Discard, rq.Chow, *_MOVES})
 
 
-@lru_cache(maxsize=2048)
 def move_for(request: rq.Request) -> tuple[Move, int | None]:
     """The move that one of `MOVE_REQUESTS` asks for, and the serial that it quotes, if any."""
     match request:

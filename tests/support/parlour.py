@@ -134,7 +134,7 @@ class Parlour:
         while self.pending:
             peer, _ = self.pending.popitem()
             self.guests[peer].take(peer.outbox)
-            peer.outbox.clear()
+            peer.outbox = b""
 
     def wait(self, seconds):
         """Let time pass, stopping at each deadline."""
