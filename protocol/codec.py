@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import attrgetter, call
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 import attrs
@@ -97,12 +98,19 @@ class _Layouts(dict[type[Any], tuple[str, list[tuple[str, _FieldType]]]]):
 _LAYOUTS = _Layouts()
 
 
+@cache
+def _writing(kind: type) -> tuple[str, list[Callable[[Any], str]], Callable[[Message], Any]]:
+    name, fields = _LAYOUTS[kind]
+    # Given fewer than two names, attrgetter would not return a tuple.
+    values = attrgetter(*(field for field, _ in fields), "NAME", "NAME")
+    return name + " {}" * len(fields) + "\r\n", [each.write for _, each in fields], values
+
+
 def encode(message: Message) -> bytes:
     """The message as it goes on the wire, with its line end."""
-    name, fields = _LAYOUTS[message.__class__]
-    for field, field_type in fields:
-        name = f"{name} {field_type.write(getattr(message, field))}"
-    return f"{name}\r\n".encode(errors="replace")
+    kind: type = message.__class__
+    template, writers, values = _writing(kind)
+    return template.format(*map(call, writers, values(message))).encode(errors="replace")
 
 
 def _split(text: str) -> tuple[str, str]:

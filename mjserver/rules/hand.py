@@ -12,7 +12,7 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import Phase, Position, Source
+from mjserver.rules.position import APPLY, Phase, Position, Source
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
 from mjserver.rules.standing import Standing
@@ -89,7 +89,7 @@ class Hand:
         return self._events
 
     def _emit(self, event: ev.Event) -> None:
-        self.position.apply(event)
+        APPLY[event.__class__](self.position, event)
         self._events.append(event)
 
     def _has_nothing_to_show(self, seat: Seat, move: Move) -> bool:

@@ -194,7 +194,7 @@ class Position:
 
     def apply(self, event: ev.Event) -> None:
         """Take in an event. It is trusted: the rules have already allowed it."""
-        _APPLY[event.__class__](self, event)
+        APPLY[event.__class__](self, event)
 
     def _lay_down(self, seat: Seat, *tiles: Tile) -> None:
         counts = self.holdings[seat].counts
@@ -346,7 +346,7 @@ class Position:
             holding.last_drawn = event.new
 
 
-_APPLY: dict[type, Callable[[Position, Any], None]] = {
+APPLY: dict[type, Callable[[Position, Any], None]] = {
     ev.Drew: Position._drew,
     ev.BonusDeclared: Position._bonus_declared,
     ev.OpeningFinished: Position._opening_finished,

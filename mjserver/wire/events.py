@@ -31,6 +31,8 @@ _MEANING: dict[type, Any] = {
 
 def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
     match event:
+        case ev.Discarded():  # first, as the commonest that no cache can keep
+            return nt.PlayerDiscards(ids[event.seat], event.tile, event.serial, event.calling)
         case ev.Settled():
             east, south, west, north = event.changes
             return nt.Settlement(east, south, west, north, event.explanation)
@@ -44,8 +46,6 @@ def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
             return nt.PlayerDoesntClaim(who, event.serial, event.timed_out)
         case ev.Drew():
             return (nt.PlayerDrawsLoose if event.loose else nt.PlayerDraws)(who, event.tile)
-        case ev.Discarded():
-            return nt.PlayerDiscards(who, event.tile, event.serial, event.calling)
         case ev.BonusDeclared():
             return nt.PlayerDeclaresSpecial(who, event.tile)
         case ev.OpeningFinished():
