@@ -34,5 +34,4 @@ def run(network: Network, inputs: Floats) -> Floats:
 
 
 def chance(logit: Floats) -> Floats:
-    probability: Floats = 0.5 + 0.5 * np.tanh(0.5 * logit)
-    return probability
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logit), np.float32)
