@@ -30,7 +30,7 @@ def inflate(code: bytes) -> bytes:
     letters = code.translate(None, _AROUND + b"=")
     if len(letters) % 4 == 1:  # a letter that holds no whole byte
         letters = letters[:-1]
-    packed = base64.urlsafe_b64decode(letters + b"==")
+    packed = base64.b64decode(letters.translate(bytes.maketrans(b"-_", b"+/")) + b"==")
     if _is_wrapped(packed):
         raise RecordError("the code has a zlib or gzip wrapper, and MJQR needs raw DEFLATE")
     inflater = zlib.decompressobj(_RAW)

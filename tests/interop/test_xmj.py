@@ -73,16 +73,18 @@ class Xmj(Ear):
         """Say Ready, pass, and discard a tile: all of them are the space bar."""
         self.process.stdin.write(b"SetPlayerOption DelayTime 0 0\n")  # else 0.5 s a movement
         self.process.stdin.flush()
-        deadline, answered, again = time.monotonic() + 3 * PATIENCE, None, 0
+        deadline, answered, again = time.monotonic() + PATIENCE, None, 0
         while self.hears(nt.Notice) and not until():
             assert time.monotonic() < deadline, self.heard[-5:]
             table, view = self.view, self.view.view
             playing = table.legal_moves() and view.phase in (Phase.TURN, Phase.CLAIMS)
             question = (table.pause, view and (view.serial, view.phase))
             if (table.must_ready or playing) and (question != answered or time.monotonic() > again):
+                if question != answered:
+                    deadline = time.monotonic() + PATIENCE
                 self.at_rest()
                 self.press(*["Left"] * bool(playing and view.phase is Phase.TURN), "space")
-                answered, again = question, time.monotonic() + 5
+                answered, again = question, time.monotonic() + 2
             time.sleep(0.01)
 
 
@@ -120,7 +122,7 @@ def programs_in(folder):
 
 def test_xmj_joins_our_server_and_plays_a_hand_through_scoring(tmp_path, display):
     with (
-        serving(tmp_path, "--seed", 12648430, "--robots", 3, "--tier", "basic") as server,
+        serving(tmp_path, "--seed", 12648430, "--robots", 3, "--tier", "moderate") as server,
         running_xmj(tmp_path, display, "--server", server.address, "--connect") as xmj,
     ):
         wait_for(lambda: xmj.hears(nt.StartPlay))

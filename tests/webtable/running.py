@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import re
+import signal
 import socket
 import subprocess
 import tempfile
@@ -45,6 +47,8 @@ def running(folder, *flags, port=0):
                 site.stop()
         errors.seek(0)
         written = errors.read()
+        if process.returncode == -signal.SIGKILL:  # Python's own tracker then reports its clean-up
+            written = re.sub(r"(?m)^.*resource_tracker.*\n", "", written)
         assert not written, written
 
 
