@@ -34,7 +34,7 @@ class Message:
 
 M = TypeVar("M", bound=Message)
 
-_LONGEST_MOVE = 32  # moves repeat, so frames this short are decoded once
+LONGEST_MOVE = 32  # moves repeat, so frames this short are decoded once
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _SPACES = re.compile(r"[ \t]+")
@@ -129,7 +129,7 @@ class Decoder(Generic[M]):
 
     def __call__(self, frame: bytes) -> M:
         """Decode one frame from a `Framer`, or raise `ProtocolError`."""
-        return self._decode_short(frame) if len(frame) <= _LONGEST_MOVE else self._decode(frame)
+        return self._decode_short(frame) if len(frame) <= LONGEST_MOVE else self._decode(frame)
 
     def _decode(self, frame: bytes) -> M:
         text = _ESCAPED.sub(r"\1", frame.decode(errors="replace")).rstrip(" \t\r\n")

@@ -19,7 +19,7 @@ from mjserver.records.documents.playing import game_of, game_to_play, why_not_pl
 from mjserver.records.documents.rulesets import SIZES
 from mjserver.records.documents.summary import summarise
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.saved import DEFAULT_TIER, Tier
+from mjserver.records.saved import DEFAULT_TIER, MAX_MATCHES, Tier
 from mjserver.records.sources import read_source
 from protocol.text import printable
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
@@ -112,7 +112,7 @@ def deal(
 @commands.command()
 @click.option(
     "--matches",
-    type=click.IntRange(1, fl.MAX_MATCHES),
+    type=click.IntRange(1, MAX_MATCHES),
     required=True,
     metavar="K",
     help="How many whole games.",

@@ -7,14 +7,13 @@ from typing import Any
 import click
 
 from mjserver.cli.common import ADDRESS, SEED, TIER
-from mjserver.records.saved import MAX_ID, TIERS
+from mjserver.cli.entry_flags import FILE
+from mjserver.records.saved import MAX_ID, MAX_MATCHES, TIERS
 from mjserver.rules.options import MAX_VALUE
 from protocol.address import DEFAULT_ADDRESS
 
 MAX_TABLES = 100_000
-MAX_MATCHES = 1000
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -58,7 +57,7 @@ GAME_FLAGS = [
         help="Deal the MJPF wall of this seed, and derive the later hands' from it.",
     ),
     _flag("--match-seed", type=SEED, help="Derive every hand's wall from this MJPF match seed."),
-    _flag("--wallfile", type=_FILE, help="Deal every hand from the tiles listed in this file."),
+    _flag("--wallfile", type=FILE, help="Deal every hand from the tiles listed in this file."),
     _flag(
         "--load-game",
         metavar="DOC",
@@ -165,7 +164,7 @@ FLAGS = [
     ),
     _flag(
         "--store",
-        type=_FILE,
+        type=FILE,
         help="Record every move in this SQLite file, and bring back its unfinished games.",
     ),
     _flag(
@@ -185,9 +184,9 @@ FLAGS = [
         metavar="ID:PASSWORD",
         help="Admit this id with this password, and only those listed. Give one for each player.",
     ),
-    _flag("--password-file", type=_FILE, help="The same, from a file with one ID:PASSWORD a line."),
-    _flag("--tls-cert", type=_FILE, help="Speak TLS only, with this PEM certificate chain."),
-    _flag("--tls-key", type=_FILE, help="Its private key, if that is in another file."),
+    _flag("--password-file", type=FILE, help="The same, from a file with one ID:PASSWORD a line."),
+    _flag("--tls-cert", type=FILE, help="Speak TLS only, with this PEM certificate chain."),
+    _flag("--tls-key", type=FILE, help="Its private key, if that is in another file."),
     _flag("--metrics", type=ADDRESS, help="Serve Prometheus metrics at this HOST:PORT."),
     _flag(
         "--log-format",
@@ -197,7 +196,7 @@ FLAGS = [
     ),
     _flag(
         "--logfile",
-        type=_FILE,
+        type=FILE,
         help="Append every message, hidden tiles included, to this file; - for stdout.",
     ),
     _flag("--debug", help="Allow SwapTile, with which any player can cheat."),

@@ -10,6 +10,7 @@ Tier = Literal["basic", "moderate", "veryGood", "wizard"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 DEFAULT_TIER: Tier = "veryGood"
 
+MAX_MATCHES = 1000
 MAX_NAME = 64
 MAX_ID = 2**31 - 1
 

@@ -142,7 +142,7 @@ class Hand:
 
     def _settle_claims(self) -> None:
         position = self.position
-        supplier, robbing = position.supplier, position.source is Source.ROBBED
+        supplier, robbing = position.supplier, position.robbing
         if _RANKS.keys().isdisjoint(map(type, position.answers)):
             self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
             return

@@ -20,7 +20,7 @@ from mjserver.table.table import Table
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
 from protocol import notices as nt
 from protocol import requests as rq
-from protocol.codec import VERSION, ProtocolError
+from protocol.codec import LONGEST_MOVE, VERSION, ProtocolError
 
 CONNECT_SECONDS = 30.0
 MAX_UNSEATED = 256
@@ -49,7 +49,6 @@ def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
     return request, interned(move), serial
 
 
-_LONGEST_MOVE = 32  # moves repeat, so frames this short are read once
 _read_short = lru_cache(maxsize=4096)(_read)
 
 
@@ -117,7 +116,7 @@ class Lobby:
             table.now = now
             self.hall.touched[table] = None
         try:
-            request, move, serial = (_read_short if len(frame) <= _LONGEST_MOVE else _read)(frame)
+            request, move, serial = (_read_short if len(frame) <= LONGEST_MOVE else _read)(frame)
             kind = request.__class__
             if table and player and (move or kind is rq.Ready):
                 if minded := (player.stand_in or player.ticket) and player.peer is peer:

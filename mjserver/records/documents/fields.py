@@ -5,11 +5,10 @@ from typing import Annotated, Any, Literal
 from attrs import Factory, frozen
 
 from mjserver.records.documents.shape import Seed
-from mjserver.records.saved import MAX_ID, Tier
+from mjserver.records.saved import MAX_ID, MAX_MATCHES, Tier
 
 SPEC = "1.3.0"
 CLASSICAL_VERSION = 1
-MAX_MATCHES = 1000
 
 CLASSICAL = "mjserver.classical"
 EVENT_LOG = "event-log"

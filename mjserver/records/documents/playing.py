@@ -10,7 +10,7 @@ from mjserver.records.documents.jsontext import brief
 from mjserver.records.documents.making import challenge, outcome_of
 from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.shape import Seed, structure
-from mjserver.records.saved import RecordError, SavedGame, Tournament
+from mjserver.records.saved import MAX_MATCHES, RecordError, SavedGame, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
@@ -139,8 +139,8 @@ def _new_game(document: Document, matches: int | None, base: Options) -> SavedGa
         seed, matches = tournament_seed(document), matches or (ours.matches if ours else None)
         if matches is None:
             raise RecordError("the bundle does not say how many matches to play: give --matches N")
-        if not 1 <= matches <= fl.MAX_MATCHES:
-            raise RecordError(f"a tournament has from 1 to {fl.MAX_MATCHES} matches")
+        if not 1 <= matches <= MAX_MATCHES:
+            raise RecordError(f"a tournament has from 1 to {MAX_MATCHES} matches")
         saved.tournament = Tournament(seed, matches)
         saved.game.schedule = Schedule(match_seed(seed, 0), is_match=True)
     saved.remarks = _remarks(document, saved)
