@@ -84,6 +84,8 @@ _FIELD_TYPES: dict[object, _FieldType] = {
         takes_rest=True,
     ),
 }
+_SLOTS = {_FIELD_TYPES[int]: b"%d", _FIELD_TYPES[bool]: b"%d", _FIELD_TYPES[Tile]: b"%b"}
+TILE_WORDS = tuple(code.encode() for code in CODES)
 
 
 class _Layouts(dict[type[Any], tuple[str, list[tuple[str, _FieldType]]]]):
@@ -111,6 +113,12 @@ def encode(message: Message) -> bytes:
     kind: type = message.__class__
     template, writers, values = _writing(kind)
     return template.format(*map(call, writers, values(message))).encode(errors="replace")
+
+
+def template(kind: type[Message]) -> bytes:
+    """For `%`, to encode a message of numbers, flags and `TILE_WORDS` without making it."""
+    name, fields = _LAYOUTS[kind]
+    return b" ".join([name.encode(), *(_SLOTS[field_type] for _, field_type in fields)]) + b"\r\n"
 
 
 def _split(text: str) -> tuple[str, str]:

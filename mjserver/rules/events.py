@@ -199,6 +199,8 @@ def visible_to(seat: Seat | None, event: Event) -> Event | None:
     """
     if isinstance(event, Drew):
         return event if event.seat == seat else _HIDDEN_DRAWS[event.seat][event.loose]
-    if isinstance(event, _PRIVATE) or (isinstance(event, Passed) and event.timed_out):
+    if isinstance(event, Passed):
+        return event if not event.timed_out or event.seat == seat else None
+    if isinstance(event, _PRIVATE):
         return event if event.seat == seat else None
     return event

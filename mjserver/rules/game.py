@@ -7,11 +7,9 @@ from mjserver.rules.events import Event, OptionSet
 from mjserver.rules.hand import Hand, HandRecord
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import Phase
+from mjserver.rules.position import OVER
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall, WallError
-
-_OVER = Phase.OVER  # Python 3.11 is slow to look it up
 
 
 @define(eq=False)
@@ -51,7 +49,7 @@ class Game:
         events = hand.play(seat, move)
         position = hand.position
         self.options = position.options
-        if position.phase is _OVER:
+        if position.phase is OVER:
             before = self.standing
             self.history.append(hand.record())
             self.hand = None

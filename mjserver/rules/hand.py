@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import repeat
 
 from attrs import frozen
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
-from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES, why_not
+from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES, may_pass, why_not
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import APPLY, Phase, Position, Source
+from mjserver.rules.position import CLAIMS, OPENING, TURN, Phase, Position, Source
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
 from mjserver.rules.standing import Standing
@@ -23,7 +24,7 @@ MAX_MOVES = 1000
 """Play alone never reaches this. It keeps rulings from making a record grow without end."""
 
 _RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
-_CLAIMS, _TURN = Phase.CLAIMS, Phase.TURN  # Python 3.11 is slow to look these up
+_RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
 # Four events in five are one of a few hundred, which are quicker found than made.
 _passed, _drew = cache(ev.Passed), cache(ev.Drew)
 
@@ -51,9 +52,9 @@ class Hand:
         return HandRecord(self._options, self.position.standing, self.wall, " ".join(self.moves))
 
     def deal(self) -> list[ev.Event]:
-        self._events = []
-        for index, seat in enumerate(self.wall.deal):
-            self._emit(_drew(seat, self._tiles[index], False))
+        self._events = list(map(_drew, self.wall.deal, self._tiles, repeat(False)))
+        for event in self._events:
+            self.position.apply(event)
         return self._events
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
@@ -62,34 +63,49 @@ class Hand:
         A pass that is out of place, and showing no tiles, are ignored: they give no events.
         """
         position = self.position
+        # Three moves in four are passes and most others discards, so these two come first.
+        if isinstance(move, mv.Pass):
+            if not may_pass(position, seat):
+                return []
+            self._events = [passed := _passed(seat, position.serial, move.timed_out)]
+            position.apply(passed)
+            self._settle_claims()
+        elif isinstance(move, mv.Discard):
+            if reason := why_not(position, seat, move):
+                raise IllegalMove(reason)
+            discarded = ev.Discarded(seat, move.tile, position.serial + 1, move.calling)
+            self._events = [discarded]
+            position.apply(discarded)
+        elif not self._play_other(seat, move):
+            return self._events
+        self.moves.append(write_move(seat, move))
+        return self._events
+
+    def _play_other(self, seat: Seat, move: Move | Ruling) -> bool:
+        """Returns whether the move belongs in the record."""
+        position = self.position
         phase, self._events = position.phase, []
         if isinstance(move, _RULINGS):
             self._rule(seat, move)
+        elif self._has_nothing_to_show(seat, move):
+            return False
         elif reason := why_not(position, seat, move):
-            if isinstance(move, mv.Pass) or self._has_nothing_to_show(seat, move):
-                return []
             raise IllegalMove(reason)
-        elif phase is _CLAIMS:
-            self._answer(seat, move)
-        elif phase is _TURN:
+        elif phase is CLAIMS:
+            assert isinstance(move, mv.Claim)
+            self._emit(ev.Claimed(seat, position.serial, move))
+            self._settle_claims()
+        elif phase is TURN or phase is OPENING:
             self._move_in_turn(seat, move)
         elif phase is Phase.PLACING:
             self._take(seat, move)
-        elif phase is Phase.OPENING:
-            self._move_in_turn(seat, move)
-        elif self._has_nothing_to_show(seat, move):
-            return []
         else:
             self._declare(seat, move)
         # Asking again where a chow goes changes nothing, and could lengthen the record for ever.
-        if not (
-            isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
-        ):
-            self.moves.append(write_move(seat, move))
-        return self._events
+        return not (isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not CLAIMS)
 
     def _emit(self, event: ev.Event) -> None:
-        APPLY[event.__class__](self.position, event)
+        self.position.apply(event)
         self._events.append(event)
 
     def _has_nothing_to_show(self, seat: Seat, move: Move) -> bool:
@@ -100,8 +116,6 @@ class Hand:
     def _move_in_turn(self, seat: Seat, move: Move) -> None:
         position = self.position
         match move:
-            case mv.Discard():
-                self._emit(ev.Discarded(seat, move.tile, position.serial + 1, move.calling))
             case mv.DeclareBonus():
                 self._emit(ev.BonusDeclared(seat, move.tile))
                 self._draw(seat, loose=position.options.flowers_loose)
@@ -116,11 +130,10 @@ class Hand:
                 self._emit(ev.WentOut(seat, tile))
 
     def _draw(self, seat: Seat, *, loose: bool) -> None:
-        position = self.position
-        if position.has_loose_tile if loose else position.live_tiles:
-            self._emit(_drew(seat, self._tiles[position.undrawn[-1 if loose else 0]], loose))
-        else:
+        if (index := self.position.next_draw(loose)) is None:
             self._wash_out(abandoned=False)
+        else:
+            self._emit(_drew(seat, self._tiles[index], loose))
 
     def _wash_out(self, *, abandoned: bool) -> None:
         self._emit(ev.WashedOut(abandoned))
@@ -129,23 +142,21 @@ class Hand:
                 if not holding.shown:
                     self._emit(ev.TilesShown(seat, holding.tiles))
 
-    def _answer(self, seat: Seat, move: Move) -> None:
-        position = self.position
-        if isinstance(move, mv.Pass):
-            self._emit(_passed(seat, position.serial, move.timed_out))
-        else:
-            assert isinstance(move, mv.Claim)
-            self._emit(ev.Claimed(seat, position.serial, move))
-        east, south, west, north = position.answers
-        if (east is None) + (south is None) + (west is None) + (north is None) == 1:
-            self._settle_claims()
-
     def _settle_claims(self) -> None:
+        """Once the three other seats have answered, the best claim wins or play goes on."""
         position = self.position
-        supplier, robbing = position.supplier, position.robbing
-        if _RANKS.keys().isdisjoint(map(type, position.answers)):
-            self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
+        answers, supplier = position.answers, position.supplier
+        left, across, right = answers[supplier - 1], answers[supplier - 2], answers[supplier - 3]
+        if left is None or across is None or right is None:
             return
+        robbing = position.robbing
+        if type(left) is type(across) is type(right) is mv.Pass:
+            self._draw(supplier if robbing else (supplier + 1) % 4, loose=robbing)
+        else:
+            self._grant_best_claim(supplier, robbing)
+
+    def _grant_best_claim(self, supplier: Seat, robbing: bool) -> None:
+        position = self.position
         claims = sorted(
             (_RANKS[answer.__class__], (seat - supplier) % 4, seat, answer)
             for seat, answer in enumerate(position.answers)
@@ -220,7 +231,7 @@ class Hand:
         except OptionError as error:
             raise IllegalMove(str(error)) from None
         going_out = position.phase is Phase.DECLARING or (
-            position.phase is Phase.CLAIMS and mv.MahJong() in position.answers
+            position.phase is CLAIMS and mv.MahJong() in position.answers
         )
         # Otherwise a winner with seven pairs could be left with nothing to declare.
         if going_out and position.options.seven_pairs and not options.seven_pairs:
@@ -239,9 +250,6 @@ class Hand:
             raise IllegalMove(f"No {CODES[swap.new]} is left in the wall")
         self._tiles[index] = swap.old
         self._emit(ev.TileSwapped(seat, swap.old, swap.new))
-
-
-_RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
 
 
 @frozen

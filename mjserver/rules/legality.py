@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import Holding, Phase, Position, Source
+from mjserver.rules.position import CLAIMS, OPENING, TURN, Holding, Phase, Position, Source
 from mjserver.rules.shapes import Counts, completes, is_complete, is_thirteen_wonders, without
 from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
 
@@ -25,7 +25,7 @@ TAKEN_SHAPES: dict[type, Shape] = {
 _STRICT_AFTER_CLAIM = 1010  # protocol versions at which the rules changed
 _ADD_TO_CLAIMED_PUNG = 1110
 
-_CLAIMS = Phase.CLAIMS  # Python 3.11 is slow to look it up
+_WITH_A_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
 _CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
 _CHOWS = [mv.Chow(place) for place in PLACES]
@@ -35,9 +35,9 @@ _PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
 def why_not(position: Position, seat: Seat, move: Move) -> str | None:
     """Why the rules refuse the move, or None if they allow it."""
     phase = position.phase
-    if phase is _CLAIMS:
+    if phase is CLAIMS:
         return _why_not_answer(position, seat, move)
-    if phase is Phase.TURN or phase is Phase.OPENING:
+    if phase is TURN or phase is OPENING:
         return _why_not_in_turn(position, seat, move)
     if phase is Phase.DECLARING:
         return _why_not_declare(position, seat, move)
@@ -46,6 +46,10 @@ def why_not(position: Position, seat: Seat, move: Move) -> str | None:
             return "The player who won the chow has yet to place the tile"
         return _why_not_take(position, seat, move)
     return "No hand is being played"
+
+
+def may_pass(position: Position, seat: Seat) -> bool:
+    return position.phase is CLAIMS and position.answers[seat] is None and seat != position.supplier
 
 
 def legal_moves(position: Position, seat: Seat) -> list[Move]:
@@ -78,7 +82,7 @@ def take_with(counts: Counts, tile: Tile, move: Move) -> tuple[Meld, Counts] | N
 def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
     holding = position.holdings[seat]
     counts = holding.counts
-    if position.phase is Phase.CLAIMS:
+    if position.phase is CLAIMS:
         assert position.offer is not None
         yield _MAH_JONG
         if counts[position.offer] >= 2:
@@ -100,7 +104,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
         yield from (mv.DeclareBonus(tile) for tile in held if tile in BONUS)
         yield from (mv.ConcealedKong(tile) for tile in held if counts[tile] == 4)
         yield from (mv.AddToPung(m.tile) for m in holding.melds if m.shape is Shape.PUNG)
-        if position.phase is Phase.OPENING:
+        if position.phase is OPENING:
             yield mv.FinishOpening()
         else:
             yield from (_DISCARDS[tile] for tile in held)
@@ -111,14 +115,14 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
 def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
     if seat != position.turn:
         return "It is not your turn"
-    if position.phase is Phase.OPENING:
+    if position.phase is OPENING:
         if isinstance(move, mv.FinishOpening):
             return None
         if not isinstance(move, mv.DeclareBonus | mv.ConcealedKong):
             return "Only bonus tiles and concealed kongs can be declared before play starts"
-    if isinstance(move, mv.MahJong):
-        return None if can_go_out(position, seat, HIDDEN) else "Your hand is not complete"
-    if not isinstance(move, (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)):
+    if not isinstance(move, _WITH_A_TILE):
+        if isinstance(move, mv.MahJong):
+            return None if can_go_out(position, seat, HIDDEN) else "Your hand is not complete"
         return "It is your turn to discard"
     holding = position.holdings[seat]
     if move.tile == HIDDEN or not holding.counts[move.tile]:
@@ -154,12 +158,11 @@ def _why_not_replace(
 def _why_not_answer(position: Position, seat: Seat, move: Move) -> str | None:
     if seat == position.supplier:
         return "The others have yet to answer your tile"
-    answer = position.answers[seat]
     if isinstance(move, mv.Pass):
-        return None if answer is None else "You have already answered"
+        return None if may_pass(position, seat) else "You have already answered"
     if not isinstance(move, mv.Claim):
         return "Claim the tile or pass"
-    if isinstance(answer, mv.Claim):
+    if isinstance(position.answers[seat], mv.Claim):
         return "You have already claimed, and a claim is final"
     assert position.offer is not None
     if isinstance(move, mv.MahJong):

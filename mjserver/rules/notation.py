@@ -5,7 +5,6 @@ A word is the seat's letter, then the move. The store holds these words, so they
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import cast
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move, Ruling, Seat
@@ -42,16 +41,17 @@ def _spellings() -> Iterator[tuple[str, Move | Ruling]]:
 
 _MOVES = dict(_spellings())
 _WORDS = {move: [seat + word for seat in WIND_LETTERS] for word, move in _MOVES.items()}
-_WORDS_BY_ID = {id(move): words for move, words in _WORDS.items()}
-
-
-def interned(move: Move) -> Move:
-    """An equal move that `write_move` finds without hashing it, for those who keep moves."""
-    return cast(Move, _MOVES[words[0][1:]]) if (words := _WORDS.get(move)) else move
+# Nearly every move is one of these, and an index is much quicker than a move's hash.
+_PASSES = _WORDS[mv.Pass()]
+_DISCARDS = [_WORDS[mv.Discard(tile)] for tile in range(HIDDEN)]
 
 
 def write_move(seat: Seat, move: Move | Ruling) -> str:
-    if words := _WORDS_BY_ID.get(id(move)) or _WORDS.get(move):
+    if type(move) is mv.Pass and not move.timed_out:
+        return _PASSES[seat]
+    if type(move) is mv.Discard and not move.calling:
+        return _DISCARDS[move.tile][seat]
+    if words := _WORDS.get(move):
         return words[seat]
     if isinstance(move, mv.SetOption):
         return f"{WIND_LETTERS[seat]}:{move.name}={move.value}"

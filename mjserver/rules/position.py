@@ -48,6 +48,11 @@ class Source(Enum):
     ROBBED = "robbed"
 
 
+# For code that runs at every move: Python 3.11 takes as long over `Phase.TURN` as over a call.
+OPENING, TURN, CLAIMS, OVER = Phase.OPENING, Phase.TURN, Phase.CLAIMS, Phase.OVER
+_WALL, _DISCARD, _ROBBED = Source.WALL, Source.DISCARD, Source.ROBBED
+
+
 @frozen
 class Win:
     """How the hand was won: all that scoring needs besides the winner's melds."""
@@ -152,7 +157,13 @@ class Position:
     @property
     def robbing(self) -> bool:
         """Whether a kong is waiting to be robbed or let stand."""
-        return self.phase is Phase.CLAIMS and self.source is Source.ROBBED
+        return self.source is _ROBBED and self.phase is CLAIMS
+
+    def next_draw(self, loose: bool) -> int | None:
+        """The place in the wall of the next loose or live tile, if there is one."""
+        if loose:
+            return self._end - 1 if self.has_loose_tile else None
+        return self._front if self._front < self._live_end else None
 
     def standing_after(self) -> Standing:
         """The game's standing once this hand is over."""
@@ -194,17 +205,18 @@ class Position:
 
     def apply(self, event: ev.Event) -> None:
         """Take in an event. It is trusted: the rules have already allowed it."""
-        APPLY[event.__class__](self, event)
+        _APPLY[event.__class__](self, event)
 
     def _lay_down(self, seat: Seat, *tiles: Tile) -> None:
-        counts = self.holdings[seat].counts
+        holding = self.holdings[seat]
         for tile in tiles:
-            counts[tile if counts[tile] else HIDDEN] -= 1
-            self.seen[tile] += not self.holdings[seat].shown
+            holding.counts[tile if holding.counts[tile] else HIDDEN] -= 1
+            if not holding.shown:
+                self.seen[tile] += 1
 
     def _open_claims(self, seat: Seat, tile: Tile, serial: int, source: Source) -> None:
-        self.phase = Phase.CLAIMS
-        self.offer, self.supplier, self.serial, self.source = tile, seat, serial, source
+        self.phase, self.offer = CLAIMS, tile
+        self.supplier, self.serial, self.source = seat, serial, source
         self.answers = [None] * 4
 
     def _replace_meld(self, seat: Seat, old: Shape, tile: Tile, new: Shape) -> None:
@@ -231,10 +243,10 @@ class Position:
             self.source = Source.LOOSE
         else:
             self._front += 1
-            self.source = Source.WALL
+            self.source = _WALL
         self.offer = None
         if self._after_opening:
-            self.phase, self.turn = Phase.TURN, event.seat
+            self.phase, self.turn = TURN, event.seat
         elif self._front >= DEALT:
             self.phase = Phase.OPENING
 
@@ -258,7 +270,7 @@ class Position:
         self.discarded[event.tile] += 1
         self.discard_count += 1
         self._kong_run = 0
-        self._open_claims(event.seat, event.tile, event.serial, Source.DISCARD)
+        self._open_claims(event.seat, event.tile, event.serial, _DISCARD)
 
     def _kong_declared(self, event: ev.KongDeclared) -> None:
         holding = self.holdings[event.seat]
@@ -269,7 +281,7 @@ class Position:
         else:
             self._lay_down(event.seat, *[event.tile] * 4)
             holding.melds.append(Meld(Shape.KONG, event.tile))
-        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+        self._open_claims(event.seat, event.tile, event.serial, _ROBBED)
 
     def _passed(self, event: ev.Passed) -> None:
         # The reference echoes a late pass with its old serial.
@@ -346,7 +358,7 @@ class Position:
             holding.last_drawn = event.new
 
 
-APPLY: dict[type, Callable[[Position, Any], None]] = {
+_APPLY: dict[type, Callable[[Position, Any], None]] = {
     ev.Drew: Position._drew,
     ev.BonusDeclared: Position._bonus_declared,
     ev.OpeningFinished: Position._opening_finished,

@@ -5,7 +5,7 @@ from mjserver.rules.game import Game
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
 from mjserver.rules.position import Holding
-from mjserver.table.voice import encode_event
+from mjserver.wire.events import encode_event
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list
 from protocol import notices as nt
 from protocol.codec import encode

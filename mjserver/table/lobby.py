@@ -7,9 +7,8 @@ from functools import lru_cache, partial
 from mjserver import __version__
 from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
 from mjserver.rules.moves import IllegalMove, Move
-from mjserver.rules.notation import interned
 from mjserver.rules.options import OptionError
-from mjserver.rules.position import Phase
+from mjserver.rules.position import CLAIMS
 from mjserver.table import seating, services
 from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords
@@ -26,7 +25,6 @@ CONNECT_SECONDS = 30.0
 MAX_UNSEATED = 256
 """Plus four for each table that the server may have."""
 
-_CLAIMS = Phase.CLAIMS
 _HTTP = (b"GET ", b"POST ", b"HEAD ", b"PUT ", b"OPTIONS ", b"CONNECT ")
 _COSTS: dict[type, float] = {
     rq.SendMessage: 10,
@@ -45,8 +43,7 @@ def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
     request = rq.decode(frame)
     if type(request) not in MOVE_REQUESTS:
         return request, None, None
-    move, serial = move_for(request)
-    return request, interned(move), serial
+    return request, *move_for(request)
 
 
 _read_short = lru_cache(maxsize=4096)(_read)
@@ -129,7 +126,7 @@ class Lobby:
                 elif minded:
                     seating.hand_back(table, player)
                 elif kind is rq.NoClaim and (hand := table.saved.game.hand):
-                    return hand.position.phase is not _CLAIMS
+                    return hand.position.phase is not CLAIMS
                 elif kind is rq.Ready:
                     return not table.unready
             elif self._afford(now, peer, _COSTS.get(kind, 1)):

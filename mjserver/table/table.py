@@ -13,7 +13,7 @@ from mjserver.rules.fairness import seed_digest
 from mjserver.rules.game import Game
 from mjserver.rules.legality import why_not
 from mjserver.rules.moves import Move, Ruling, Seat
-from mjserver.rules.position import Phase, Position
+from mjserver.rules.position import CLAIMS, Phase, Position
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule, Wall, WallError
 from mjserver.table import results
@@ -27,7 +27,6 @@ from protocol import notices as nt
 
 STATES = ("waiting", "playing", "suspended", "over")
 
-_LEAVE_CLAIMS_OPEN = (ev.Passed, ev.Claimed)
 _ANSWERS = (ev.Passed, ev.Claimed, ev.ClaimDenied, ev.ChowGranted, ev.DangerAnnounced, ev.Scored)
 
 
@@ -203,7 +202,7 @@ class Table:
             serial is not None
             and hand
             and serial != hand.position.serial
-            and hand.position.phase is Phase.CLAIMS
+            and hand.position.phase is CLAIMS
         ):
             if isinstance(move, mv.Pass):
                 return False
@@ -220,18 +219,19 @@ class Table:
         if not events or hand is None:
             return False
         self.voice.announce(events, self._seated_ids, self.now)
-        if isinstance(last := events[-1], _LEAVE_CLAIMS_OPEN):
+        last = type(events[-1])
+        if last is ev.Passed or last is ev.Claimed:  # the claims stay open
             return True
         position = hand.position
-        if isinstance(events[0], ev.ChowGranted):  # only asked for its place once more
+        if type(events[0]) is ev.ChowGranted:  # only asked for its place once more
             return False
         if self.info_tiles:
             self._tell_tiles(position, events)
         if game.hand is None:
             self._end_hand(position, hand.wall)
-        elif isinstance(last, ev.OpeningFinished) and position.phase is Phase.TURN:
+        elif last is ev.OpeningFinished and position.phase is Phase.TURN:
             self.start_pause("to start play", exempt=self._seated_ids[0])
-        elif not isinstance(last, ev.TileSwapped):
+        elif last is not ev.TileSwapped:
             self._start_clock()
         return True
 
@@ -256,10 +256,10 @@ class Table:
         return nt.StartPlay(self._seated_ids[hand.position.turn] if hand and on_turn else 0)
 
     def _start_clock(self) -> None:
-        game = self.saved.game
-        self.progress_at = max(self.now, self.voice.heard_by)
+        game, heard_by = self.saved.game, self.voice.heard_by
+        self.progress_at = self.now if self.now > heard_by else heard_by
         self._claims_close = math.inf
-        timed = game.hand and game.hand.position.phase is Phase.CLAIMS and not self.pause
+        timed = game.hand and game.hand.position.phase is CLAIMS and not self.pause
         if timed and game.options.timeout:
             grace = game.options.timeout_grace if self.local_timeouts else 0
             self._claims_close = self.progress_at + game.options.timeout + grace

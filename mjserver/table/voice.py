@@ -3,13 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from functools import lru_cache
 
 from mjserver.rules import events as ev
 from mjserver.rules.events import Event, visible_to
 from mjserver.rules.moves import Seat
 from mjserver.table.peer import Peer
-from mjserver.wire.events import notice_for
+from mjserver.wire.events import encode_event
 from protocol.codec import encode
 from protocol.notices import Notice
 
@@ -26,23 +25,6 @@ _MOVEMENTS: dict[type, int] = {
     ev.Took: 2,
     ev.WentOut: 2,
 }
-
-
-def encode_event(event: Event, ids: tuple[int, ...]) -> bytes:
-    return encode(notice_for(event, ids))
-
-
-def _words_for(event: Event, ids: tuple[int, ...]) -> bytes | dict[Seat | None, bytes]:
-    """What is said of an event: to everybody alike, or by seat."""
-    if visible_to(None, event) is event:
-        return encode_event(event, ids)
-    seen = {seat: visible_to(seat, event) for seat in (None, 0, 1, 2, 3)}
-    words = {form: encode_event(form, ids) if form else b"" for form in set(seen.values())}
-    return {seat: words[form] for seat, form in seen.items()}
-
-
-_common_words_for = lru_cache(maxsize=8192)(_words_for)
-_COMMON = {ev.Passed, ev.Drew}
 
 
 class Voice:
@@ -87,17 +69,21 @@ class Voice:
         for event in events:
             if self.delay and now is not None and event.__class__ in _MOVEMENTS:
                 self._wait_for_movement(now, _MOVEMENTS[event.__class__])
-            words = (_common_words_for if event.__class__ in _COMMON else _words_for)(event, ids)
-            # Straight into the outboxes where that is possible: this runs for every move.
-            if self._held is not None:
-                for peer, seat in audience.items():
-                    self.write(peer, words if isinstance(words, bytes) else words[seat])
-            elif isinstance(words, bytes):
+            public = visible_to(None, event)
+            words = encode_event(public, ids) if public else b""
+            if public is event and self._held is None:  # nearly always, so as directly as can be
                 for peer in audience:
                     peer.outbox += words
-            else:
-                for peer, seat in audience.items():
-                    peer.outbox += words[seat]
+                continue
+            # Only an event's own seat can see more of it than a spectator.
+            owner = getattr(event, "seat", None)
+            own = visible_to(owner, event)
+            own_words = encode_event(own, ids) if own else b""
+            for peer, seat in audience.items():
+                if self._held is None:
+                    peer.outbox += own_words if seat == owner else words
+                else:
+                    self.write(peer, own_words if seat == owner else words)
         if audience:
             peer.pending.update(audience)
 

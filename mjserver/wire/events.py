@@ -9,6 +9,7 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.options import OptionError, Options, find_option
 from mjserver.wire.setup import option_notice
 from protocol import notices as nt
+from protocol.codec import TILE_WORDS, encode, template
 from protocol.tiles import HIDDEN, Place
 
 ABANDONED = "a player has left"
@@ -27,12 +28,23 @@ _FORMED = {
 _MEANING: dict[type, Any] = {
     kind: key for table in (_CLAIMS, _TOOK, _FORMED) for key, kind in table.items()
 }
+_PASSES, _DISCARDS = template(nt.PlayerDoesntClaim), template(nt.PlayerDiscards)
+_DRAWS = template(nt.PlayerDraws), template(nt.PlayerDrawsLoose)
+
+
+def encode_event(event: ev.Event, ids: Sequence[int]) -> bytes:
+    """The event's notice, encoded. For the three events of every turn, no notice is made."""
+    if type(event) is ev.Passed:
+        return _PASSES % (ids[event.seat], event.serial, event.timed_out)
+    if type(event) is ev.Drew:
+        return _DRAWS[event.loose] % (ids[event.seat], TILE_WORDS[event.tile])
+    if type(event) is ev.Discarded:
+        return _DISCARDS % (ids[event.seat], TILE_WORDS[event.tile], event.serial, event.calling)
+    return encode(notice_for(event, ids))
 
 
 def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
     match event:
-        case ev.Discarded():  # first, as the commonest that no cache can keep
-            return nt.PlayerDiscards(ids[event.seat], event.tile, event.serial, event.calling)
         case ev.Settled():
             east, south, west, north = event.changes
             return nt.Settlement(east, south, west, north, event.explanation)
@@ -46,6 +58,8 @@ def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
             return nt.PlayerDoesntClaim(who, event.serial, event.timed_out)
         case ev.Drew():
             return (nt.PlayerDrawsLoose if event.loose else nt.PlayerDraws)(who, event.tile)
+        case ev.Discarded():
+            return nt.PlayerDiscards(who, event.tile, event.serial, event.calling)
         case ev.BonusDeclared():
             return nt.PlayerDeclaresSpecial(who, event.tile)
         case ev.OpeningFinished():

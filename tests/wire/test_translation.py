@@ -7,7 +7,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.melds import Shape
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
-from mjserver.wire.events import event_for, notice_for
+from mjserver.wire.events import encode_event, event_for, notice_for
 from mjserver.wire.requests import MOVE_REQUESTS, move_for, request_for
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
 from protocol import notices as nt
@@ -60,6 +60,13 @@ def test_each_event_and_its_notice(start, event):
     notice = notice_for(event, IDS)
     assert encode(notice).decode().startswith(start)
     assert event_for(notice, IDS) == event
+
+
+@pytest.mark.parametrize(
+    "event", [*EVENTS.values(), ev.Passed(0, 123), ev.Discarded(3, RD, 123), ev.Drew(1, F1, True)]
+)
+def test_an_event_is_encoded_as_its_notice_is(event):
+    assert encode_event(event, IDS) == encode(notice_for(event, IDS))
 
 
 def test_no_event_is_left_out():
