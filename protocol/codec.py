@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter, call
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 import attrs
 
+from protocol.memo import Memo
 from protocol.tiles import CODES, TILE_BY_CODE, WIND_LETTERS, Place, Tile, Wind, format_tiles
 
 VERSION = 1111
@@ -34,7 +35,6 @@ class Message:
 
 M = TypeVar("M", bound=Message)
 
-LONGEST_MOVE = 32  # moves repeat, so frames this short are decoded once
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _SPACES = re.compile(r"[ \t]+")
@@ -133,13 +133,14 @@ class Decoder(Generic[M]):
         kinds = [k for k in names if isinstance(k, type) and k is not base and issubclass(k, base)]
         self.kinds: dict[str, type[M]] = {kind.NAME or kind.__name__: kind for kind in kinds}
         self.kinds |= {kind.ALIAS: kind for kind in kinds if kind.ALIAS}
-        self._decode_short = lru_cache(maxsize=16384)(self._decode)
+        self._known = Memo(self.afresh, 16384)
 
     def __call__(self, frame: bytes) -> M:
         """Decode one frame from a `Framer`, or raise `ProtocolError`."""
-        return self._decode_short(frame) if len(frame) <= LONGEST_MOVE else self._decode(frame)
+        return self._known[frame]
 
-    def _decode(self, frame: bytes) -> M:
+    def afresh(self, frame: bytes) -> M:
+        """The same, for a caller that has a memo of its own."""
         text = _ESCAPED.sub(r"\1", frame.decode(errors="replace")).rstrip(" \t\r\n")
         name, rest = _split(text)
         if text.startswith(EXTENSION):

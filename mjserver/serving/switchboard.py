@@ -164,17 +164,19 @@ class Switchboard:
             self.pending.update((peer, None) for peer in peers if peer.has_sat)
             peers = [peer for peer in peers if not peer.has_sat]
         for peer in peers:
-            if (line := lines.get(peer)) is None:
+            if peer not in lines:
                 continue
-            data, peer.outbox = peer.outbox, b""
-            if self._wire_log and data:
-                self._wire_log.sent(line.number, data)
-            try:
-                sent = 0 if line.backlog or not data else line.socket.send(data)
-            except OSError:
-                sent = 0  # `_drain` will find out whether the socket is full or broken
-            if sent < len(data):
-                self._put_off(now, line, data[sent:])
+            line = lines[peer]
+            if data := peer.outbox:
+                peer.outbox = b""
+                if self._wire_log:
+                    self._wire_log.sent(line.number, data)
+                try:
+                    sent = 0 if line.backlog else line.socket.send(data)
+                except OSError:
+                    sent = 0  # `_drain` will find out whether the socket is full or broken
+                if sent < len(data):
+                    self._put_off(now, line, data[sent:])
             if peer.closing and peer in lines and peer not in self._lingering:
                 self._lingering[peer] = now + LINGER_SECONDS
                 self._drain(now, line)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from mjserver import __version__
 from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
+from mjserver.rules.events import Passed
 from mjserver.rules.moves import IllegalMove, Move
 from mjserver.rules.options import OptionError
-from mjserver.rules.position import CLAIMS
 from mjserver.table import seating, services
 from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords
@@ -19,7 +19,8 @@ from mjserver.table.table import Table
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
 from protocol import notices as nt
 from protocol import requests as rq
-from protocol.codec import LONGEST_MOVE, VERSION, ProtocolError
+from protocol.codec import VERSION, ProtocolError
+from protocol.memo import Memo
 
 CONNECT_SECONDS = 30.0
 MAX_UNSEATED = 256
@@ -40,13 +41,13 @@ _COSTS: dict[type, float] = {
 
 def _read(frame: bytes) -> tuple[rq.Request, Move | None, int | None]:
     """A request, the move that it asks for if any, and the serial that it quotes."""
-    request = rq.decode(frame)
+    request = rq.decode.afresh(frame)
     if type(request) not in MOVE_REQUESTS:
         return request, None, None
     return request, *move_for(request)
 
 
-_read_short = lru_cache(maxsize=4096)(_read)
+_READ = Memo(_read, 4096)
 
 
 def _check_loading(table: Table, asker: Player) -> None:
@@ -113,23 +114,23 @@ class Lobby:
             table.now = now
             self.hall.touched[table] = None
         try:
-            request, move, serial = (_read_short if len(frame) <= LONGEST_MOVE else _read)(frame)
-            kind = request.__class__
-            if table and player and (move or kind is rq.Ready):
+            request, move, serial = _READ[frame]
+            if table and player and (move or isinstance(request, rq.Ready)):
                 if minded := (player.stand_in or player.ticket) and player.peer is peer:
                     _heard_from(table, player)
                 if not table.active:
                     raise Refusal(services.NOT_ACTIVE)
-                seat = table.voice.audience[peer] or 0
-                if not (table.move(seat, move, serial) if move else table.ready(player)):
+                if move and (events := table.move(table.voice.audience[peer] or 0, move, serial)):
+                    urgent = type(events[-1]) is not Passed
+                elif not move and table.ready(player):
+                    urgent = not table.unready
+                else:
                     self._afford(now, peer, 1)
-                elif minded:
-                    seating.hand_back(table, player)
-                elif kind is rq.NoClaim and (hand := table.saved.game.hand):
-                    return hand.position.phase is not CLAIMS
-                elif kind is rq.Ready:
-                    return not table.unready
-            elif self._afford(now, peer, _COSTS.get(kind, 1)):
+                    return True
+                if not minded:
+                    return urgent
+                seating.hand_back(table, player)
+            elif self._afford(now, peer, _COSTS.get(type(request), 1)):
                 self._attend(now, peer, request)
         except ProtocolError as error:
             if table is None and frame.startswith(_HTTP):

@@ -195,36 +195,31 @@ class Table:
             self._start_clock()
         return True
 
-    def move(self, seat: Seat, move: Move, serial: int | None) -> bool:
-        """A player's move, and whether it did anything. Raises `Refusal` or `IllegalMove`."""
-        hand = self.saved.game.hand
-        if (
-            serial is not None
-            and hand
-            and serial != hand.position.serial
-            and hand.position.phase is CLAIMS
-        ):
-            if isinstance(move, mv.Pass):
-                return False
-            raise Refusal("That claim is not for the tile now on offer")
-        if self.pause and isinstance(move, mv.Discard):
+    def move(self, seat: Seat, move: Move, serial: int | None) -> list[ev.Event]:
+        """`play` a player's move, unless it is late or early. Raises `Refusal` or `IllegalMove`."""
+        if serial is not None and (hand := self.saved.game.hand):
+            if serial != hand.position.serial and hand.position.phase is CLAIMS:
+                if isinstance(move, mv.Pass):
+                    return []
+                raise Refusal("That claim is not for the tile now on offer")
+        elif self.pause and isinstance(move, mv.Discard):
             raise Refusal("Play is paused until everybody is ready")
         return self.play(seat, move)
 
-    def play(self, seat: Seat, move: Move | Ruling) -> bool:
-        """Put a move through the rules, and tell the table what follows."""
+    def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
+        """Put a move through the rules and tell the table. Returns the events that advance play."""
         game = self.saved.game
         hand = game.hand
         events = game.play(seat, move)
         if not events or hand is None:
-            return False
+            return []
         self.voice.announce(events, self._seated_ids, self.now)
         last = type(events[-1])
         if last is ev.Passed or last is ev.Claimed:  # the claims stay open
-            return True
+            return events
         position = hand.position
         if type(events[0]) is ev.ChowGranted:  # only asked for its place once more
-            return False
+            return []
         if self.info_tiles:
             self._tell_tiles(position, events)
         if game.hand is None:
@@ -233,7 +228,7 @@ class Table:
             self.start_pause("to start play", exempt=self._seated_ids[0])
         elif last is not ev.TileSwapped:
             self._start_clock()
-        return True
+        return events
 
     def tick(self) -> None:
         self.voice.release(self.now)

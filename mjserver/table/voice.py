@@ -66,12 +66,11 @@ class Voice:
     def announce(self, events: Sequence[Event], ids: tuple[int, ...], now: float | None) -> None:
         """Tell each listener its share of the events. With no time given, do not pace them."""
         audience = self.audience
+        paced = self.delay or self._held is not None
         for event in events:
-            if self.delay and now is not None and event.__class__ in _MOVEMENTS:
-                self._wait_for_movement(now, _MOVEMENTS[event.__class__])
             public = visible_to(None, event)
             words = encode_event(public, ids) if public else b""
-            if public is event and self._held is None:  # nearly always, so as directly as can be
+            if public is event and not paced:  # nearly always, so as directly as can be
                 for peer in audience:
                     peer.outbox += words
                 continue
@@ -79,11 +78,14 @@ class Voice:
             owner = getattr(event, "seat", None)
             own = visible_to(owner, event)
             own_words = encode_event(own, ids) if own else b""
-            for peer, seat in audience.items():
-                if self._held is None:
-                    peer.outbox += own_words if seat == owner else words
-                else:
+            if paced:
+                if self.delay and now is not None and type(event) in _MOVEMENTS:
+                    self._wait_for_movement(now, _MOVEMENTS[type(event)])
+                for peer, seat in audience.items():
                     self.write(peer, own_words if seat == owner else words)
+            else:
+                for peer, seat in audience.items():
+                    peer.outbox += own_words if seat == owner else words
         if audience:
             peer.pending.update(audience)
 
