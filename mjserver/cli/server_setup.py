@@ -1,6 +1,5 @@
 """From the flags of `mj-server` to its settings, reading the files that they name."""
 
-import copy
 import math
 import os
 import ssl
@@ -178,12 +177,7 @@ def _new_game(flags: Flags) -> Callable[[], SavedGame]:
     else:
         saved = files.load_game(flags.load_game, matches=flags.matches, options=usual)
         _apply_to_loaded(flags, flags.load_game, saved, changes, schedule)
-    return lambda: copy.deepcopy(saved) if saved.game.hand else _fresh(saved)
-
-
-def _fresh(saved: SavedGame) -> SavedGame:
-    """A copy that shares what never changes, which matters with thousands of tables."""
-    return evolve(saved, game=evolve(saved.game, history=saved.game.history.copy()))
+    return saved.snapshot()
 
 
 def _apply_to_loaded(
@@ -205,9 +199,9 @@ def _apply_to_loaded(
         game.schedule = schedule
     elif not schedule.is_secret and schedule != game.schedule:
         remarks.append("this game has its own walls: the seed or wall file given is not used")
-    if saved.people and os.path.isfile(source):  # noqa: PTH113 - a code is too long for Path
+    if os.path.isfile(source):  # noqa: PTH113 - a code is too long for Path
         path = Path(source)
         if path.parent.resolve() == flags.save_dir.resolve() and not flags.tables:
-            saved.file = path.name if path.suffix.lower() in (".mjpf", ".mjs") else ""
+            saved.file = files.name_to_save_over(saved, path)
     for remark in remarks:
         log.warning(remark)

@@ -11,6 +11,8 @@ from mjserver.records.disk import read_file, write_atomically
 from mjserver.records.saved import SavedGame
 from mjserver.rules.options import Options
 
+SAVE_SUFFIXES = (".mjpf", ".mjs")
+
 
 def load_game(
     source: str, *, matches: int | None = None, options: Options | None = None
@@ -32,6 +34,11 @@ def load_bytes(data: bytes, name: str, options: Options | None = None) -> SavedG
     from mjserver.records.sources import read_game
 
     return read_game(data, name, options=options)
+
+
+def name_to_save_over(saved: SavedGame, source: Path) -> str:
+    """The name of the file that a game came from, if that is a save and not a deal or a code."""
+    return source.name if saved.people and source.suffix.lower() in SAVE_SUFFIXES else ""
 
 
 def save_game(saved: SavedGame, path: Path) -> None:

@@ -1,8 +1,9 @@
 """A game with all that goes with it, whichever kind of file it came from or goes to."""
 
+from collections.abc import Callable
 from typing import Literal, get_args
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from mjserver.rules.game import Game
 
@@ -63,3 +64,23 @@ class SavedGame:
         """Whether there has been a first deal, in this match or an earlier one."""
         earlier_matches = self.tournament and self.tournament.results
         return bool(self.game.hand or self.game.standing.hands or earlier_matches)
+
+    def snapshot(self) -> Callable[[], "SavedGame"]:
+        """Makes copies of the game as it is now, later or in another thread.
+
+        Taking it is quick, since the hand in play is replayed only for each copy. Copies share
+        what never changes, which matters with thousands of tables.
+        """
+        record = self.game.hand.record() if self.game.hand else None
+        kept = self._before_the_hand()
+
+        def copy() -> SavedGame:
+            saved = kept._before_the_hand()
+            if record:
+                saved.game.resume(record)
+            return saved
+
+        return copy
+
+    def _before_the_hand(self) -> "SavedGame":
+        return evolve(self, game=evolve(self.game, history=self.game.history.copy(), hand=None))

@@ -2,8 +2,8 @@
 
 import resource
 import tempfile
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -76,14 +76,10 @@ class Host:
             raise Refusal("This server has no store")
         return store.stored_game(self._store, number)
 
-    @contextmanager
-    def _changing(self, table: Table) -> Iterator[None]:
+    def _changing(self, table: Table) -> AbstractContextManager[None]:
         if table.closed:
             raise Refusal("That table has closed")
-        table.now = trio.current_time()
-        yield
-        self.server.hall.review(table)
-        self.server.settle()
+        return self.server.changing(table)
 
 
 def _allow_many_connections() -> None:

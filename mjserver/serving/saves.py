@@ -11,7 +11,6 @@ from pathlib import Path
 
 import structlog
 import trio
-from attrs import evolve
 
 from mjserver.records import files
 from mjserver.records.disk import is_read_only
@@ -25,25 +24,10 @@ MAX_NAME_BYTES = 200
 MAX_FILES_A_TABLE = 100
 MAX_WAITING_A_TABLE = 8
 MIN_FREE_BYTES = 64 * 2**20
-_SUFFIXES = (".mjpf", ".mjs")
 
 log = structlog.get_logger()
 
 Answer = Callable[[Path | Refusal], None]
-
-
-def _snapshot(saved: SavedGame) -> Callable[[], SavedGame]:
-    """The game as it is now, to be rebuilt later and elsewhere."""
-    game = saved.game
-    record = game.hand.record() if game.hand else None
-    copy = evolve(saved, game=evolve(game, history=game.history.copy(), hand=None))
-
-    def rebuild() -> SavedGame:
-        if record:
-            copy.game.resume(record)
-        return copy
-
-    return rebuild
 
 
 def _file_name(asked: str) -> str:
@@ -126,11 +110,11 @@ class Saves:
 
     def _ask_to_write(self, table: Table, name: str, spare: int, answer: Answer) -> None:
         # By the time of writing, the table may have loaded another game, with files of its own.
-        rebuild, folder, own = _snapshot(table.saved), self.folder(table), table.files
+        rebuild, folder, own = table.saved.snapshot(), self.folder(table), table.files
         self._ask(table, lambda: self._write(folder, own, name, rebuild(), spare), answer)
 
     def _record(self, table: Table, write: Callable[[SavedGame, Path], None], path: Path) -> None:
-        rebuild = _snapshot(table.saved)
+        rebuild = table.saved.snapshot()
 
         def job() -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -151,7 +135,7 @@ class Saves:
             fresh = (f"game-{date.today()}-{n}{suffix}" for n in count())
             unused = (name for name in fresh if not os.path.lexists(folder / name))
             name = own[-1] if own and not is_read_only(folder / own[-1]) else next(unused)
-        if not name.lower().endswith(_SUFFIXES):
+        if not name.lower().endswith(files.SAVE_SUFFIXES):
             name += suffix
         if name not in own:
             if os.path.lexists(folder / name):
@@ -166,12 +150,12 @@ class Saves:
 
     def _read(self, table: Table, name: str) -> SavedGame:
         folder = self.folder(table)
-        for path in (folder / f"{name}{suffix}" for suffix in (*_SUFFIXES, "")):
+        for path in (folder / f"{name}{suffix}" for suffix in (*files.SAVE_SUFFIXES, "")):
             # Errors quote the file, so only what is named as a game may be opened.
-            named = path.suffix.lower() in (*_SUFFIXES, ".mjqr")
+            named = path.suffix.lower() in (*files.SAVE_SUFFIXES, ".mjqr")
             if named and path.is_file() and not path.is_symlink():
                 usual = Options(bonus_scores=table.game.options.bonus_scores)
                 saved = files.load_file(path, usual)
-                saved.file = path.name if saved.people and path.suffix.lower() in _SUFFIXES else ""
+                saved.file = files.name_to_save_over(saved, path)
                 return saved
         raise Refusal(f"There is no saved game called {name}")

@@ -2,7 +2,8 @@
 
 import math
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVarTuple
 
 import structlog
@@ -52,12 +53,18 @@ class Server:
         self.switchboard.connect(trio.current_time(), link, origin)
         self.settle()
 
-    def attend(self, table: Table, action: Callable[[], None]) -> None:
-        """Do something at a table that neither a message nor the clock has called for."""
+    @contextmanager
+    def changing(self, table: Table) -> Iterator[None]:
+        """For a change at a table that neither a message nor the clock has called for."""
         table.now = trio.current_time()
-        self._guarded(table, action)
+        yield
         self.hall.review(table)
         self.settle()
+
+    def attend(self, table: Table, action: Callable[[], None]) -> None:
+        """Make such a change for the server itself, so that an exception is the table's fault."""
+        with self.changing(table):
+            self._guarded(table, action)
 
     def answer(self, now: float) -> None:
         """Store what is new, and then send it."""

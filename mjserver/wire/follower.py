@@ -37,7 +37,6 @@ class Follower:
         self.pause: nt.Pause | None = None
         self.unready: set[int] = set()
         self.stood_in_for: set[int] = set()
-        self.deal_checked = False
         self.unfair: str | None = None
         """What was wrong with that hand's seed, if it was checked and found wanting."""
         self._digest: str | None = None
@@ -125,7 +124,7 @@ class Follower:
                 self.unfair = why_unfair(
                     self._digest, notice.seed, notice.salt, self._options_at_deal, self.events
                 )
-                self._digest, self.deal_checked = None, True
+                self._digest = None
 
     def _start_hand(self, dealer: int) -> None:
         self.standing = evolve(self.standing, dealer=dealer)
@@ -133,4 +132,4 @@ class Follower:
         seat = self._seated.index(self.id) if self.id in self._seated else 0
         self.view, self.events = View(self.options, self.standing, seat), []
         self.pause, self.unready = None, set()
-        self._options_at_deal, self.deal_checked, self.unfair = self.options, False, None
+        self._options_at_deal, self.unfair = self.options, None

@@ -229,3 +229,11 @@ def test_an_exported_hand_of_a_secret_game_has_its_own_seed_only(tmp_path, schem
     play(saved, hands=1).game.deal(Wall.from_seed(2222222222, Options()))
     text = exported(saved, tmp_path, schema)
     assert "1111111111" in text and "2222222222" not in text
+
+
+def test_a_snapshot_gives_separate_copies_of_the_game_as_it_was():
+    saved = play(play(new_game(3), hands=1), steps=30)
+    before, snapshot = state(saved), saved.snapshot()
+    for moving_on in (saved, snapshot()):
+        play(moving_on, hands=2)
+        assert state(snapshot()) == before

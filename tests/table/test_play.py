@@ -4,6 +4,7 @@ import pytest
 
 from mjserver.records.saved import SavedGame, Tournament
 from mjserver.rules import moves as mv
+from mjserver.rules.fairness import why_unfair
 from mjserver.rules.game import Game
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.options import Options
@@ -66,7 +67,11 @@ def test_an_unseeded_hand_is_promised_before_and_revealed_after():
     assert len(guests[0].all(nt.SeedPromised)) == 1
     assert not guests[0].all(nt.SeedRevealed)
     parlour.play(lambda: parlour.table.game.standing.hands == 1)
-    assert all(guest.view.deal_checked and not guest.view.unfair for guest in guests)
+    for guest in guests:
+        promised, revealed = guest.last(nt.SeedPromised), guest.last(nt.SeedRevealed)
+        seen = guest.view.events
+        assert why_unfair(promised.digest, revealed.seed, revealed.salt, Options(), seen) is None
+        assert guest.view.unfair is None
     parlour.play(lambda: parlour.table.game.standing.hands == 2)
     assert len({notice.seed for notice in guests[0].all(nt.SeedRevealed)}) == 2
 

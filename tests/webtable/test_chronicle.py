@@ -34,6 +34,5 @@ def test_a_deal_that_fails_its_check_is_shown_in_the_result_and_the_chat(honest)
     warning = (
         "Hand 1 fails the check for a fair deal: a tile drawn is not the one that the seed gives."
     )
-    assert follower.deal_checked
     assert chronicle.results[0].get("unfair") == (None if honest else warning)
     assert [line["text"] for line in chronicle.talk] == ([] if honest else [warning])

@@ -93,9 +93,8 @@ def test_a_late_pass_that_the_reference_echoes_is_no_answer(hand):
 )
 def test_the_seed_is_checked_once_it_is_revealed(hand, promised, revealed, fault):
     follower = after([nt.SeedPromised(seed_digest(promised, "salt")), *hand])
-    assert not follower.deal_checked
+    assert follower.unfair is None
     follower.hear(nt.SeedRevealed(revealed, "salt"))
-    assert follower.deal_checked
     assert follower.unfair is None if fault is None else fault in follower.unfair
 
 
