@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import attrs
 import pytest
@@ -27,7 +28,7 @@ def examples(page, language):
 
 def on_a_test_address(argv, folder):
     """An example's command, kept to loopback and to ports that are free."""
-    argv = [re.sub(r"^(0\.0\.0\.0|localhost):\d+$", "127.0.0.1:0", word) for word in argv]
+    argv = [re.sub(r"^(localhost|[\w.]+\.\w+):\d+$", "127.0.0.1:0", word) for word in argv]
     if argv[0] == "mj-table":
         return [*argv, "--listen", "127.0.0.1:0", "--no-browser", "--data-dir", folder / "data"]
     return (
@@ -37,14 +38,19 @@ def on_a_test_address(argv, folder):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md"])
+@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md", "table.md"])
 def test_the_shell_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "saved-games", tmp_path / "saved-games")
     shutil.copy(ROOT / "tests/serving/store-format-1.db", tmp_path / "club.db")
     lines = "".join(examples(page, "sh")).splitlines()
+    assert lines
     for line in (line.removeprefix("./run ") for line in lines if not line.startswith("./check")):
         name, *words = on_a_test_address(shlex.split(line, comments=True), tmp_path)
-        with started([*command(name), *words], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        with ExitStack() as opened:
+            if name == "mj-table" and "--server" in words:
+                words += ["--server", opened.enter_context(serving(tmp_path)).address]
+            argv = [*command(name), *words]
+            process = opened.enter_context(started(argv, cwd=tmp_path, stdout=subprocess.PIPE))
             if name != "mjpf":  # whole games are played in tests/serving
                 assert process.stdout.readline().startswith(b"OK: "), line
                 process.terminate()
