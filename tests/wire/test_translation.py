@@ -69,6 +69,12 @@ def test_an_event_is_encoded_as_its_notice_is(event):
     assert encode_event(event, IDS) == encode(notice_for(event, IDS))
 
 
+@pytest.mark.parametrize("event", EVENTS.values())
+def test_only_an_events_own_seat_sees_more_than_a_spectator(event):
+    for seat in {0, 1, 2, 3} - {getattr(event, "seat", None)}:
+        assert ev.visible_to(seat, event) == ev.visible_to(None, event)
+
+
 def test_no_event_is_left_out():
     assert {type(event) for event in EVENTS.values()} == set(ev.Event.__args__)
 
