@@ -15,8 +15,6 @@ from robots.outlook import has_spare_tile, kept_after, outlook, winning_score
 from robots.reasons import reason_for
 from robots.tiers import robot_for
 
-__all__ = ["Advice", "Summary", "Wait", "advise", "summarise"]
-
 
 @frozen
 class Advice:

@@ -62,7 +62,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise WorkerError("--scheduler needs Dask: pip install 'mjserver[dask]'") from None
+        raise WorkerError("--scheduler needs Dask: pip install distributed") from None
     try:
         with Client(scheduler, timeout=_SCHEDULER_SECONDS) as client:  # type: ignore[no-untyped-call]
             yield client.get_executor(pure=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from attrs import evolve, frozen
 
 from mjserver.rules import moves as mv
@@ -13,13 +12,12 @@ from mjserver.rules.view import View
 from protocol.tiles import HIDDEN, Tile
 from robots.expert import layout as at
 from robots.expert import plans
-from robots.expert.defence import dangerous
-from robots.expert.features import features
+from robots.expert.cannons import dangerous
 from robots.expert.judge import Judge
-from robots.expert.layout import Hands
+from robots.expert.network import Floats
 from robots.expert.prospects import WIN, WIN_SCORE
 from robots.expert.robot import Wizard
-from robots.outlook import Outlook, kept_after, outlook_of
+from robots.outlook import Outlook, outlook_of
 
 # The best first. A plan is named when it is hardly further off than any win.
 _PLANS = {
@@ -65,34 +63,24 @@ def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
     values = Wizard().values(judge, choices)
     by_sets, fresh = dangerous(view)
     forecasts = []
-    for move, place in zip(moves, choices.best_of_each(values), strict=True):
-        hand, ahead, tile = (
-            choices.hands[place],
-            choices.prospects[place],
-            int(choices.thrown[place]),
-        )
-        counts, melds = kept_after(view, move)
-        counts[at.HELD] = hand[at.HELD].tolist()
+    for place in choices.best_of_each(values):
+        ahead, tile = choices.prospects[:, place], int(choices.thrown[place])
         score = float(ahead[WIN_SCORE] / max(ahead[WIN], 1e-9))
         if not view.options.no_limit:
             score = min(score, view.options.score_limit)
-        outlook = outlook_of(view, (counts, melds))
+        outlook = outlook_of(view, choices.kept(view, place))
+        plan = _plan(choices.seen.missing[:, place], outlook.missing)
         found = Forecast(
-            outlook,
-            float(ahead[WIN]),
-            round(score),
-            float(values[place] - choices.haste[place]),
-            tile,
+            outlook, float(ahead[WIN]), round(score), float(values[place]), tile, plan=plan
         )
         if tile != HIDDEN:
-            danger = float(1 - np.prod(1 - judge.reading.waits[:, tile]))
-            found = evolve(found, danger=danger, cannon=bool(by_sets[:, tile].any() or fresh[tile]))
-        forecasts.append(evolve(found, plan=_plan(judge, hand, outlook.missing)))
+            danger = float(judge.setting[at.DANGER][tile, 0])
+            found = evolve(found, danger=danger, cannon=bool(by_sets[tile].any() or fresh[tile]))
+        forecasts.append(found)
     return forecasts
 
 
-def _plan(judge: Judge, hand: Hands, least: int) -> str:
-    missing = features(hand[None], judge.setting[None]).missing[:, 0]
+def _plan(missing: Floats, least: int) -> str:
     slack = {plans.ALL_CHOWS: 0, plans.PAIRS: 0}
     near = (name for plan, name in _PLANS.items() if missing[plan] <= least + slack.get(plan, 1))
     return next(near, "")

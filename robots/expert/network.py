@@ -1,6 +1,6 @@
 """Small fitted functions: layers of weights, as scripts/training writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Network = Sequence[Floats]
-"""A matrix for each layer. Its last row is the layer's biases."""
+Network = Sequence[tuple[Floats, Floats]]
+"""The weights and the biases of each layer. Inputs and outputs have a column for each case."""
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 def read_network(path: Path) -> Network:
-    with np.load(path) as layers:
-        return [layers[name] for name in layers.files]
+    with np.load(path) as stored:
+        arrays = [stored[name] for name in stored.files]
+    return list(zip(arrays[::2], arrays[1::2], strict=True))
 
 
 @cache
@@ -24,12 +25,22 @@ def fitted(name: str) -> Network:
     return read_network(DATA / f"{name}.npz")
 
 
-def run(network: Network, inputs: Floats) -> Floats:
-    for depth, layer in enumerate(network):
-        if depth:
-            np.maximum(inputs, 0, out=inputs)
-        inputs = inputs @ layer[:-1]
-        inputs += layer[-1]
+def sharp(sums: Floats) -> Floats:
+    return np.maximum(sums, 0, out=sums)
+
+
+def smooth(sums: Floats) -> Floats:
+    """It fits smooth figures, such as a hand's value, more closely than `sharp` does."""
+    gates = np.tanh(sums)
+    gates += 1
+    sums *= gates
+    return sums
+
+
+def run(network: Network, inputs: Floats, bend: Callable[[Floats], Floats]) -> Floats:
+    for depth, (weights, biases) in enumerate(network):
+        inputs = weights @ (bend(inputs) if depth else inputs)
+        inputs += biases
     return inputs
 
 

@@ -1,63 +1,121 @@
-"""Fitting a network by gradient descent (Adam), with a running average of its weights."""
+"""Fitting layers by gradient descent, with a running average of their weights."""
 
+import io
 import itertools
 
 import numpy as np
 
-BATCH = 512
+from mjserver.records.disk import write_atomically
+from robots.expert.network import sharp
+
+_TURN_EVERY, _DECAY = 20, 0.01
 
 
-class Learner:
-    def __init__(self, sample, widths, rng):
-        """`sample` is typical inputs. They are centred and scaled by it while learning."""
-        self.rng = rng
-        self.mean, self.scale = sample.mean(axis=0), 1 / np.maximum(sample.std(axis=0), 0.3)
-        self.layers = [
-            np.vstack([rng.normal(0, fan_in**-0.5, (fan_in, width)), np.zeros(width)]).astype("f4")
-            for fan_in, width in itertools.pairwise([sample.shape[1], *widths])
-        ]
-        self.layers[-1] *= 0.1
-        self.average = [layer.copy() for layer in self.layers]
-        self.moments = [np.zeros((2, *layer.shape), "f4") for layer in self.layers]
+def tilt(bend, sums):
+    """The slope of `sharp` or `smooth` at these sums."""
+    if bend is sharp:
+        return sums > 0
+    gates = np.tanh(sums)
+    return (1 + gates) * (1 + sums * (1 - gates))
+
+
+class Soap:
+    """Adam, along the principal axes of a matrix's gradients (Vyas et al., 2024).
+
+    Two discards differ in inputs that vary little otherwise, and plain Adam is slow to find them.
+    """
+
+    def __init__(self, shape):
+        self.spreads = [np.eye(size, dtype="f4") * 1e-6 for size in shape]
+        self.axes = [np.eye(size, dtype="f4") for size in shape]
+        self.first, self.second = np.zeros((2, *shape), "f4")
         self.steps = 0
 
-    def start_from(self, network):
-        weights, biases = network[0][:-1], network[0][-1]
-        first = np.vstack([weights / self.scale[:, None], biases + self.mean @ weights])
-        self.layers = [first, *(layer.copy() for layer in network[1:])]
-        self.average = [layer.copy() for layer in self.layers]
-
-    def fit(self, inputs, targets, slope, steps, rate, memory=0.99):
-        """`slope(outputs, targets)` is the derivative of the loss by the outputs."""
-        for _ in range(steps):
-            rows = self.rng.integers(len(inputs), size=BATCH)
-            self._step(inputs[rows], targets[rows], slope, rate)
-            keep = min(memory, self.steps / (self.steps + 9))
-            for average, layer in zip(self.average, self.layers, strict=True):
-                average += (1 - keep) * (layer - average)
-
-    def _step(self, inputs, targets, slope, rate):
-        fed = [(inputs - self.mean) * self.scale]
-        for layer in self.layers[:-1]:
-            fed.append(np.maximum(fed[-1] @ layer[:-1] + layer[-1], 0))
-        error = slope(fed[-1] @ self.layers[-1][:-1] + self.layers[-1][-1], targets)
+    def step(self, gradient):
+        if self.steps % 2 == 0:
+            for spread, side in zip(self.spreads, (gradient, gradient.T), strict=True):
+                spread += 0.01 * (side @ side.T - spread)
+        if self.steps == 0:
+            self.axes = [np.linalg.eigh(spread)[1][:, ::-1].copy() for spread in self.spreads]
+        elif self.steps % _TURN_EVERY == 0:
+            self._turn()
         self.steps += 1
-        rate *= (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for depth in reversed(range(len(self.layers))):
-            layer, (first, second) = self.layers[depth], self.moments[depth]
-            # The tiny term keeps the moments of unused weights out of the slow subnormal range.
-            gradient = np.vstack([fed[depth].T @ error, error.sum(axis=0)]) + 1e-12
+        left, right = self.axes
+        # The tiny term keeps the moments of unused weights out of the slow subnormal range.
+        turned = left.T @ gradient @ right + 1e-12
+        self.first += 0.08 * (turned - self.first)
+        self.second += max(0.005, 1 / self.steps) * (turned * turned - self.second)
+        floor = 0.01 * np.sqrt(self.second.mean())
+        return left @ (self.first / (np.sqrt(self.second) + floor)) @ right.T
+
+    def _turn(self):
+        first = self.axes[0] @ self.first @ self.axes[1].T
+        for side, spread in enumerate(self.spreads):
+            grown = (spread + np.eye(len(spread), dtype="f4") * 1e-6) @ self.axes[side]
+            order = np.argsort(-(self.axes[side] * grown).sum(axis=0))
+            self.second = self.second.take(order, axis=side)
+            self.axes[side] = np.linalg.qr(grown[:, order])[0]
+        self.first = self.axes[0].T @ first @ self.axes[1]
+
+
+class Layers:
+    """A network while it learns. Its inputs are centred and scaled as those in `sample` need."""
+
+    def __init__(self, sample, widths, rng, bend=sharp):
+        self.bend = bend
+        self.mean = sample.mean(axis=1, keepdims=True, dtype="f8").astype("f4")
+        self.scale = (1 / np.maximum(sample.std(axis=1, keepdims=True), 0.3)).astype("f4")
+        spread = 1 if bend is sharp else 0.5
+        # The last column of each matrix is its biases.
+        self.matrices = [
+            np.pad(rng.normal(0, spread / fan_in**0.5, (width, fan_in)), [(0, 0), (0, 1)]).astype(
+                "f4"
+            )
+            for fan_in, width in itertools.pairwise([len(sample), *widths])
+        ]
+        self.averages = [matrix.copy() for matrix in self.matrices]
+        self.guides = [Soap(matrix.shape) for matrix in self.matrices]
+
+    def start_from(self, network):
+        (weights, biases), *rest = network
+        first = weights / self.scale.T, biases + weights @ self.mean
+        self.matrices = [np.hstack(layer) for layer in (first, *rest)]
+        self.averages = [matrix.copy() for matrix in self.matrices]
+
+    def forward(self, inputs):
+        self.fed, self.tilts = [(inputs - self.mean) * self.scale], [None]
+        for matrix in self.matrices:
+            outputs = matrix[:, :-1] @ self.fed[-1]
+            outputs += matrix[:, -1:]
+            if matrix is not self.matrices[-1]:
+                self.tilts.append(tilt(self.bend, outputs))
+                self.fed.append(self.bend(outputs))
+        return outputs
+
+    def learn(self, slope, rate, memory, passed_back=0):
+        """Take a step, given the slope of the loss by the last outputs.
+
+        Returns the slope by the first `passed_back` inputs.
+        """
+        for depth, fed in reversed(list(enumerate(self.fed))):
+            matrix, average, guide = self.matrices[depth], self.averages[depth], self.guides[depth]
+            gradient = np.hstack([slope @ fed.T, slope.sum(axis=1, keepdims=True)])
             if depth:
-                error = error @ layer[:-1].T * (fed[depth] > 0)
-            first += 0.1 * (gradient - first)
-            second += 0.001 * (gradient * gradient - second)
-            layer -= rate * first / (np.sqrt(second) + 1e-4)
+                slope = matrix[:, :-1].T @ slope * self.tilts[depth]
+            else:
+                slope = matrix[:, :passed_back].T @ slope * self.scale[:passed_back]
+            matrix -= np.float32(rate) * (guide.step(gradient) + _DECAY * matrix)
+            average += max(1 - memory, 9 / (guide.steps + 9)) * (matrix - average)
+        return slope
 
     def network(self):
         """The averaged weights, for inputs as they come."""
-        weights = self.average[0][:-1] * self.scale[:, None]
-        first = np.vstack([weights, self.average[0][-1] - self.mean @ weights])
-        return [first, *(layer.copy() for layer in self.average[1:])]
+        (weights, biases), *rest = ((m[:, :-1].copy(), m[:, -1:].copy()) for m in self.averages)
+        weights *= self.scale.T
+        return [(weights, biases - weights @ self.mean), *rest]
 
-    def save(self, path):
-        np.savez(path, *self.network())
+
+def save(path, network):
+    packed = io.BytesIO()
+    np.savez(packed, *itertools.chain(*network))
+    write_atomically(path, packed.getvalue())

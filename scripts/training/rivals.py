@@ -1,113 +1,124 @@
-"""Fit robots/data/pace.npz and rivals.npz to games that xmj's server logged with --logfile.
+"""Fit two networks to games that xmj's server logged with --logfile.
 
-Usage: python scripts/training/rivals.py FOLDER_TO_WRITE LOG...
+mimic.npz moves as those players do, for practice. rivals.npz reads them, for robots/data.
 """
 
-import re
-import sys
 from pathlib import Path
 
+import click
 import numpy as np
-from attrs import evolve
-from learner import Learner
 
-from mjserver.rules import events as ev
-from mjserver.rules.declaring import best_win
-from mjserver.rules.position import Position, Source, Win
-from mjserver.rules.scoring import declared_hand
-from mjserver.rules.view import View
-from mjserver.wire.follower import Follower
-from protocol import notices
-from protocol.framing import MAX_NOTICE_BYTES, Framer
-from protocol.tiles import PLAYING
-from robots.distance import Distance
+from robots.expert import layout as at
+from robots.expert import rivals
 from robots.expert.network import chance
-from robots.expert.rivals import pace_inputs, reading_inputs, rivals_of, shown_by
+from scripts.training import tables as tb
+from scripts.training.learner import Layers, save
+from scripts.training.logs import decisions, logged_hands, steps_of
+from scripts.training.mimic import INPUTS, MOST_MOVES, move_inputs
+from scripts.training.scores import winning_score
+from scripts.training.sights import sights
+from scripts.training.tables import compiled
 
-# What all were told, and what each was told alone that matters here.
-SENT = re.compile(rb">cnx(?:\* |\d+ (?=Game |PlayerDraws))(.*)", re.DOTALL)
-
-
-def logged_hands(path):
-    table = Follower()
-    for frame in Framer(MAX_NOTICE_BYTES).feed(path.read_bytes()):
-        if sent := SENT.match(frame):
-            event = table.hear(notices.decode(sent[1]))
-            if isinstance(event, ev.Settled | ev.WashedOut):
-                yield table.view.options, table.view.standing, table.events
+CHOICES_A_STEP, POSITIONS_A_STEP = 128, 24
 
 
-def pace_samples(options, standing, events):
-    """For each discard and each player: sets, discards so far, and whether a win or set follows."""
-    position, rows = Position(options, standing), []
-    for event in events:
-        if isinstance(event, ev.Discarded):
-            rows += [[len(h.melds), position.discard_count, 0, 0] for h in position.holdings]
-        elif rows and isinstance(event, ev.WentOut | ev.Took) and not position.win:
-            rows[event.seat - 4][2 + isinstance(event, ev.Took)] = 1
-        position.apply(event)
-    return rows
+@compiled
+def choices(tables, made, distances):
+    """The inputs of every move, where each table's moves start, and which moves were made."""
+    inputs = np.empty((len(tables) * 14, INPUTS), np.int8)
+    starts, taken = np.zeros(len(tables) + 1, np.int64), np.zeros(len(inputs), np.float32)
+    moves = np.empty((MOST_MOVES, 2), np.int64)
+    for index in range(len(tables)):
+        table, start = tables[index], starts[index]
+        seat, claiming = np.int64(table.pupil), table.phase == tb.CLAIMS
+        count = tb.list_moves(
+            table, table.hands[seat], claiming, seat == (table.turn + 1) % 4, moves
+        )
+        move_inputs(table, seat, moves, count, distances, inputs[start : start + count])
+        for each in range(count):
+            taken[start + each] = (moves[each] == made[index]).all()
+        starts[index + 1] = start + count
+    return inputs, starts, taken
 
 
-def reading_samples(options, standing, events):
-    """Before each discard, for each rival and each tile in hand: the inputs, and the truth."""
-    view = View(options, standing, 0)  # told everything, so that it can stand for any seat
-    for event in events:
-        if isinstance(event, ev.Discarded):
-            view.seat = event.seat
-            tiles = [tile for tile in PLAYING if view.mine.counts[tile]]
-            unseen = np.array([view.unseen(tile) for tile in PLAYING], "f4")
-            truth = [row for seat in rivals_of(view) for row in wants(view, seat, tiles)]
-            yield reading_inputs(view, unseen)[:, tiles].reshape(len(truth), -1), truth
-        view.apply(event)
+def fit_mimic(tables, made, steps, rng):
+    inputs, starts, taken = choices(tables, made, tb.DISTANCES)
+    layers, agreed = Layers(inputs[: min(starts[-1], 100_000)].T, [96, 48, 1], rng), []
+    for step in range(steps):
+        places = rng.integers(len(tables), size=CHOICES_A_STEP)
+        sizes = starts[places + 1] - starts[places]
+        firsts = np.cumsum(sizes) - sizes
+        rows = np.arange(sizes.sum()) + np.repeat(starts[places] - firsts, sizes)
+        (liking,) = layers.forward(inputs[rows].T)
+        odds = np.exp(liking - np.repeat(np.maximum.reduceat(liking, firsts), sizes))
+        agreed.append(taken[rows] @ (odds == 1) / CHOICES_A_STEP)
+        odds /= np.repeat(np.add.reduceat(odds, firsts), sizes)
+        layers.learn((odds - taken[rows])[None], 4e-3 * (1.02 - step / steps), 0.99)
+    print(f"mimic: {len(tables)} choices, {np.mean(agreed[-200:]):.1%} made alike")
+    return layers.network()
 
 
-def wants(view, seat, tiles):
-    theirs = view.holdings[seat]
-    distance = Distance(theirs.counts, len(theirs.melds))
-    for tile in tiles:
-        growth = 0
-        if distance.now == 1 and distance.after(tile, 1) == 0:
-            win = Win(seat, tile, Source.DISCARD, view.seat, len(theirs.melds))
-            if best := best_win(evolve(declared_hand(view, seat), win=win), tile):
-                growth = best[1].total / shown_by(view, seat).winning
-        yield growth > 0, theirs.counts[tile] >= 2, growth
+@compiled
+def truths(tables, places, following, distances):
+    """By tile, rival and position: their score on it, how many they hold, if they throw it next."""
+    truth = np.zeros((3, at.KINDS, 3, len(places)), np.float32)
+    for index, place in enumerate(places):
+        table = tables[place]
+        for rival in range(3):
+            seat = (table.pupil + rival + 1) % 4
+            hand = table.hands[seat]
+            truth[1, :, rival, index] = hand[: at.KINDS]
+            for tile in range(at.KINDS if tb.missing(hand, distances) == 1 else 0):
+                truth[0, tile, rival, index] = winning_score(
+                    table, hand, seat, tile, True, distances
+                )
+            if following[place, seat] >= 0:
+                truth[2, following[place, seat], rival, index] = 1
+    return truth
 
 
-def reading_slope(outputs, truth):
-    slope = chance(outputs) - truth
-    slope[:, 2] = truth[:, 0] - truth[:, 2] * np.exp(-outputs[:, 2])
+def reading_slope(raw, settings, seats, truth):
+    (score, held, thrown), unseen = truth, settings[at.UNSEEN][:, None]
+    waits, pungs, holds = chance(raw[: rivals.GROWTH])
+    slope = np.empty_like(raw)
+    slope[rivals.WAITS] = 2 * (waits - (score > 0))
+    slope[rivals.PUNGS] = (pungs - (held >= 2)) * (unseen >= 2)
+    slope[rivals.HOLDS] = 0.5 * (holds * unseen - held)
+    slope[rivals.GROWTH] = (score > 0) - score / seats[at.WINNING, 1:] * np.exp(-raw[rivals.GROWTH])
+    share = unseen / unseen.sum(axis=0) * thrown.sum(axis=0)
+    slope[rivals.THROWS] = np.exp(np.minimum(raw[rivals.THROWS], 3)) * share - thrown
     return slope
 
 
-def fit(path, inputs, truth, widths, slope):
-    learner = Learner(inputs, widths, np.random.default_rng(1))
-    for rate in (3e-3, 1e-3):
-        learner.fit(
-            inputs, truth, slope, steps=min(6000, len(inputs) // 10), rate=rate, memory=0.999
-        )
-    learner.save(path)
-    print(f"{path.name}: {len(inputs)} samples, with means {truth.mean(axis=0)}")
+def fit_reading(tables, following, steps, rng):
+    turns = np.flatnonzero(tables["phase"] == tb.TURN)
+    sample = rivals.reading_inputs(*sights(tables, rng.choice(turns, 1000)))
+    layers = Layers(sample.reshape(len(sample), -1), [40, 24, 5], rng)
+    for step in range(steps):
+        places = rng.choice(turns, POSITIONS_A_STEP)
+        settings, seats = sights(tables, places)
+        inputs = rivals.reading_inputs(settings, seats)
+        raw = layers.forward(inputs.reshape(len(inputs), -1)).reshape(-1, *inputs.shape[1:])
+        slope = reading_slope(raw, settings, seats, truths(tables, places, following, tb.DISTANCES))
+        layers.learn(slope.reshape(len(slope), -1), 4e-3 * (1.02 - step / steps), 0.998)
+    return layers.network()
 
 
-def main(folder, *logs):
-    hands = [hand for log in logs for hand in logged_hands(log)]
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("logs", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--steps", default=30_000, help="Of learning, for each network.")
+def main(folder, logs, steps):
+    hands = [(wind, steps_of(events)) for log in logs for wind, events in logged_hands(log)]
     if not hands:
-        sys.exit("These logs hold no finished hand in the format of xmj's server")
-    rows = np.array([row for hand in hands for row in pace_samples(*hand)])
-    inputs, truth = pace_inputs(rows[:, 0], rows[:, 1]), rows[:, 2:].astype("f4")
-    fit(folder / "pace.npz", inputs, truth, [6, 2], lambda outputs, truth: chance(outputs) - truth)
-    inputs, truth = zip(*(pair for hand in hands for pair in reading_samples(*hand)), strict=True)
-    inputs, truth = np.vstack(inputs), np.array([row for rows in truth for row in rows], "f4")
-    fit(folder / "rivals.npz", inputs, truth, [32, 16, 3], reading_slope)
-    won, lost = [], []
-    for *_, events in hands:
-        winners = [event.seat for event in events if isinstance(event, ev.WentOut)]
-        scores = {event.seat: event.score for event in events if isinstance(event, ev.Scored)}
-        for seat, score in scores.items():
-            (won if seat in winners else lost).append(score)
-    print(f"{len(hands)} hands: winners score {np.mean(won):.1f}, losers {np.mean(lost):.1f}")
+        raise click.ClickException("These logs hold no finished hand in the format of xmj's server")
+    print(f"{len(hands)} hands")
+    parts = zip(*(decisions(*hand) for hand in hands), strict=True)
+    tables, made, following = (np.concatenate(part) for part in parts)
+    rng = np.random.default_rng(1)
+    save(folder / "mimic.npz", fit_mimic(tables.astype(tb.TABLE), made, steps, rng))
+    save(folder / "rivals.npz", fit_reading(tables.astype(tb.TABLE), following, steps, rng))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

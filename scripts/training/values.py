@@ -1,127 +1,199 @@
-"""Train a value network of robots/data by temporal-difference learning on practice hands."""
+"""Train robots/data/values.npz on practice hands, by fitted value iteration.
+
+FOLDER has the two files that rivals.py writes, and gets values.npz.
+"""
+
+from collections import deque
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import click
 import numpy as np
-from learner import BATCH, Learner
-from solitaire import MILD, STERN, Solitaire
 
+from protocol.tiles import FIRST_WIND, PLAYING
 from robots.expert import layout as at
 from robots.expert.features import features
-from robots.expert.network import chance, read_network
-from robots.expert.plans import ANY
-from robots.expert.prospects import LOSER_SCORE_FLOOR, prospects
+from robots.expert.network import chance, read_network, smooth
+from robots.expert.prospects import (
+    LOSER_SCORE_FLOOR,
+    LOSS,
+    LOSS_SCORE,
+    WIN,
+    WIN_SCORE,
+    from_outputs,
+    prospects,
+    whole_hand,
+)
+from scripts.training import tables as tb
+from scripts.training.learner import Layers, save, tilt
+from scripts.training.mimic import weights_of
+from scripts.training.practice import dealt_tables
+from scripts.training.pupil import SLOTS, Lessons, Pupil
 
-WIDTHS = [160, 64, 4]
-TRACE = 0.6
-REMEMBERED = 200_000
-REPLAYS = 4
-# Points for each column of the prospects, to anybody but East, whose are half as much again.
-WINNER_SCORE, LOSER_SCORE = 68, 16
-STAKES = np.array([0, 4, -4 / 3 * WINNER_SCORE, 0], "f4")
-LOSERS_STAKES = np.array([0, 0, -8 / 3 * LOSER_SCORE, 8 / 3], "f4")
-
-
-def settlement(outcomes, settings):
-    return outcomes @ STAKES + outcomes @ LOSERS_STAKES * settings[:, at.LOSERS_SETTLE]
-
-
-def best_of_each(values, hands):
-    """The place of the highest value of each hand. `hands` is in order."""
-    order = np.lexsort((values, hands))
-    return order[np.append(np.flatnonzero(np.diff(hands)), len(hands) - 1)]
-
-
-def practise(network, size, kind, rng, haste):
-    """Play a batch of hands. Returns each position chosen, and what came of it.
-
-    `haste` is points for a tile nearer to a win, which a network needs until it has seen wins.
-    """
-    table = Solitaire(size, rng, varied=0.25, kind=kind)
-    # Some hands lean to one plan, or against claiming, so that these are tried at all.
-    leanings = 30 * np.eye(24, 7, dtype="f4")[rng.integers(24, size=size)]
-    turns = []
-    while table.playing.any():
-        hands, _, rows, settings = choices = table.advance()
-        if not len(hands):
-            continue
-        seen = features(rows, settings)
-        outcomes = prospects(network, seen)
-        values = settlement(outcomes, settings) - haste * seen.missing[ANY]
-        lean = (leanings[hands] * np.vstack([seen.missing, 2 * rows[:, at.EXPOSED]]).T).sum(axis=1)
-        noise = rng.gumbel(size=len(hands)) * np.where(rng.random(size) < 0.06, 50, 2)[hands]
-        best, chosen = best_of_each(values, hands), best_of_each(values - lean + noise, hands)
-        who = hands[chosen]
-        ended, still_open = table.ended[who], table.open[who]
-        table.take(*choices, seen, chosen)
-        # Long hands are cut short about as often as rivals would end them.
-        cut = who[rng.random(len(who)) > still_open**0.7]
-        table.playing[cut], table.ended[cut] = False, outcomes[chosen[np.isin(who, cut)]]
-        bases = np.column_stack([seen.winning, seen.losing + LOSER_SCORE_FLOOR])[chosen]
-        kept = ~np.isin(who, cut)
-        turns.append(
-            (
-                who,
-                ended,
-                still_open,
-                outcomes[best],
-                outcomes[chosen],
-                seen.inputs[chosen],
-                bases,
-                kept,
-            )
-        )
-    returns, inputs, targets = table.ended, [], []
-    for who, ended, still_open, best, chosen, position, bases, kept in reversed(turns):
-        target = returns[who]
-        returns[who] = ended + still_open[:, None] * (best + TRACE * (target - chosen))
-        target[:, 1::2] /= bases
-        inputs.append(position[kept])
-        targets.append(target[kept])
-    return np.vstack(inputs), np.vstack(targets), settlement(returns, table.settings).mean()
+SUIT_WIDTH, WIDTHS = 48, [128, 64, 4]
+POSITIONS_A_STEP, REPLAYS = 256, 5
+_WILD = 0.06
+CONTRAST = 50
+"""The weight of errors between a position's slots. Only those change a choice."""
+# A new network would never get near a win, so at first it is paid for each tile nearer.
+_HASTE, _HASTY_ROUNDS = 30, 200
 
 
-def slope(raw, target):
-    win, win_score, loss, loss_score = target.T
-    return np.column_stack(
-        [
-            2 * (chance(raw[:, 0]) - win),
-            win - win_score * np.exp(-raw[:, 1]),
-            0.5 * ((1 - win) * chance(raw[:, 2]) - loss),
-            0.3 * (loss - loss_score * np.exp(-raw[:, 3])),
-        ]
+def _mirror(size, by_tile):
+    """An order of rows that turns each suit round."""
+    rows = np.arange(size)
+    for tiles in by_tile:
+        rows[tiles] = rows[tiles][[t + 8 - 2 * (t % 9) if t < FIRST_WIND else t for t in PLAYING]]
+    return rows
+
+
+_HAND_MIRROR = _mirror(at.HAND_SIZE, [at.HELD, at.OPEN_PUNGS])
+_SETTING_MIRROR = _mirror(
+    at.SETTING_SIZE, [at.UNSEEN, at.DRAWN, at.OFFERED, at.FROM_LEFT, at.DANGER]
+)
+
+
+def features_of(lessons, mirrored=False):
+    hands, settings = lessons.hands.reshape(at.HAND_SIZE, -1), np.tile(lessons.settings, SLOTS)
+    if mirrored:
+        hands, settings = hands[_HAND_MIRROR], settings[_SETTING_MIRROR]
+    return features(hands.astype("f4"), settings)
+
+
+def _pull(errors, contrast):
+    errors = errors.reshape(len(errors), SLOTS, -1)
+    # One wild case must not upset a whole step.
+    apart = np.clip(errors - errors.mean(axis=1, keepdims=True), -_WILD, _WILD)
+    apart -= apart.mean(axis=1, keepdims=True)
+    # The level comes from the hand that was kept, since the best of several estimates runs high.
+    return (np.clip(errors[:, :1], -1, 1) + contrast * apart).reshape(len(errors), -1)
+
+
+def slope(raw, seen, lessons):
+    """Of the loss, by the outputs. Errors count in points, as a share of what is at stake."""
+    found, wanted = from_outputs(raw, seen), lessons.outcomes.reshape(4, -1)
+    worth = np.tile(lessons.worth, SLOTS)
+    size = np.tile(
+        ((found * worth)[1::2].sum(axis=0) + 25 * worth[1])[: len(lessons.worth.T)], SLOTS
     )
+    errors = (found - wanted) / size
+    parts = worth.copy()
+    parts[WIN] = 10 * worth[WIN_SCORE]
+    in_all = _pull((worth * errors).sum(axis=0)[None], CONTRAST)
+    by_found = worth * in_all + parts * _pull(parts * errors, CONTRAST / 2)
+    win, won, lost, saved = by_found * found / size
+    wins, loses = chance(raw[::2])
+    by_points = [
+        (1 - wins) * (win + won) - wins * (lost + saved),
+        won,
+        (1 - loses) * (lost + saved),
+        saved,
+    ]
+    # A deviance for each output keeps it sound where few points depend on it.
+    growth = np.exp(-np.maximum(raw[1::2], -1))
+    by_deviance = [
+        2 * (wins - wanted[WIN]),
+        wanted[WIN] - wanted[WIN_SCORE] / seen.winning * growth[0],
+        (1 - wanted[WIN]) * loses - wanted[LOSS],
+        0.3 * (wanted[LOSS] - wanted[LOSS_SCORE] / (seen.losing + LOSER_SCORE_FLOOR) * growth[1]),
+    ]
+    return np.array(by_points) + 0.1 * np.array(by_deviance)
 
 
-@click.command()
-@click.argument("path")
+class Student:
+    """The value network as it learns."""
+
+    def __init__(self, sample, rng):
+        seen = features_of(sample)
+        self.suits = Layers(np.hstack(seen.suits), [SUIT_WIDTH], rng, smooth)
+        self.whole = Layers(self._whole_hand(seen), WIDTHS, rng, smooth)
+        self.whole.matrices[-1] *= 0.1
+        self.whole.matrices[-1][:, -1] = -1, 0.5, 3, 0.5
+
+    def start_from(self, network):
+        self.suits.start_from(network[:1])
+        self.whole.start_from(network[1:])
+
+    def _whole_hand(self, seen):
+        sums = self.suits.forward(np.hstack(seen.suits))
+        self.tilts = tilt(smooth, sums)
+        return whole_hand(smooth(sums).reshape(SUIT_WIDTH, 3, -1).swapaxes(0, 1), seen)
+
+    def study(self, lessons, mirrored, rate, memory):
+        seen = features_of(lessons, mirrored)
+        by_output = slope(self.whole.forward(self._whole_hand(seen)), seen, lessons)
+        back = self.whole.learn(by_output, rate, memory, 2 * SUIT_WIDTH)[:, None]
+        by_suit = back[:SUIT_WIDTH] + back[SUIT_WIDTH:] * seen.likeliest
+        self.suits.learn(by_suit.reshape(SUIT_WIDTH, -1) * self.tilts, rate, memory)
+
+    def network(self):
+        return self.suits.network() + self.whole.network()
+
+
+def blank_network():
+    """It thinks the same of every hand."""
+    seen = features(np.zeros((at.HAND_SIZE, 1), "f4"), np.ones((at.SETTING_SIZE, 1), "f4"))
+    shapes = (1, seen.suits.shape[1]), (4, 2 + len(seen.overall))
+    return [(np.zeros(shape, "f4"), np.zeros((shape[0], 1), "f4")) for shape in shapes]
+
+
+def practise(folder, network, hands, seed, haste):
+    kit = tb.DISTANCES, weights_of(read_network(folder / "mimic.npz"))
+    pupil, rng = (
+        Pupil(network, read_network(folder / "rivals.npz"), kit),
+        np.random.default_rng(seed),
+    )
+    return pupil.practise(dealt_tables(hands, rng, varied=0.16, stacked=0.3), rng, haste)
+
+
+def points_of(lessons, ahead):
+    return (ahead.reshape(4, SLOTS, -1) * lessons.worth[:, None]).sum(axis=0)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("rounds", type=int)
-@click.option("--hands", default=1024, help="In each round.")
-@click.option("--start", help="Go on from the network in this file, in smaller steps.")
-@click.option("--stern", is_flag=True, help="Practise against the harder rivals.")
-def main(path, rounds, hands, start, stern):
-    kind = STERN if stern else MILD
-    rng = np.random.default_rng(rounds if start else 1)
-    table = Solitaire(1, rng, 0, kind)
-    width = features(table.hands, table.settings).inputs.shape[1]
-    sample, _, _ = practise([np.zeros((width + 1, 4), "f4")], hands, kind, rng, haste=100)
-    learner = Learner(sample, WIDTHS, rng)
+@click.option("--hands", default=200, help="In each round.")
+@click.option(
+    "--rates", type=(float, float), default=(3e-4, 3e-5), help="Of learning, at first and at last."
+)
+@click.option("--memory", default=60, help="How many rounds' lessons are gone over again.")
+@click.option("--start", type=Path, help="Go on from the network in this file.")
+@click.option("--workers", default=2, help="Processes that practise.")
+def main(folder, rounds, hands, rates, memory, start, workers):
+    rng = np.random.default_rng(rounds)
+    network = read_network(start) if start else blank_network()
+    student = Student(practise(folder, network, 2 * hands, 0, _HASTE), rng)
     if start:
-        learner.start_from(read_network(start))
-    inputs, targets = np.zeros((REMEMBERED, width), "f4"), np.zeros((REMEMBERED, 4), "f4")
-    count, gains = 0, []
-    for done in range(rounds):
-        haste = 0 if start else max(0, 100 - 8 * done)
-        new, wanted, gain = practise(learner.network(), hands, kind, rng, haste)
-        places = np.arange(count, count + len(new)) % REMEMBERED
-        inputs[places], targets[places] = new, wanted
-        count += len(new)
-        rate = (min(5e-4, 5e-5 * (1 + done)) if start else 1.5e-3) * (1.05 - done / rounds)
-        steps = REPLAYS * len(new) // BATCH
-        learner.fit(inputs[:count], targets[:count], slope, steps, rate, memory=0.997)
-        gains.append(gain)
-        if done % 20 == 19 or done == rounds - 1:
-            print(f"round {done + 1}: {count} positions, {np.mean(gains[-20:]):+.1f}", flush=True)
-            learner.save(path)
+        student.start_from(network)
+    coming, remembered, misses = deque(), deque(maxlen=memory), []
+    with ProcessPoolExecutor(workers) as pool:
+        for done, rate in enumerate(np.linspace(*rates, rounds), 1):
+            haste = 0 if start else _HASTE * max(0, 1 - done / _HASTY_ROUNDS)
+            while len(coming) <= workers:
+                seed = rng.integers(2**62)
+                coming.append(pool.submit(practise, folder, network, hands, seed, haste))
+            remembered.append(fresh := coming.popleft().result())
+            miss = points_of(
+                fresh, prospects(network, features_of(fresh)) - fresh.outcomes.reshape(4, -1)
+            )
+            misses.append([miss.mean(), abs(miss).mean(), abs(miss[0] - miss[1]).mean()])
+            for step in range(1 + REPLAYS * len(fresh.worth.T) // POSITIONS_A_STEP):
+                lessons = _sample(remembered, rng)
+                student.study(lessons, step % 2, rate * min(1, done / 20), 1 - 0.5 / memory)
+            network = student.network()
+            if done % 25 == 0 or done == rounds:
+                report = "round {}: {:+.2f} too high, {:.2f} off, {:.2f} off between discards"
+                print(report.format(done, *np.mean(misses[-25:], axis=0)), flush=True)
+                save(folder / "values.npz", network)
+
+
+def _sample(remembered, rng):
+    picked = []
+    for place in rng.integers(len(remembered), size=4):
+        some = rng.integers(len(remembered[place].worth.T), size=POSITIONS_A_STEP // 4)
+        picked.append([part.take(some, axis=-1) for part in remembered[place]])
+    return Lessons(*(np.concatenate(parts, axis=-1) for parts in zip(*picked, strict=True)))
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from mjserver.rules.melds import Meld, Shape
-from mjserver.rules.options import Options
 from mjserver.rules.shapes import count_tiles, waits
 from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
 from robots.distance import Distance, nearest
-from robots.expert import layout, plans
-from robots.expert.features import features
+from robots.expert import plans
+from robots.expert.sight import hand_of, setting_of
+from tests.robots.seats import view_of
+from tests.rules.staging import EAST, dealt
 
 PUNGS = [[tile] * 3 for tile in PLAYING]
 CHOWS = [[tile, tile + 1, tile + 2] for suit in SUITS for tile in suit[:7]]
@@ -90,12 +91,12 @@ def test_special_hands_count(hand, seven_pairs, missing, helpers):
 )
 def test_each_plan_is_as_far_as_its_nearest_hand(plan, sets, pairs, melds):
     targets, hands = complete_hands(sets, pairs, 2), list(random_hands(7, 40))
-    rows = np.array([layout.hand_row(counts, melds) for counts in hands])
-    settings = np.tile(layout.fixed_setting(Options(), 0, 0, ()), (len(rows), 1))
-    seen = features(rows, settings)
+    columns = np.array([hand_of(counts, melds) for counts in hands]).T
+    settings = setting_of(view_of(dealt(), EAST)).repeat(len(hands), axis=1)
+    missing, helping, _ = plans.plans(columns, settings)
     furthest = 6 if plan == plans.ALL_CHOWS else 14
-    assert seen.missing[plan].tolist() == [min(furthest, lacking(targets, h)) for h in hands]
-    for counts, helps in list(zip(hands, seen.helps[plan], strict=True))[:8]:
+    assert missing[plan].tolist() == [min(furthest, lacking(targets, h)) for h in hands]
+    for counts, helps in list(zip(hands, helping[plan].T, strict=True))[:8]:
         now = min(furthest, lacking(targets, counts))
         for tile in (tile for tile in PLAYING if counts[tile] < 4):
             assert helps[tile] == (lacking(targets, np.add(counts, count_tiles([tile]))) < now)

@@ -8,35 +8,35 @@ import numpy as np
 
 from robots.expert.network import DATA, fitted, read_network
 from tests.robots.seats import reference_table
-from tests.support.needs import ROOT
+from tests.support import needs
 from tests.support.servers import PATIENCE
 
 
 def train(script, *arguments):
-    argv = [sys.executable, ROOT / "scripts/training" / script, *arguments]
-    subprocess.run(argv, check=True, timeout=PATIENCE * 3)
+    argv = [sys.executable, "-m", f"scripts.training.{script}", *arguments]
+    # Compiling the practice tables takes most of the time.
+    subprocess.run(argv, check=True, cwd=needs.ROOT, timeout=350)
 
 
 def assert_fits_in_place(path):
-    network = read_network(path)
-    assert [layer.shape for layer in network] == [layer.shape for layer in fitted(path.stem)]
-    assert all(np.isfinite(layer).all() for layer in network)
+    made, shipped = (
+        [a for layer in n for a in layer] for n in (read_network(path), fitted(path.stem))
+    )
+    assert [array.shape for array in made] == [array.shape for array in shipped]
+    assert all(np.isfinite(array).all() for array in made)
 
 
 def test_the_distance_tables_are_the_scripts(tmp_path):
-    train("distances.py", tmp_path / "distances.z")
+    train("distances", tmp_path / "distances.z")
     made, shipped = (zlib.decompress((f / "distances.z").read_bytes()) for f in (tmp_path, DATA))
     assert made == shipped
 
 
-def test_values_can_be_trained(tmp_path):
-    train("values.py", tmp_path / "stern.npz", "1", "--hands", "32", "--stern")
-    assert_fits_in_place(tmp_path / "stern.npz")
-
-
-def test_rivals_can_be_fitted_to_a_log(tmp_path):
+def test_both_networks_can_be_fitted_from_a_log(tmp_path):
+    needs.module("numba")
     with reference_table(tmp_path, robots=4) as players:
         assert [player.wait(PATIENCE) for player in players] == [0] * 4
-    train("rivals.py", tmp_path, tmp_path / "log")
-    assert_fits_in_place(tmp_path / "pace.npz")
+    train("rivals", tmp_path, tmp_path / "log", "--steps", "50")
     assert_fits_in_place(tmp_path / "rivals.npz")
+    train("values", tmp_path, "2", "--hands", "10", "--workers", "1")
+    assert_fits_in_place(tmp_path / "values.npz")

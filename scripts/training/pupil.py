@@ -1,0 +1,149 @@
+"""A value network plays practice hands, and looks a turn ahead in some of its positions."""
+
+from typing import NamedTuple
+
+import numpy as np
+from attrs import astuple
+
+from protocol.tiles import HIDDEN
+from robots.expert import layout as at
+from robots.expert.features import features
+from robots.expert.lookahead import Turn, a_turn_ahead, worth_trying
+from robots.expert.plans import ANY
+from robots.expert.prospects import WIN, WIN_SCORE, prospects
+from robots.expert.rivals import read_rivals
+from robots.expert.stakes import Stakes, take_stock
+from scripts.training import practice
+from scripts.training import tables as tb
+from scripts.training.sights import sights
+
+# Beside the move made, one is studied that is most often a close one, and one that may be poor.
+_RIVALRY = (4, 15)
+SLOTS = 1 + len(_RIVALRY)
+# The share of positions studied, and how many more if the second best move is within some points.
+_STUDIED, _IF_CLOSE, _CLOSE = 0.12, 0.35, 12
+_LEANING, _LEANERS = 25, 0.15
+_AT_ONCE = 384
+
+
+class Lessons(NamedTuple):
+    """The last axis is for positions. Hands and outcomes have one for their slots before it."""
+
+    hands: np.ndarray
+    outcomes: np.ndarray
+    settings: np.ndarray
+    worth: np.ndarray
+
+
+class Pupil:
+    def __init__(self, network, reading, kit):
+        self.network, self.reading, self.kit = network, reading, kit
+
+    def consider(self, tables, places):
+        """Judge every option at these tables."""
+        self.settings, seats = sights(tables, places)
+        reading = read_rivals(self.reading, self.settings, seats)
+        self.stakes = take_stock(self.settings, seats, reading)
+        self.hands, self.told, self.positions = practice.options(tables, places, tb.DISTANCES)
+        parts = []
+        for start in range(0, len(self.hands), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            settings = self.settings.take(self.positions[some], axis=1)
+            seen = features(self.hands[some].T.astype("f4", order="C"), settings)
+            parts.append((prospects(self.network, seen), seen.losing, seen.missing))
+        self.safe, self.losing, self.missing = map(np.hstack, zip(*parts, strict=True))
+        _, _, thrown, score = self.told.T
+        won = np.flatnonzero(score)
+        self.safe[:, won] = 0
+        self.safe[WIN, won], self.safe[WIN_SCORE, won] = 1, score[won]
+        _, self.values = self.stakes.weigh(self.safe, self.losing, thrown, self.positions)
+
+    def best(self, values):
+        """The option with the highest of these at each table."""
+        order = np.lexsort((values, self.positions))
+        return order[np.cumsum(np.bincount(self.positions)) - 1]
+
+    def play(self, tables):
+        """As well as it can."""
+        practice.begin(tables, self.kit)
+        while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
+            self.consider(tables, places)
+            practice.take(tables, places, self.told[self.best(self.values)], self.kit)
+
+    def practise(self, tables, rng, haste):
+        """Play with some curiosity, and return the lessons. `haste` is in points a tile."""
+        # Some hands lean to one plan, or against claiming, so that these are tried at all.
+        leanings = np.eye(7)[rng.integers(7, size=len(tables))].T
+        leanings *= _LEANING * (rng.random(len(tables)) < _LEANERS)
+        leanings[ANY] += haste
+        turns = []
+        practice.begin(tables, self.kit)
+        while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
+            self.consider(tables, places)
+            against = np.vstack([self.missing, self.hands[:, at.EXPOSED]])
+            whims = -(leanings[:, places[self.positions]] * against).sum(axis=0)
+            whims += rng.gumbel(0, 0.5, len(whims))
+            whims += rng.gumbel(0, 5, (len(places), 10))[
+                self.positions, self.told[:, practice.MOVE]
+            ]
+            chosen = self.best(self.values + whims)
+            turns.append(self._noted(tables, places, chosen, rng))
+            practice.take(tables, places, self.told[chosen], self.kit)
+        return self._studied(turns, len(tables), rng)
+
+    def _noted(self, tables, places, chosen, rng):
+        """What looking ahead needs of these positions, with the positions on the last axis."""
+        move, tile, thrown, _ = self.told.T
+        slots, spare = [chosen], []
+        # The first rival is another move, and the second may be another discard after a claim.
+        left = (move != move[chosen][self.positions]) | (tile != tile[chosen][self.positions])
+        for spread in _RIVALRY:
+            other = self.best(np.where(left, self.values + rng.gumbel(0, spread, len(move)), -1e9))
+            slots.append(np.where(left[other], other, chosen))
+            left = ~np.isin(np.arange(len(move)), slots)
+        for slot in slots:
+            alike = (move == move[slot][self.positions]) & (thrown != HIDDEN)
+            ranks = np.full((at.KINDS, len(places)), -np.inf)
+            ranks[thrown[alike], self.positions[alike]] = self.values[alike]
+            spare.append(worth_trying(ranks, thrown[slot]))
+        slots, spare = np.array(slots), np.hstack(spare)
+        hands = self.hands[slots.ravel()]
+        # They all face the next turn that really came, so they must be as far from it.
+        hands[:, at.GAP] = np.tile(self.hands[chosen, at.GAP], SLOTS)
+        wins = practice.wins(tables, np.tile(places, SLOTS), hands, tb.DISTANCES)
+        undrawn = self.settings.copy()
+        (drew,) = np.nonzero(tables["phase"][places] == tb.TURN)
+        undrawn[tables["tile"][places[drew]], drew] += 1
+        by_slot = hands.T, np.moveaxis(wins, 0, -1), self.losing[slots.ravel()], spare
+        lead = abs(self.values[chosen] - self.values[slots[1]]) * (4 / self.stakes.worth[WIN_SCORE])
+        wanted = rng.random(len(places)) < _STUDIED + _IF_CLOSE * np.exp(-lead / _CLOSE)
+        return (
+            (places, move[chosen], wanted, slots, self.settings, self.stakes.worth),
+            [part.reshape(*part.shape[:-1], SLOTS, -1) for part in by_slot],
+            (undrawn, *astuple(self.stakes, recurse=False)),
+        )
+
+    def _studied(self, turns, size, rng):
+        (places, moves, wanted, slots, now, worth), by_slot, ahead = (
+            [np.concatenate(parts, axis=-1) for parts in zip(*group, strict=True)]
+            for group in zip(*turns, strict=True)
+        )
+        # The setting of the next turn is the real one, so the rivals get on as they really do.
+        following, latest = np.empty(len(places), int), np.full(size, -1)
+        for position in reversed(range(len(places))):
+            last_round = now[at.LIVE, position] < 4 and latest[places[position]] < 0
+            following[position] = position if last_round else latest[places[position]]
+            if moves[position] != tb.PASS:
+                latest[places[position]] = position
+        (studied,) = (wanted & (following >= 0) & (moves != tb.MAH_JONG)).nonzero()
+        repeats = slots[:, studied] == slots[0, studied]
+        repeats[0] = False
+        outcomes = np.empty((4, *repeats.shape), "f4")
+        for slot, index in np.array_split(np.argwhere(~repeats).T, 1 + repeats.size // 100, axis=1):
+            hands, wins, losing, spare = (part[..., slot, studied[index]] for part in by_slot)
+            later, *stakes = (part.take(following[studied[index]], axis=-1) for part in ahead)
+            hands, settings = hands.astype("f4", order="C"), now.take(studied[index], axis=1)
+            turn = Turn(hands, settings, later, Stakes(*stakes), wins, losing, spare)
+            outcomes[:, slot, index] = a_turn_ahead(self.network, turn)
+        outcomes = np.where(repeats, outcomes[:, :1], outcomes)
+        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
