@@ -13,12 +13,21 @@ HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
     return !inside || !thing.contains(onTop) || width < 11;
   })
   .map((thing) => thing.outerHTML.slice(0, 120))"""
+LAID_OUT = """async ([width, height]) => {
+  const app = document.getElementById("app");
+  for (let frame = 0; app.offsetWidth !== width || app.offsetHeight !== height; frame++) {
+    if (frame > 600) throw new Error(`the page is ${app.offsetWidth} by ${app.offsetHeight}`);
+    await new Promise(requestAnimationFrame);
+  }
+}"""
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def each_size(player):
     for width, height in SIZES:
         player.page.set_viewport_size({"width": width, "height": height})
+        # On a busy machine the layout can be several frames behind the window.
+        player.page.evaluate(LAID_OUT, [width, height])
         yield
 
 
