@@ -14,7 +14,7 @@ from robots.distance import wonders
 from robots.expert import layout as at
 from robots.expert.cannons import cannon_costs
 from robots.expert.features import Features, features
-from robots.expert.lookahead import Turn, a_turn_ahead, worth_trying
+from robots.expert.lookahead import Turn, a_round_later, a_turn_ahead, worth_trying
 from robots.expert.network import Floats, fitted
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
 from robots.expert.rivals import read_rivals
@@ -96,22 +96,21 @@ class Judge:
         ahead, values = self.stakes.weigh(safe, seen.losing, thrown, np.zeros_like(thrown))
         return Choices(moves, indices, thrown, hands, seen, ahead, values)
 
-    def look_ahead(self, choices: Choices, some: at.Indices) -> Floats:
-        """The values of some of the choices, from every tile that the next turn may bring."""
+    def second_thoughts(self, choices: Choices, some: at.Indices) -> Floats:
+        """The points that a look at every tile of the next turn adds to some of the choices."""
         hands, thrown = choices.hands[:, some], choices.thrown[some]
-        losing = choices.seen.losing[some]
+        # The next turn's setting is a guess, which must be the same for all.
+        hands[at.GAP] = 3
         now, alike = self.setting.repeat(len(some), axis=1), np.zeros_like(some)
-        later, gap = now.copy(), hands[at.GAP]
-        later[at.DISCARDS] += gap + (thrown != HIDDEN)
-        later[at.LIVE] = np.maximum(later[at.LIVE] - gap - 1, 0)
-        later[at.UNSEEN] *= 1 - gap / later[at.UNSEEN].sum(axis=0)
         ranks = np.full(HIDDEN + 1, -np.inf, np.float32)
         np.maximum.at(ranks, choices.thrown, choices.values)
         spare = worth_trying(ranks[: at.KINDS, None], thrown)
         wins = np.stack([self._wins(choices, place) for place in some], axis=-1)
         stakes = Stakes(*(part[:, alike] for part in astuple(self.stakes, recurse=False)))
-        safe = a_turn_ahead(fitted("values"), Turn(hands, now, later, stakes, wins, losing, spare))
-        return self.stakes.weigh(safe, losing, thrown, alike)[1]
+        network, seen = fitted("values"), features(hands, now)
+        turn = Turn(hands, now, a_round_later(now), stakes, wins, seen.losing, spare)
+        shifts: Floats = self.worth @ (a_turn_ahead(network, turn) - prospects(network, seen))
+        return shifts
 
     def _wins(self, choices: Choices, place: int) -> Floats:
         view, scores = self.view, np.zeros((2, at.KINDS), np.float32)

@@ -82,6 +82,18 @@ def worth_trying(values: Floats, thrown: at.Indices) -> Flags:
     return spare | _NEAR[:, np.minimum(thrown, at.KINDS - 1)]
 
 
+def a_round_later(now: Floats) -> Floats:
+    """The setting to expect after four more discards, by the means at the practice tables."""
+    later = now.copy()
+    later[at.DISCARDS] += 4
+    later[at.LIVE] = np.maximum(now[at.LIVE] - 3.7, 0)
+    later[at.UNSEEN] *= 1 - 3.7 / now[at.UNSEEN].sum(axis=0)
+    later[at.RIVAL_SETS] += 0.38
+    later[at.HAZARD] += np.minimum(0.1 + 0.3 * now[at.HAZARD], 0.28)
+    later[at.FEAR] += 0.04
+    return later
+
+
 def a_turn_ahead(network: Network, turn: Turn) -> Floats:
     best, gap, live = _best_uses(network, turn), turn.hands[at.GAP], turn.now[at.LIVE]
     values = np.einsum("ksth,kh->sth", best, turn.stakes.worth)

@@ -8,10 +8,14 @@ from mjserver.rules.moves import Move
 from mjserver.rules.view import View
 from robots.expert.judge import Choices, Judge
 from robots.expert.network import Floats
+from robots.expert.prospects import WIN_SCORE
 from robots.robot import Robot
 
-# The search is bounded by work: so many hands, of those within so many points of the best.
-_SEARCHED, _CLOSE = 4, 6.0
+# The search is bounded by work: so many hands, of those that are close to the best. Close is
+# within some points, and a share of what the best stands to win.
+_SEARCHED, _CLOSE, _CLOSE_SHARE = 4, 2.0, 0.06
+# Most draws leave a hand as it is, so one turn shows only part of the network's error.
+_ERROR_OVER_SHIFT = 1.35
 
 
 class Expert(Robot):
@@ -34,9 +38,10 @@ class Wizard(Expert):
     def values(self, judge: Judge, choices: Choices) -> Floats:
         values = choices.values.copy()
         best = np.argsort(-values, kind="stable")[:_SEARCHED]
-        close = best[values[best] > values[best[0]] - _CLOSE]
+        winnings = choices.prospects[WIN_SCORE, best[0]] * judge.worth[WIN_SCORE]
+        close = best[values[best] > values[best[0]] - _CLOSE - _CLOSE_SHARE * winnings]
         if len(close) > 1 and judge.can_look_ahead():
-            shifts = judge.look_ahead(choices, close) - values[close]
+            shifts = _ERROR_OVER_SHIFT * judge.second_thoughts(choices, close)
             # None of them may fall behind a move that was not examined.
             values[close] += shifts - shifts.min()
         return values

@@ -30,7 +30,7 @@ from scripts.training.mimic import weights_of
 from scripts.training.practice import dealt_tables
 from scripts.training.pupil import SLOTS, Lessons, Pupil
 
-SUIT_WIDTH, WIDTHS = 48, [128, 64, 4]
+SUIT_WIDTH, WIDTHS = 80, [208, 96, 4]
 POSITIONS_A_STEP, REPLAYS = 256, 5
 _WILD = 0.06
 CONTRAST = 50

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 
 from mjserver.records.saved import TIERS
 from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
 from protocol.tiles import TILE_BY_CODE
+from robots.expert.judge import Judge
+from robots.expert.prospects import WIN_SCORE
 from robots.strategy import Strategy, StrategyError, next_moves
 from robots.style import Personality, Style
 from robots.tiers import robot_for
@@ -130,3 +133,20 @@ def test_an_illegal_choice_is_named():
 
 def test_no_move_is_refused_under_random_options():
     assert set(soak(120, seed=2)) >= {"Seven Pairs", "Thirteen Unique Wonders"}
+
+
+def test_the_value_network_agrees_with_its_own_look_ahead():
+    """Weights that were fitted to other features or stakes would be far off."""
+    shifts, winnings = [], []
+
+    class Doubter(Strategy):
+        def choose(self, view, moves):
+            move = robot_for("veryGood").choose(view, moves)
+            if isinstance(move, mv.Discard):
+                choices = (judge := Judge(view)).choices([move])
+                shifts.extend(judge.second_thoughts(choices, np.arange(1)))
+                winnings.extend(choices.prospects[WIN_SCORE] * judge.worth[WIN_SCORE])
+            return move
+
+    assert len([*hands_played_by(Doubter(), 5)]) == 5
+    assert 0 < np.abs(shifts).sum() < 0.05 * sum(winnings)
