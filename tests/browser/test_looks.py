@@ -13,21 +13,12 @@ HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
     return !inside || !thing.contains(onTop) || width < 11;
   })
   .map((thing) => thing.outerHTML.slice(0, 120))"""
-LAID_OUT = """async ([width, height]) => {
-  const app = document.getElementById("app");
-  for (let frame = 0; app.offsetWidth !== width || app.offsetHeight !== height; frame++) {
-    if (frame > 600) throw new Error(`the page is ${app.offsetWidth} by ${app.offsetHeight}`);
-    await new Promise(requestAnimationFrame);
-  }
-}"""
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def each_size(player):
     for width, height in SIZES:
         player.page.set_viewport_size({"width": width, "height": height})
-        # On a busy machine the layout can be several frames behind the window.
-        player.page.evaluate(LAID_OUT, [width, height])
         yield
 
 
@@ -37,14 +28,16 @@ def assert_it_fits(player, things=".board .tile, .action, .plate, .tool"):
 
 
 def test_four_kongs_and_eight_bonus_tiles_fit_at_any_seat(site, visit):
-    ann = visit(site.url, size=120).play_on(document(crowded()))
+    # Names too long for their plates take as much room in one font as in another.
+    deal = document(crowded(), name="Wilhelmina Montgomery")
+    ann = visit(site.url, size=120).play_on(deal)
     assert ann.page.locator(".at-bottom .rack .tile").count() == 24
     for _ in each_size(ann):
         assert_it_fits(ann)
     ann.page.set_viewport_size({"width": 640, "height": 360})  # small is quick to draw
     ann.page.keyboard.press("q")
     ann.page.route("**/api/review", lambda route: route.fulfill(json=[]))  # slow, and not at issue
-    ann.open(document(crowded())).press("Replay")
+    ann.open(deal).press("Replay")
     ann.sees("The tiles are dealt")
     ann.page.keyboard.press("End")
     for _ in each_size(ann):

@@ -40,9 +40,9 @@ def played(game, moves):
     return game
 
 
-def document(game, human=0, **more):
+def document(game, human=0, name="", **more):
     """The text of a file in which whoever opens it is player `human`."""
-    people = [Person(n + 1, "", None if n == human else "basic") for n in range(4)]
+    people = [Person(n + 1, name, None if n == human else "basic") for n in range(4)]
     return making.resume(SavedGame(game, tuple(people), human=human, **more)).json()
 
 
