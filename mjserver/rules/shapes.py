@@ -22,7 +22,7 @@ def list_tiles(counts: Counts) -> tuple[Tile, ...]:
     return tuple(tile for tile, count in enumerate(counts) for _ in range(count))
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=2048)  # small, so that a server soon reaches its steady size
 def _splits(counts: tuple[int, ...], chows: bool) -> tuple[_Group, ...]:
     """Every way to use up one suit, or the honours, in sets and at most one pair."""
     size = sum(counts)
