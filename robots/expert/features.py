@@ -109,7 +109,7 @@ def features(hands: Floats, settings: Floats) -> Features:
     singles = [
         *(closed, hands[at.MINOR_SETS] == 0, _ONES[:4] @ honour_sets[:4], held.max(axis=0) == 4),
         *(np.minimum(live, 12), settings[at.LOSERS_SETTLE]),
-        *(gain, gain * waiting[ANY], gain * (missing[ANY] == 2)),
+        *(gain, gain * waiting[ANY], gain * (missing[ANY] == 2), settings[at.BONUS_LEFT]),
     ]
     overall = np.concatenate(
         [

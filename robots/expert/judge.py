@@ -14,7 +14,7 @@ from robots.distance import wonders
 from robots.expert import layout as at
 from robots.expert.cannons import cannon_costs
 from robots.expert.features import Features, features
-from robots.expert.lookahead import Turn, a_round_later, a_turn_ahead, worth_trying
+from robots.expert.lookahead import Turn, a_turn_ahead, next_setting, worth_trying
 from robots.expert.network import Floats, fitted
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
 from robots.expert.rivals import read_rivals
@@ -99,8 +99,6 @@ class Judge:
     def second_thoughts(self, choices: Choices, some: at.Indices) -> Floats:
         """The points that a look at every tile of the next turn adds to some of the choices."""
         hands, thrown = choices.hands[:, some], choices.thrown[some]
-        # The next turn's setting is a guess, which must be the same for all.
-        hands[at.GAP] = 3
         now, alike = self.setting.repeat(len(some), axis=1), np.zeros_like(some)
         ranks = np.full(HIDDEN + 1, -np.inf, np.float32)
         np.maximum.at(ranks, choices.thrown, choices.values)
@@ -108,7 +106,7 @@ class Judge:
         wins = np.stack([self._wins(choices, place) for place in some], axis=-1)
         stakes = Stakes(*(part[:, alike] for part in astuple(self.stakes, recurse=False)))
         network, seen = fitted("values"), features(hands, now)
-        turn = Turn(hands, now, a_round_later(now), stakes, wins, seen.losing, spare)
+        turn = Turn(hands, now, next_setting(now, hands[at.GAP]), stakes, wins, seen.losing, spare)
         shifts: Floats = self.worth @ (a_turn_ahead(network, turn) - prospects(network, seen))
         return shifts
 

@@ -25,7 +25,7 @@ DOUBLES = slice(34, 41)
 BONUS_POINTS, BONUS_DOUBLES, GOING_OUT, LIMIT = range(41, 45)
 FULLY_CONCEALED, SEMI_CONCEALED, SEVEN_PAIRS, LOSERS_SETTLE, DISC_DOUBLES = range(45, 50)
 DISCARDS, LIVE = range(50, 52)
-# The rest come from reading the rivals.
+# Those up to DANGER come from reading the rivals.
 RIVAL_SETS, HAZARD, FEAR = range(52, 55)
 """HAZARD is the root of the chance, in percent, that a tile is one that a rival waits for.
 
@@ -34,7 +34,9 @@ DRAWN, OFFERED, FROM_LEFT = slice(55, 89), slice(89, 123), slice(123, 157)
 """By tile: how readily one unseen copy comes from the wall, from any rival, and from the left."""
 DANGER = slice(157, 191)
 """By tile: the chance that somebody goes out on it."""
-SETTING_SIZE = 191
+BONUS_LEFT = 191
+"""Unseen flowers and seasons."""
+SETTING_SIZE = 192
 
 # The rows of what a seat has shown.
 THROWN, LATELY, DECLARED, WORTH = (slice(n * KINDS, (n + 1) * KINDS) for n in range(4))

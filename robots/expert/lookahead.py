@@ -82,15 +82,18 @@ def worth_trying(values: Floats, thrown: at.Indices) -> Flags:
     return spare | _NEAR[:, np.minimum(thrown, at.KINDS - 1)]
 
 
-def a_round_later(now: Floats) -> Floats:
-    """The setting to expect after four more discards, by the means at the practice tables."""
-    later = now.copy()
-    later[at.DISCARDS] += 4
-    later[at.LIVE] = np.maximum(now[at.LIVE] - 3.7, 0)
-    later[at.UNSEEN] *= 1 - 3.7 / now[at.UNSEEN].sum(axis=0)
-    later[at.RIVAL_SETS] += 0.38
-    later[at.HAZARD] += np.minimum(0.1 + 0.3 * now[at.HAZARD], 0.28)
-    later[at.FEAR] += 0.04
+def next_setting(now: Floats, gaps: Floats) -> Floats:
+    """What to expect at the next turn of hands so far from it, by the practice tables' means."""
+    # A hand with three to wait for is about to discard.
+    later, discards = now.copy(), gaps + (gaps == 3)
+    later[at.DISCARDS] += discards
+    later[at.LIVE] = np.maximum(now[at.LIVE] - 1.05 - 0.95 * gaps, 0)
+    hidden = now[at.UNSEEN].sum(axis=0)
+    later[at.UNSEEN] *= 1 - 1.2 * gaps / hidden
+    later[at.BONUS_LEFT] *= 1 - (gaps + 1) / hidden
+    later[at.BONUS_POINTS] += 4 * now[at.BONUS_LEFT] / hidden
+    later[at.RIVAL_SETS] += 0.095 * discards
+    later[at.HAZARD] += np.minimum(0.025 + 0.075 * now[at.HAZARD], 0.072) * discards
     return later
 
 

@@ -8,8 +8,8 @@ from robots.expert.network import Floats, Network, chance, run, smooth
 WIN, WIN_SCORE, LOSS, LOSS_SCORE = range(4)
 """The rows of prospects. Each score is multiplied by its chance, so that prospects add up."""
 
-LOSER_SCORE_FLOOR = 4
-"""Added to a loser's present score before the network multiplies it, since it may be 0."""
+LOSER_SCORE_FLOOR = 8
+"""The network gives what a loser's score will gain, as a share of this and the present score."""
 
 
 def prospects(network: Network, seen: Features) -> Floats:
@@ -24,10 +24,10 @@ def whole_hand(suits: Floats, seen: Features) -> Floats:
 
 
 def from_outputs(raw: Floats, seen: Features) -> Floats:
-    chances, growth = chance(raw[::2]), np.exp(np.minimum(raw[1::2], 5))
-    result = np.empty_like(raw)
+    chances, result = chance(raw[::2]), np.empty_like(raw)
     result[WIN] = chances[0]
     result[LOSS] = (1 - chances[0]) * chances[1]
-    result[WIN_SCORE] = result[WIN] * growth[0] * seen.winning
-    result[LOSS_SCORE] = result[LOSS] * growth[1] * (seen.losing + LOSER_SCORE_FLOOR)
+    result[WIN_SCORE] = result[WIN] * np.exp(np.minimum(raw[WIN_SCORE], 5)) * seen.winning
+    gain = raw[LOSS_SCORE] * (seen.losing + LOSER_SCORE_FLOOR)
+    result[LOSS_SCORE] = result[LOSS] * (seen.losing + gain)
     return result

@@ -29,6 +29,7 @@ _BY_SOURCE = [
     (rows, np.vstack([by for source, by in _RELATIONS if source == rows], dtype=np.float32))
     for rows in (at.THROWN, at.LATELY, at.DECLARED, at.WORTH)
 ]
+_AROUND = np.vstack([_SAME, at.APART == 1, at.APART == 2], dtype=np.float32)
 _SUMS = np.vstack([_GROUPS[::9], at.SORTS[0]], dtype=np.float32)
 _STEPS = np.arange(4, dtype=np.float32)[:, None, None]
 
@@ -37,7 +38,7 @@ def reading_inputs(settings: Floats, seats: Floats) -> Floats:
     """By input, tile, rival and position: what bears on whether they want that tile."""
     size, unseen = settings.shape[1], settings[at.UNSEEN]
     rivals = seats[:, 1:].reshape(at.SEAT_SIZE, -1)
-    inputs = np.empty((35, at.KINDS, 3, size), np.float32)
+    inputs = np.empty((47, at.KINDS, 3, size), np.float32)
     related = [by @ rivals[rows] for rows, by in _BY_SOURCE]
     np.concatenate(related, out=inputs[:13].reshape(-1, 3 * size))
 
@@ -45,8 +46,7 @@ def reading_inputs(settings: Floats, seats: Floats) -> Floats:
     ways = at.IN_CHOW.T @ np.exp(at.IN_CHOW @ np.log(unseen + 0.01)) / (unseen + 0.01)
     inputs[13:18] = at.SORTS[:, :, None, None]
     inputs[18:21] = (unseen > _STEPS[:3])[:, :, None]
-    # Our own discards are left out: in training, hands that discarded differently share a reading.
-    inputs[21], inputs[22] = ways[:, None], seats[at.LATELY, 1:].sum(axis=1, keepdims=True)
+    inputs[21], inputs[22] = ways[:, None], seats[at.LATELY].sum(axis=1, keepdims=True)
 
     sets, chows = seats[at.SEAT_SETS, 1:], seats[at.SEAT_CHOWS, 1:]
     thrown = (_SUMS @ rivals[at.THROWN]).reshape(-1, 3, size)
@@ -54,6 +54,17 @@ def reading_inputs(settings: Floats, seats: Floats) -> Floats:
     about += [thrown[:3].min(axis=0), thrown[3], thrown[4]]
     inputs[23:27], inputs[27:34] = (sets > _STEPS)[:, None], np.array(about, np.float32)[:, None]
     inputs[34] = settings[at.DISCARDS]
+
+    # A copy that went unclaimed tells much more than one in our hand, though neither is unseen.
+    gone = seats[at.THROWN].sum(axis=1)
+    inputs[35:37] = (gone > _STEPS[:2])[:, :, None]
+    around = (_AROUND @ np.hstack([gone, unseen])).reshape(3, at.KINDS, 2, 1, size)
+    inputs[37:40], inputs[40:42] = around[:, :, 0], around[1:, :, 1]
+    # They could have taken a chow from the seat before, and may feed one to the seat after.
+    before = _AROUND @ seats[at.LATELY, :3].reshape(at.KINDS, -1)
+    inputs[42:45] = before.reshape(3, at.KINDS, 3, size)
+    inputs[45] = seats[at.THROWN].take([2, 3, 0], axis=1)
+    inputs[46] = seats[at.DECLARED].sum(axis=1, keepdims=True)
     return inputs
 
 

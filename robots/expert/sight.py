@@ -17,7 +17,6 @@ from robots.expert.network import Floats
 
 # Outside these bounds play changes little, and under a tiny limit a robot should still try to win.
 _LIMITS = (200, 4000)
-_WALL_WITH_FLOWERS = 144 / 136
 
 
 def hand_of(counts: list[int], melds: Iterable[Meld]) -> Floats:
@@ -35,8 +34,10 @@ def setting_of(view: View) -> Floats:
     bonus = (*mine.bonus, *(tile for tile in BONUS if mine.counts[tile]))
     setting = _fixed_setting(options, view.seat, view.standing.wind, bonus).copy()
     setting[at.UNSEEN] = [view.unseen(tile) for tile in PLAYING]
-    setting[at.DISCARDS] = view.discard_count
-    setting[at.LIVE] = view.live_tiles * (1 if options.flowers else _WALL_WITH_FLOWERS)
+    setting[at.DISCARDS], setting[at.LIVE] = view.discard_count, view.live_tiles
+    if options.flowers:
+        others = sum(len(theirs.bonus) for theirs in view.holdings if theirs is not mine)
+        setting[at.BONUS_LEFT] = len(BONUS) - len(bonus) - others
     return setting[:, None]
 
 

@@ -9,12 +9,13 @@ from robots.expert.network import Floats
 from robots.expert.prospects import LOSS, LOSS_SCORE, WIN_SCORE
 from robots.expert.rivals import Reading
 
-# A rival's final score against what their declared tiles are worth now.
-_WINNER_GROWTH, _LOSER_GROWTH = 1.7, 8.0
+# As seen at the practice tables: a rival's final score over what it would be now, and the points
+# that a winner and a loser add besides, which dwindle over so many discards.
+_GROWTH, _WINNER_EXTRA, _LOSER_EXTRA, _RIPE = 1.27, 14, 10.5, 55
 # A rival who waits for a tile may well win without it, so keeping it back saves only this much.
-_RISK_SAVED = 0.6
+_RISK_SAVED = 0.5
 # The points that a rival's pung costs us, and twice as much again for each double in it.
-_PUNG_COST = 4.0
+_PUNG_COST = 2.5
 
 
 @frozen
@@ -48,18 +49,22 @@ def take_stock(settings: Floats, seats: Floats, reading: Reading) -> Stakes:
     """It also fills in the rows of `settings` that come from the reading."""
     unseen = settings[at.UNSEEN]
     hidden = unseen.sum(axis=0)
-    hazards = (reading.waits * unseen[:, None]).sum(axis=0) / hidden
+    outs = reading.waits * unseen[:, None] + 1e-9
+    hazards = outs.sum(axis=0) / hidden
+    unripe = np.maximum(1 - settings[at.DISCARDS] / _RIPE, 0)
+    scores = _GROWTH * (outs * reading.score).sum(axis=0) / (hazards * hidden)
+    scores = np.minimum(scores + _WINNER_EXTRA * unripe, settings[at.LIMIT])
     hazard = hazards.sum(axis=0)
     likely = (hazards + 0.01) / (hazard + 0.03)
 
     stakes = np.maximum(seats[at.STAKE, 1:], seats[at.STAKE, 0])
     settling = stakes * settings[at.LOSERS_SETTLE]
-    owed = settling * (seats[at.LOSING, 1:] + _LOSER_GROWTH)
+    owed = settling * (_GROWTH * seats[at.LOSING, 1:] + _LOSER_EXTRA * unripe)
     # By rival, should they win: what we owe the other two losers for their scores.
     to_losers = owed.sum(axis=0) - owed
     # Under DiscDoubles about half of all payments are doubled.
     paid = stakes * (1 + settings[at.DISC_DOUBLES] / 2)
-    bills = paid * _WINNER_GROWTH * seats[at.WINNING, 1:] + to_losers
+    bills = paid * scores + to_losers
     worth = np.zeros((4, len(hidden)), np.float32)
     worth[WIN_SCORE] = paid.sum(axis=0)
     worth[LOSS] = -(likely * bills).sum(axis=0)

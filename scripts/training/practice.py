@@ -20,6 +20,8 @@ _OTHER_OPTIONS = {
     "semi": (0, 0, 1),
     "pairs": (0, 1, 1),
     "settle": (0, 1),
+    "bonus_left": (0, 8, 8),
+    "live": (105, 120, 128, 130, 144),
 }
 
 
@@ -34,11 +36,13 @@ def dealt_tables(size, rng, varied=0.0, stacked=0.0):
             row[HONOURS] *= rng.choice([0.7, 1, 2])
     tiles = np.array([*PLAYING] * 4 + [*BONUS])
     walls = tiles[np.argsort(rng.exponential(size=(size, len(tiles))) / favour[:, tiles])]
-    tables["wall"] = np.hstack([walls[:, :13], rng.permuted(walls[:, 13:], axis=1)])
+    walls[:, 13:] = rng.permuted(walls[:, 13:], axis=1)
+    tables["wall"] = walls.reshape(size, 4, -1)
     tables["pupil"], tables["wind"] = rng.integers(4, size=(2, size))
     unusual = rng.random(size) < varied
     for option, values in _OTHER_OPTIONS.items():
         tables[option][unusual] = rng.choice(values, unusual.sum())
+    tables["live"] -= len(BONUS) - tables["bonus_left"]
     return tables
 
 
@@ -55,13 +59,20 @@ def begin(tables, kit):
 def _draw(table, seat):
     table.phase = tb.DRAWING
     while table.phase == tb.DRAWING:
-        if table.live <= 0 and not table.loose:
+        if (table.live <= 0 and not table.loose) or table.drawn.min() == table.wall.shape[1]:
             table.phase = tb.OVER
         else:
-            tile = np.int64(table.wall[table.front])
-            table.front += 1
-            tb.give(table, seat, tile)
+            tb.give(table, seat, _next_tile(table, (seat - table.pupil) % 4))
             table.loose = table.loose and table.phase == tb.TURN
+
+
+@compiled
+def _next_tile(table, side):
+    """Each seat draws from its own side, so that a claim changes nobody's later luck."""
+    if table.drawn[side] == table.wall.shape[1]:
+        side = table.drawn.argmin()
+    table.drawn[side] += 1
+    return np.int64(table.wall[side, table.drawn[side] - 1])
 
 
 @compiled

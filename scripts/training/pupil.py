@@ -9,21 +9,24 @@ from protocol.tiles import HIDDEN
 from robots.expert import layout as at
 from robots.expert.features import features
 from robots.expert.lookahead import Turn, a_turn_ahead, worth_trying
+from robots.expert.network import read_network
 from robots.expert.plans import ANY
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
 from robots.expert.rivals import read_rivals
 from robots.expert.stakes import Stakes, take_stock
 from scripts.training import practice
 from scripts.training import tables as tb
+from scripts.training.mimic import weights_of
 from scripts.training.sights import sights
 
 # Beside the move made, one is studied that is most often a close one, and one that may be poor.
 _RIVALRY = (4, 15)
 SLOTS = 1 + len(_RIVALRY)
 # The share of positions studied, and how many more if the second best move is within some points.
-_STUDIED, _IF_CLOSE, _CLOSE = 0.12, 0.35, 12
+_STUDIED, _IF_CLOSE, _CLOSE = 0.18, 0.5, 12
 _LEANING, _LEANERS = 25, 0.15
 _AT_ONCE = 384
+_ENDED, _CLAIMED = -1, -2
 
 
 class Lessons(NamedTuple):
@@ -62,13 +65,6 @@ class Pupil:
         """The option with the highest of these at each table."""
         order = np.lexsort((values, self.positions))
         return order[np.cumsum(np.bincount(self.positions)) - 1]
-
-    def play(self, tables):
-        """As well as it can."""
-        practice.begin(tables, self.kit)
-        while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
-            self.consider(tables, places)
-            practice.take(tables, places, self.told[self.best(self.values)], self.kit)
 
     def practise(self, tables, rng, haste):
         """Play with some curiosity, and return the lessons. `haste` is in points a tile."""
@@ -112,29 +108,30 @@ class Pupil:
         hands[:, at.GAP] = np.tile(self.hands[chosen, at.GAP], SLOTS)
         wins = practice.wins(tables, np.tile(places, SLOTS), hands, tb.DISTANCES)
         undrawn = self.settings.copy()
-        (drew,) = np.nonzero(tables["phase"][places] == tb.TURN)
+        drew = tables["phase"][places] == tb.TURN
         undrawn[tables["tile"][places[drew]], drew] += 1
         by_slot = hands.T, np.moveaxis(wins, 0, -1), self.losing[slots.ravel()], spare
         lead = abs(self.values[chosen] - self.values[slots[1]]) * (4 / self.stakes.worth[WIN_SCORE])
         wanted = rng.random(len(places)) < _STUDIED + _IF_CLOSE * np.exp(-lead / _CLOSE)
         return (
-            (places, move[chosen], wanted, slots, self.settings, self.stakes.worth),
+            (places, move[chosen], thrown[chosen], drew, wanted, slots, self.settings),
             [part.reshape(*part.shape[:-1], SLOTS, -1) for part in by_slot],
             (undrawn, *astuple(self.stakes, recurse=False)),
         )
 
     def _studied(self, turns, size, rng):
-        (places, moves, wanted, slots, now, worth), by_slot, ahead = (
+        (places, moves, thrown, drew, wanted, slots, now), by_slot, ahead = (
             [np.concatenate(parts, axis=-1) for parts in zip(*group, strict=True)]
             for group in zip(*turns, strict=True)
         )
         # The setting of the next turn is the real one, so the rivals get on as they really do.
-        following, latest = np.empty(len(places), int), np.full(size, -1)
+        following, latest = np.empty(len(places), int), np.full(size, _ENDED)
         for position in reversed(range(len(places))):
-            last_round = now[at.LIVE, position] < 4 and latest[places[position]] < 0
+            last_round = now[at.LIVE, position] < 4 and latest[places[position]] == _ENDED
             following[position] = position if last_round else latest[places[position]]
+            # It must stand for a round in which nothing came that the hand would claim.
             if moves[position] != tb.PASS:
-                latest[places[position]] = position
+                latest[places[position]] = position if drew[position] else _CLAIMED
         (studied,) = (wanted & (following >= 0) & (moves != tb.MAH_JONG)).nonzero()
         repeats = slots[:, studied] == slots[0, studied]
         repeats[0] = False
@@ -142,8 +139,23 @@ class Pupil:
         for slot, index in np.array_split(np.argwhere(~repeats).T, 1 + repeats.size // 100, axis=1):
             hands, wins, losing, spare = (part[..., slot, studied[index]] for part in by_slot)
             later, *stakes = (part.take(following[studied[index]], axis=-1) for part in ahead)
+            before = now[at.DANGER], *ahead[2:]
+            for then, past in zip((later[at.DANGER], *stakes[1:]), before, strict=True):
+                _keep_danger(then, past[:, studied[index]], thrown[studied[index]])
             hands, settings = hands.astype("f4", order="C"), now.take(studied[index], axis=1)
             turn = Turn(hands, settings, later, Stakes(*stakes), wins, losing, spare)
             outcomes[:, slot, index] = a_turn_ahead(self.network, turn)
         outcomes = np.where(repeats, outcomes[:, :1], outcomes)
-        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
+        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], ahead[1][:, studied])
+
+
+def _keep_danger(later, now, thrown):
+    """The tile that was really discarded is no safer for the hands that kept it."""
+    np.maximum(later, now, out=later, where=np.arange(at.KINDS)[:, None] == thrown)
+
+
+def pupil_in(folder, network=None):
+    """With the folder's networks, unless a value network is given."""
+    kit = tb.DISTANCES, weights_of(read_network(folder / "mimic.npz"))
+    network = network or read_network(folder / "values.npz")
+    return Pupil(network, read_network(folder / "rivals.npz"), kit)

@@ -93,7 +93,7 @@ def reading_slope(raw, settings, seats, truth):
 def fit_reading(tables, following, steps, rng):
     turns = np.flatnonzero(tables["phase"] == tb.TURN)
     sample = rivals.reading_inputs(*sights(tables, rng.choice(turns, 1000)))
-    layers = Layers(sample.reshape(len(sample), -1), [40, 24, 5], rng)
+    layers = Layers(sample.reshape(len(sample), -1), [48, 32, 5], rng)
     for step in range(steps):
         places = rng.choice(turns, POSITIONS_A_STEP)
         settings, seats = sights(tables, places)

@@ -23,6 +23,7 @@ def _fill_setting(table, setting):
     setting[at.FULLY_CONCEALED], setting[at.SEMI_CONCEALED] = table.fully, table.semi
     setting[at.SEVEN_PAIRS], setting[at.LOSERS_SETTLE] = table.pairs, table.settle
     setting[at.DISCARDS], setting[at.LIVE] = table.discards, max(table.live, 0)
+    setting[at.BONUS_LEFT] = table.bonus_left
 
 
 @compiled

@@ -27,9 +27,9 @@ TABLE = np.dtype(
         ("declared", "i2", (4, KINDS)),
         ("rivers", "i2", (4, 48)),
         ("seen", "i2", KINDS),
-        ("wall", "i2", 144),
-        *((name, "i4", 4) for name in ("river_sizes", "bonus", "scores")),
-        *((name, "i4") for name in ("pupil", "wind", "phase", "turn", "front", "live")),
+        ("wall", "i2", (4, 36)),
+        *((name, "i4", 4) for name in ("drawn", "river_sizes", "bonus", "scores")),
+        *((name, "i4") for name in ("pupil", "wind", "phase", "turn", "live", "bonus_left")),
         *((name, "i4") for name in ("tile", "loose", "discards", "claimant", "claim", "winner")),
         *((name, "i4") for name in ("going_out", "limit", "fully", "semi", "pairs", "settle")),
     ],
@@ -48,7 +48,7 @@ def empty_tables(size):
     """With the default options."""
     tables = np.zeros(size, TABLE)
     tables["going_out"], tables["limit"], tables["fully"], tables["settle"] = 20, 1000, 1, 1
-    tables["live"], tables["winner"] = 144 - 14, NOBODY
+    tables["live"], tables["bonus_left"], tables["winner"] = 144 - 14, 8, NOBODY
     return tables
 
 
@@ -154,10 +154,13 @@ def make(table, seat, move, tile):
 
 @compiled
 def give(table, seat, tile):
-    """A tile from the wall. A bonus tile is declared at once."""
+    """A tile from the wall. A bonus tile is declared at once, or set aside if none is in play."""
+    if tile >= FIRST_FLOWER and not table.bonus_left:
+        return
     table.live -= 1
     if tile >= FIRST_FLOWER:
         table.bonus[seat] |= 1 << tile - FIRST_FLOWER
+        table.bonus_left -= 1
         return
     table.hands[seat, tile] += 1
     table.turn, table.tile, table.phase = seat, tile, TURN

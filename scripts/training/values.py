@@ -24,14 +24,12 @@ from robots.expert.prospects import (
     prospects,
     whole_hand,
 )
-from scripts.training import tables as tb
 from scripts.training.learner import Layers, save, tilt
-from scripts.training.mimic import weights_of
 from scripts.training.practice import dealt_tables
-from scripts.training.pupil import SLOTS, Lessons, Pupil
+from scripts.training.pupil import SLOTS, Lessons, pupil_in
 
-SUIT_WIDTH, WIDTHS = 80, [208, 96, 4]
-POSITIONS_A_STEP, REPLAYS = 256, 5
+SUIT_WIDTH, WIDTHS = 128, [288, 128, 4]
+POSITIONS_A_STEP, REPLAYS = 256, 9
 _WILD = 0.06
 CONTRAST = 50
 """The weight of errors between a position's slots. Only those change a choice."""
@@ -83,19 +81,20 @@ def slope(raw, seen, lessons):
     by_found = worth * in_all + parts * _pull(parts * errors, CONTRAST / 2)
     win, won, lost, saved = by_found * found / size
     wins, loses = chance(raw[::2])
+    step = seen.losing + LOSER_SCORE_FLOOR
     by_points = [
         (1 - wins) * (win + won) - wins * (lost + saved),
         won,
         (1 - loses) * (lost + saved),
-        saved,
+        by_found[LOSS_SCORE] * found[LOSS] * step / size,
     ]
     # A deviance for each output keeps it sound where few points depend on it.
-    growth = np.exp(-np.maximum(raw[1::2], -1))
+    growth = np.exp(-np.maximum(raw[WIN_SCORE], -1))
     by_deviance = [
         2 * (wins - wanted[WIN]),
-        wanted[WIN] - wanted[WIN_SCORE] / seen.winning * growth[0],
+        wanted[WIN] - wanted[WIN_SCORE] / seen.winning * growth,
         (1 - wanted[WIN]) * loses - wanted[LOSS],
-        0.3 * (wanted[LOSS] - wanted[LOSS_SCORE] / (seen.losing + LOSER_SCORE_FLOOR) * growth[1]),
+        0.3 * (wanted[LOSS] * (raw[LOSS_SCORE] + seen.losing / step) - wanted[LOSS_SCORE] / step),
     ]
     return np.array(by_points) + 0.1 * np.array(by_deviance)
 
@@ -108,7 +107,7 @@ class Student:
         self.suits = Layers(np.hstack(seen.suits), [SUIT_WIDTH], rng, smooth)
         self.whole = Layers(self._whole_hand(seen), WIDTHS, rng, smooth)
         self.whole.matrices[-1] *= 0.1
-        self.whole.matrices[-1][:, -1] = -1, 0.5, 3, 0.5
+        self.whole.matrices[-1][:, -1] = -1, 0.5, 3, 0.4
 
     def start_from(self, network):
         self.suits.start_from(network[:1])
@@ -138,11 +137,7 @@ def blank_network():
 
 
 def practise(folder, network, hands, seed, haste):
-    kit = tb.DISTANCES, weights_of(read_network(folder / "mimic.npz"))
-    pupil, rng = (
-        Pupil(network, read_network(folder / "rivals.npz"), kit),
-        np.random.default_rng(seed),
-    )
+    pupil, rng = pupil_in(folder, network), np.random.default_rng(seed)
     return pupil.practise(dealt_tables(hands, rng, varied=0.16, stacked=0.3), rng, haste)
 
 

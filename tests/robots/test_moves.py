@@ -4,15 +4,18 @@ import pytest
 from mjserver.records.saved import TIERS
 from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
-from protocol.tiles import TILE_BY_CODE
+from protocol.tiles import TILE_BY_CODE, parse_tiles
 from robots.expert.judge import Judge
+from robots.expert.network import fitted
 from robots.expert.prospects import WIN_SCORE
+from robots.expert.rivals import read_rivals
+from robots.expert.sight import seats_of, setting_of
 from robots.strategy import Strategy, StrategyError, next_moves
 from robots.style import Personality, Style
 from robots.tiers import robot_for
 from scripts.robots_soak import soak
 from tests.robots.seats import discard, hands_played_by, view_of
-from tests.rules.staging import CLOSED, EAST, MAJORS_ONCE, READY, dealt, stage
+from tests.rules.staging import CLOSED, EAST, MAJORS_ONCE, READY, WEST, dealt, stage
 
 EXPERTS = ["veryGood", "wizard"]
 
@@ -133,6 +136,20 @@ def test_an_illegal_choice_is_named():
 
 def test_no_move_is_refused_under_random_options():
     assert set(soak(120, seed=2)) >= {"Seven Pairs", "Thirteen Unique Wonders"}
+
+
+def test_rivals_may_pair_a_tile_that_we_hold_but_not_one_that_they_let_go():
+    red = TILE_BY_CODE["RD"]
+
+    def pairs_among_rivals(**staged):
+        table = stage("South draws 1B", live=45, **staged)
+        table.position.discard_count = 30
+        table.position.holdings[WEST].discards += parse_tiles(staged.get("discarded", ""))
+        view = view_of(table)
+        assert view.unseen(red) == 2
+        return read_rivals(fitted("rivals"), setting_of(view), seats_of(view)).pungs[red].sum()
+
+    assert pairs_among_rivals(south="RD RD") > 5 * pairs_among_rivals(discarded="RD RD")
 
 
 def test_the_value_network_agrees_with_its_own_look_ahead():

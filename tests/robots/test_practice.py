@@ -54,7 +54,7 @@ def turns():
     from scripts.training import logs, tables
 
     pairs = []
-    for wall in range(25):
+    for wall in range(36):
         hand = Contest((), Options(), 9).hand(4 * wall)
         events, views = witnessed(hand)
         replayed, made, _ = logs.decisions(hand.position.standing.wind, logs.steps_of(events))
