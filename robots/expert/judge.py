@@ -24,6 +24,9 @@ from robots.outlook import Kept, has_spare_tile, kept_after, outlook_of, winning
 
 # The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
 _WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
+# What a claim gains beyond the network's figure, at single stakes, when practice hands are played
+# on both ways. It keeps the tile from the rivals, for one thing.
+_CLAIM_EXTRAS: dict[type, float] = {mv.Chow: 1, mv.Pung: 4.5, mv.Kong: 3}
 
 
 @frozen
@@ -94,6 +97,8 @@ class Judge:
         if self.near_wonders:
             self._allow_for_wonders(hands, safe)
         ahead, values = self.stakes.weigh(safe, seen.losing, thrown, np.zeros_like(thrown))
+        extras = np.array([_CLAIM_EXTRAS.get(type(move), 0) for move in moves], np.float32)
+        values += extras[indices] * (self.worth[WIN_SCORE] / 4)
         return Choices(moves, indices, thrown, hands, seen, ahead, values)
 
     def second_thoughts(self, choices: Choices, some: at.Indices) -> Floats:

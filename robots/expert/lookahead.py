@@ -93,7 +93,7 @@ def next_setting(now: Floats, gaps: Floats) -> Floats:
     later[at.BONUS_LEFT] *= 1 - (gaps + 1) / hidden
     later[at.BONUS_POINTS] += 4 * now[at.BONUS_LEFT] / hidden
     later[at.RIVAL_SETS] += 0.095 * discards
-    later[at.HAZARD] += np.minimum(0.025 + 0.075 * now[at.HAZARD], 0.072) * discards
+    later[at.HAZARD] += np.minimum(0.015 + 0.085 * now[at.HAZARD], 0.066) * discards
     return later
 
 

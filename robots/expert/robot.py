@@ -13,9 +13,9 @@ from robots.robot import Robot
 
 # The search is bounded by work: so many hands, of those that are close to the best. Close is
 # within some points, and a share of what the best stands to win.
-_SEARCHED, _CLOSE, _CLOSE_SHARE = 4, 2.0, 0.06
+_SEARCHED, _CLOSE, _CLOSE_SHARE = 4, 4.0, 0.12
 # Most draws leave a hand as it is, so one turn shows only part of the network's error.
-_ERROR_OVER_SHIFT = 1.35
+_ERROR_OVER_SHIFT = 1.15
 
 
 class Expert(Robot):
