@@ -36,8 +36,7 @@ def setting_of(view: View) -> Floats:
     setting[at.UNSEEN] = [view.unseen(tile) for tile in PLAYING]
     setting[at.DISCARDS], setting[at.LIVE] = view.discard_count, view.live_tiles
     if options.flowers:
-        others = sum(len(theirs.bonus) for theirs in view.holdings if theirs is not mine)
-        setting[at.BONUS_LEFT] = len(BONUS) - len(bonus) - others
+        setting[at.BONUS_LEFT] = sum(map(view.unseen, BONUS))
     return setting[:, None]
 
 

@@ -59,7 +59,7 @@ class Pupil:
         won = np.flatnonzero(score)
         self.safe[:, won] = 0
         self.safe[WIN, won], self.safe[WIN_SCORE, won] = 1, score[won]
-        _, self.values = self.stakes.weigh(self.safe, self.losing, thrown, self.positions)
+        self.ahead, self.values = self.stakes.weigh(self.safe, self.losing, thrown, self.positions)
 
     def best(self, values):
         """The option with the highest of these at each table."""
@@ -124,6 +124,7 @@ class Pupil:
             [np.concatenate(parts, axis=-1) for parts in zip(*group, strict=True)]
             for group in zip(*turns, strict=True)
         )
+        _, worth, risks, charges = ahead
         # The setting of the next turn is the real one, so the rivals get on as they really do.
         following, latest = np.empty(len(places), int), np.full(size, _ENDED)
         for position in reversed(range(len(places))):
@@ -139,14 +140,14 @@ class Pupil:
         for slot, index in np.array_split(np.argwhere(~repeats).T, 1 + repeats.size // 100, axis=1):
             hands, wins, losing, spare = (part[..., slot, studied[index]] for part in by_slot)
             later, *stakes = (part.take(following[studied[index]], axis=-1) for part in ahead)
-            before = now[at.DANGER], *ahead[2:]
+            before = now[at.DANGER], risks, charges
             for then, past in zip((later[at.DANGER], *stakes[1:]), before, strict=True):
                 _keep_danger(then, past[:, studied[index]], thrown[studied[index]])
             hands, settings = hands.astype("f4", order="C"), now.take(studied[index], axis=1)
             turn = Turn(hands, settings, later, Stakes(*stakes), wins, losing, spare)
             outcomes[:, slot, index] = a_turn_ahead(self.network, turn)
         outcomes = np.where(repeats, outcomes[:, :1], outcomes)
-        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], ahead[1][:, studied])
+        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
 
 
 def _keep_danger(later, now, thrown):

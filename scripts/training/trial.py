@@ -41,13 +41,7 @@ def trial(pupil, tables):
     while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
         pupil.consider(tables, places)
         chosen = pupil.best(pupil.values)
-        told, worth = pupil.told[chosen], pupil.stakes.worth
-        ahead, _ = pupil.stakes.weigh(
-            pupil.safe[:, chosen],
-            pupil.losing[chosen],
-            told[:, practice.THROWN],
-            np.r_[: len(told)],
-        )
+        told, ahead, worth = pupil.told[chosen], pupil.ahead[:, chosen], pupil.stakes.worth
         sorts = _sorts(pupil, chosen)
         counted = np.array([*sorts.values()]) & (told[:, practice.MOVE] != tb.MAH_JONG)
         noted.append((places, ahead, worth, counted))
