@@ -7,7 +7,7 @@ cannot be read or made raises `RecordError`, whose message is one line. docs/mjp
 from collections.abc import Mapping
 from typing import Literal
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import making
 from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
@@ -15,8 +15,9 @@ from mjserver.records.documents.editing import deal_of, one_hand, view_only
 from mjserver.records.documents.fields import Ruleset
 from mjserver.records.documents.playing import check, game_of
 from mjserver.records.documents.rulesets import ruleset_tiles
+from mjserver.records.errors import RecordError
+from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.qr import MAX_QR_BYTES, draw
-from mjserver.records.saved import DEFAULT_TIER, RecordError, Tier
 from mjserver.records.sources import read_document
 from mjserver.rules.options import Options
 
@@ -87,20 +88,20 @@ def tournament(
 
 def result(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
     """How a finished hand, or by default a finished game, went for the person or for `seat`."""
-    saved = game_of(save)
-    with blaming(save.name):
-        return making.result(saved, hand, seat=seat)
+    session = game_of(save)
+    with error_context(save.name):
+        return making.result(session, hand, seat=seat)
 
 
 def challenge(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
     """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
-    saved = game_of(save)
-    with blaming(save.name):
-        return making.challenge(saved, hand, seat=seat)
+    session = game_of(save)
+    with error_context(save.name):
+        return making.challenge(session, hand, seat=seat)
 
 
 def branch(save: Document, hand: int | None = None, *, at: int, seat: int) -> Document:
     """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
-    saved = game_of(save)
-    with blaming(save.name):
-        return making.branch(saved, at, seat, hand)
+    session = game_of(save)
+    with error_context(save.name):
+        return making.branch(session, at, seat, hand)

@@ -22,7 +22,7 @@ class Refused(Exception):
 
 
 @frozen(kw_only=True)
-class Entry:
+class JoinOptions:
     """Who is asking, and where."""
 
     address: Address
@@ -38,9 +38,9 @@ class Entry:
 
 
 @asynccontextmanager
-async def _opening(entry: Entry) -> AsyncIterator[Connection]:
+async def _opening(options: JoinOptions) -> AsyncIterator[Connection]:
     """A connection that stays open only if the block succeeds in time."""
-    connection = await connect(entry.address, entry.tls)
+    connection = await connect(options.address, options.tls)
     try:
         with trio.move_on_after(ANSWER_SECONDS) as waiting:
             yield connection
@@ -56,35 +56,35 @@ async def _require_extensions(connection: Connection, wish: str) -> None:
         raise Refused(f"this server is not one that lets a client {wish}")
 
 
-async def join(entry: Entry) -> tuple[Connection, nt.ConnectReply]:
+async def join(options: JoinOptions) -> tuple[Connection, nt.ConnectReply]:
     """Take a seat. Raises `Refused` or `ConnectionLost`; the caller closes the connection."""
-    async with _opening(entry) as connection:
+    async with _opening(options) as connection:
         opening: list[rq.Request] = []
-        if entry.table is not None:
+        if options.table is not None:
             await _require_extensions(connection, "choose a table")
-            opening.append(rq.ChooseTable(entry.table))
-        if entry.game is not None:
+            opening.append(rq.ChooseTable(options.table))
+        if options.game is not None:
             await _require_extensions(connection, "return to that game")
-            opening.append(rq.ExpectGame(entry.game))
-        if entry.token is not None and await connection.greeted(GREETING_SECONDS):
-            opening.append(rq.UseToken(entry.token))
-        await connection.send(*opening, rq.Connect(VERSION, entry.id, entry.name))
-        reply = await _reply(connection, entry)
+            opening.append(rq.ExpectGame(options.game))
+        if options.token is not None and await connection.greeted(GREETING_SECONDS):
+            opening.append(rq.UseToken(options.token))
+        await connection.send(*opening, rq.Connect(VERSION, options.id, options.name))
+        reply = await _reply(connection, options)
     return connection, reply
 
 
-async def watch(entry: Entry) -> Connection:
-    """Follow `entry.table`, or the first table, as a spectator."""
-    async with _opening(entry) as connection:
+async def watch(options: JoinOptions) -> Connection:
+    """Follow `options.table`, or the first table, as a spectator."""
+    async with _opening(options) as connection:
         await _require_extensions(connection, "watch")
-        await connection.send(rq.Watch(entry.table or ""))
-        await _reply(connection, entry)
+        await connection.send(rq.Watch(options.table or ""))
+        await _reply(connection, options)
     return connection
 
 
-async def list_tables(entry: Entry) -> list[nt.TableListed]:
+async def list_tables(options: JoinOptions) -> list[nt.TableListed]:
     tables = []
-    async with _opening(entry) as connection, connection:
+    async with _opening(options) as connection, connection:
         await _require_extensions(connection, "list tables")
         await connection.send(rq.ListTables())
         while not isinstance(notice := await connection.receive(), nt.TablesEnd):
@@ -95,11 +95,11 @@ async def list_tables(entry: Entry) -> list[nt.TableListed]:
     return tables
 
 
-async def _reply(connection: Connection, entry: Entry) -> nt.ConnectReply:
+async def _reply(connection: Connection, options: JoinOptions) -> nt.ConnectReply:
     while True:
         match notice := await connection.receive():
             case nt.AuthReqd():
-                await connection.send(rq.AuthInfo("basic", entry.password))
+                await connection.send(rq.AuthInfo("basic", options.password))
             case nt.Joined():  # a spectator gets no ConnectReply
                 return nt.ConnectReply(VERSION, 0)
             # The reference refuses a password with junk for the id, but always gives a reason.

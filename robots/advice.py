@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from mjserver.records.saved import Tier
+from mjserver.records.people import Tier
 from mjserver.rules import moves as mv
 from mjserver.rules.declaring import best_loss
 from mjserver.rules.moves import Move

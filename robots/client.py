@@ -7,8 +7,8 @@ from attrs import define, evolve
 
 from protocol import notices as nt
 from protocol.connection import Connection, ConnectionLost
-from protocol.joining import Entry, join
-from robots.sitter import Sitter
+from protocol.joining import JoinOptions, join
+from robots.session import RobotSession
 from robots.strategy import Strategy
 
 RETRY_SECONDS = 0.25
@@ -20,7 +20,7 @@ def _ignore(text: str) -> None:
 
 @define
 class Client:
-    entry: Entry
+    entry: JoinOptions
     """Kept up to date with what the server tells us, so that it leads back to the same seat."""
     strategy: Strategy
     warn: Callable[[str], None] = _ignore
@@ -56,10 +56,10 @@ class Client:
 
     async def _sit(self, connection: Connection, reply: nt.ConnectReply) -> None:
         self.entry = evolve(self.entry, id=reply.id)
-        sitter = Sitter(self.strategy)
-        sitter.hear(reply)
-        while not sitter.table.over:
-            if not connection.has_more and (requests := sitter.requests()):
+        robot_session = RobotSession(self.strategy)
+        robot_session.hear(reply)
+        while not robot_session.table.over:
+            if not connection.has_more and (requests := robot_session.requests()):
                 await connection.send(*requests)
             notice = await connection.receive()
             if isinstance(notice, nt.Joined):
@@ -67,5 +67,5 @@ class Client:
             elif isinstance(notice, nt.Token):
                 self.entry = evolve(self.entry, token=notice.token)
                 self.keep_token(notice.token)
-            elif warning := sitter.hear(notice):
+            elif warning := robot_session.hear(notice):
                 self.warn(warning)

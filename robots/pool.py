@@ -12,7 +12,7 @@ import trio
 
 from protocol.address import parse_address
 from protocol.connection import ConnectionLost
-from protocol.joining import Entry, Refused
+from protocol.joining import JoinOptions, Refused
 from robots.client import Client
 from robots.threads import use_one_thread
 from robots.tiers import strategy_for
@@ -22,7 +22,9 @@ async def _play_seat(line: str) -> None:
     try:
         order = json.loads(line)
         address = parse_address(order["address"])
-        entry = Entry(address=address, id=order["id"], name=order["name"], token=order["ticket"])
+        entry = JoinOptions(
+            address=address, id=order["id"], name=order["name"], token=order["ticket"]
+        )
         await Client(entry, strategy_for(order["tier"], order["seed"])).play()
     except (Refused, ConnectionLost):
         pass  # the server sends a new order if it still wants a robot there

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from mjserver.rules import events as ev
 from mjserver.rules.words import describe
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
-from protocol.joining import Entry, list_tables, watch
+from protocol.joining import JoinOptions, list_tables, watch
 from protocol.text import printable
 from protocol.tiles import WIND_NAMES
 
 _UNREMARKABLE = (ev.Drew, ev.Passed, ev.OpeningFinished, ev.OptionSet)
 
 
-async def show_tables(entry: Entry, say: Callable[[str], None]) -> None:
+async def show_tables(entry: JoinOptions, say: Callable[[str], None]) -> None:
     tables = await list_tables(entry)
     width = max([len("Table"), *(len(table.name) for table in tables)])
     say(f"{'Table':{width}}  {'State':10}  Players  Watching")
@@ -21,9 +21,9 @@ async def show_tables(entry: Entry, say: Callable[[str], None]) -> None:
         say(printable(f"{t.name:{width}}  {t.state:10}  {t.present:7}  {t.watching:8}"))
 
 
-async def show_play(entry: Entry, say: Callable[[str], None]) -> None:
+async def show_play(entry: JoinOptions, say: Callable[[str], None]) -> None:
     """Report a table's public play until its game is over."""
-    table = Follower()
+    table = ClientState()
     async with await watch(entry) as connection:
         say(printable(f"Watching {entry.table or 'the first table'} at {entry.address}"))
         while not table.over:
@@ -31,7 +31,7 @@ async def show_play(entry: Entry, say: Callable[[str], None]) -> None:
                 say(printable(line))
 
 
-def _line_for(table: Follower, notice: nt.Notice) -> str | None:
+def _line_for(table: ClientState, notice: nt.Notice) -> str | None:
     if event := table.hear(notice):
         if isinstance(event, _UNREMARKABLE):
             return None

@@ -4,7 +4,7 @@ import runpy
 from functools import cache
 from pathlib import Path
 
-from mjserver.records.saved import TIERS, Tier
+from mjserver.records.people import TIERS, Tier
 from robots.robot import Robot
 from robots.simple import Beginner, Hurrier
 from robots.strategy import Strategy, StrategyError

@@ -17,10 +17,11 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from mjserver.records.disk import MAX_FILE_BYTES
+from mjserver.records.errors import RecordError
+from mjserver.records.people import MAX_NAME
 from mjserver.records.presets import presets
-from mjserver.records.saved import MAX_NAME, RecordError
 from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, OPTIONS, OptionError
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from mjserver.table.services import MAX_CHAT
 from protocol.tiles import CODES, NAMES
 from webtable import archive
@@ -144,11 +145,11 @@ class Desk:
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
     async def _open_table(self, setup: ms.Setup, visitor: str) -> Json:
-        saved = None
+        session = None
         if setup.source:
             subject = await self._finished_hands(setup.source)
-            saved = await self._worker.run(archive.game_to_play, subject, setup)
-        key = self._parlour.open(setup, saved, visitor)
+            session = await self._worker.run(archive.game_to_play, subject, setup)
+        key = self._parlour.open(setup, session, visitor)
         return {"game": key.game, "invite": key.invite}
 
     async def _end(self, key: ms.Key, visitor: str) -> None:
@@ -167,16 +168,16 @@ class Desk:
         source = asked.source
         if source.document is not None:
             return await self._worker.run(archive.share, source.document, asked)
-        saved, whole = await self._parlour.visible_game(source.key)
-        if not whole and not saved.game.history:
+        session, whole = await self._parlour.visible_game(source.key)
+        if not whole and not session.game.history:
             raise Refusal("While other people are playing, only a finished hand can be shared")
-        return {**await self._worker.run(archive.share, saved, asked), "partial": not whole}
+        return {**await self._worker.run(archive.share, session, asked), "partial": not whole}
 
     async def _finished_hands(self, source: ms.Source) -> archive.Subject:
         if source.document is not None:
             return source.document
-        saved, _ = await self._parlour.visible_game(source.key)
-        return archive.finished_hands(saved)
+        session, _ = await self._parlour.visible_game(source.key)
+        return archive.finished_hands(session)
 
 
 async def _body(request: Request) -> bytes:

@@ -9,7 +9,9 @@ from attrs import evolve
 
 from mjserver import mjpf
 from mjserver.records.documents import making, playing
-from mjserver.records.saved import DEFAULT_TIER, RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.people import DEFAULT_TIER
+from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
@@ -19,7 +21,7 @@ from webtable.coaching import differences
 from webtable.messages import Json, Setup, Share, Source
 from webtable.wording import UNTOLD, narrate, sentence
 
-Subject = SavedGame | bytes
+Subject = GameSession | bytes
 
 _UPLOAD = "That cannot be opened"
 
@@ -38,30 +40,30 @@ def describe(upload: bytes) -> Json:
         "open_ended": open_ended,
     }
     try:
-        saved = _playable(playing.game_to_play(document, matches=1 if open_ended else None))
+        session = _playable(playing.game_to_play(document, matches=1 if open_ended else None))
     except RecordError as error:
         return {**found, "barred": sentence(str(error).removeprefix(f"{_UPLOAD}: "))}
-    standing = saved.game.standing
-    others = [(human_of(saved) + turn) % 4 for turn in (1, 2, 3)]
-    tier = saved.tier or DEFAULT_TIER
+    standing = session.game.standing
+    others = [(human_of(session) + turn) % 4 for turn in (1, 2, 3)]
+    tier = session.tier or DEFAULT_TIER
     opponents: list[Json] = [{"tier": tier, "name": ""}] * 3
-    if saved.people:
-        people = [saved.people[place] for place in others]
+    if session.people:
+        people = [session.people[place] for place in others]
         opponents = [
             {"tier": p.robot or (None if p.name else tier), "name": p.name} for p in people
         ]
     return {
         **found,
-        "remarks": saved.remarks,
+        "remarks": session.remarks,
         "hand": standing.hands,
         "wind": standing.wind,
-        "seat": standing.seat_of(human_of(saved)),
-        "training": saved.training,
+        "seat": standing.seat_of(human_of(session)),
+        "training": session.training,
         "opponents": opponents,
     }
 
 
-def game_to_play(subject: Subject, setup: Setup) -> SavedGame:
+def game_to_play(subject: Subject, setup: Setup) -> GameSession:
     """The game that a document starts or continues, or one taken over part-way through a hand."""
     source = setup.source or Source()
     if isinstance(subject, bytes) and source.step is None:
@@ -78,11 +80,11 @@ def replay(subject: Subject, source: Source) -> Json:
     if isinstance(subject, bytes):
         document = mjpf.read(subject, _UPLOAD)
         view_only = document.view_only
-        saved = document.recorded() if document.has_play else SavedGame()
+        session = document.recorded() if document.has_play else GameSession()
     else:
-        saved = subject
-    record = _record(saved, source)
-    people = [p.name or f"Player {n + 1}" for n, p in enumerate(saved.people)]
+        session = subject
+    record = _record(session, source)
+    people = [p.name or f"Player {n + 1}" for n, p in enumerate(session.people)]
     names = record.standing.by_seat(people)
     frames: list[Json] = []
     for step, (hand, events) in enumerate(record.replay()):
@@ -98,8 +100,8 @@ def replay(subject: Subject, source: Source) -> Json:
             )
     return {
         "hand": record.standing.hands,
-        "hands": [other.standing.hands for other in saved.game.records()],
-        "seat": record.standing.seat_of(human_of(saved)),
+        "hands": [other.standing.hands for other in session.game.records()],
+        "seat": record.standing.seat_of(human_of(session)),
         "view_only": view_only,
         "frames": frames,
         "result": picture.result(position, names) if position.phase is Phase.OVER else None,
@@ -107,64 +109,64 @@ def replay(subject: Subject, source: Source) -> Json:
 
 
 def review(subject: Subject, source: Source) -> list[Json]:
-    saved = _game_of(subject)
-    record = _record(saved, source)
-    return differences(record, _seat(saved, record, source))
+    session = _game_of(subject)
+    record = _record(session, source)
+    return differences(record, _seat(session, record, source))
 
 
 def share(subject: Subject, asked: Share) -> Json:
     """A document as a file, a code and, if it is short enough, a QR code."""
-    saved, source = _game_of(subject), asked.source
+    session, source = _game_of(subject), asked.source
     hand = None if source.hand is None else source.hand + 1
     match asked.kind:
         case "save":
-            document = making.resume(saved)
+            document = making.resume(session)
         case "deal":
-            document = making.deal_of(saved, hand)
+            document = making.deal_of(session, hand)
         case "challenge":
-            document = making.challenge(saved, hand, seat=source.seat)
+            document = making.challenge(session, hand, seat=source.seat)
         case "result":
-            document = making.result(saved, hand, seat=source.seat)
+            document = making.result(session, hand, seat=source.seat)
         case "position" if source.step is not None:
-            document = _branch(saved, source)
+            document = _branch(session, source)
         case "position":
-            document = making.position(saved, hand)
+            document = making.position(session, hand)
     code = document.code()
     fits = len(code) <= mjpf.MAX_QR_BYTES
     qr = b64encode(mjpf.qr(document, "png")).decode() if fits else None
     return {"file": document.json(), "code": code, "qr": qr}
 
 
-def finished_hands(saved: SavedGame) -> SavedGame:
-    return evolve(saved, game=evolve(saved.game, hand=None))
+def finished_hands(session: GameSession) -> GameSession:
+    return evolve(session, game=evolve(session.game, hand=None))
 
 
-def human_of(saved: SavedGame) -> int:
-    return saved.human or 0
+def human_of(session: GameSession) -> int:
+    return session.human or 0
 
 
-def _playable(saved: SavedGame) -> SavedGame:
-    if saved.game.over and not saved.tournament:
+def _playable(session: GameSession) -> GameSession:
+    if session.game.over and not session.tournament:
         raise RecordError("this game is over, so it can be replayed but not continued")
-    return saved
+    return session
 
 
-def _game_of(subject: Subject) -> SavedGame:
+def _game_of(subject: Subject) -> GameSession:
     return playing.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
 
 
-def _record(saved: SavedGame, source: Source) -> HandRecord:
-    for record in reversed(saved.game.records()):
+def _record(session: GameSession, source: Source) -> HandRecord:
+    for record in reversed(session.game.records()):
         if source.hand in (None, record.standing.hands):
             return record
     raise RecordError("a hand can be replayed once it is finished")
 
 
-def _seat(saved: SavedGame, record: HandRecord, source: Source) -> Seat:
-    return record.standing.seat_of(human_of(saved)) if source.seat is None else source.seat
+def _seat(session: GameSession, record: HandRecord, source: Source) -> Seat:
+    return record.standing.seat_of(human_of(session)) if source.seat is None else source.seat
 
 
-def _branch(saved: SavedGame, source: Source) -> mjpf.Document:
-    record = _record(saved, source)
+def _branch(session: GameSession, source: Source) -> mjpf.Document:
+    record = _record(session, source)
     at = making.event_index(record, source.step or 0)
-    return making.branch(saved, at, _seat(saved, record, source), record.standing.hands + 1)
+    return making.branch(session, at, _seat(session, record, source), record.standing.hands + 1)

@@ -6,7 +6,7 @@ import trio
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mjserver.rules.position import Phase
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from protocol import requests as rq
 from protocol.connection import ConnectionLost
 from protocol.joining import Refused

@@ -8,7 +8,7 @@ from mjserver.rules.hand import HandRecord
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from mjserver.table.services import MAX_CHAT
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
 from webtable import picture
 from webtable.messages import Json
@@ -21,7 +21,7 @@ MAX_REMARKS = 3
 
 
 class Chronicle:
-    def __init__(self, follower: Follower) -> None:
+    def __init__(self, follower: ClientState) -> None:
         self.talk: deque[Json] = deque(maxlen=MAX_TALK)
         self.moves: deque[Json] = deque(maxlen=MAX_MOVES_TOLD)
         self.results: dict[int, Json] = {}

@@ -12,7 +12,7 @@ import click
 import platformdirs
 
 from mjserver.cli.common import ADDRESS, Failure, run, version_option
-from mjserver.cli.entry_flags import entry_from, entry_options
+from mjserver.cli.join_flags import join_flags, join_options_from
 from protocol.address import Address, TcpAddress
 from robots.threads import use_one_thread
 
@@ -51,7 +51,7 @@ _OWN_SERVER_ONLY = "--clients is for mj-table's own server, and cannot go with -
     help="Play on this server, in place of running one. The flags from here to --tls-ca need it.",
 )
 @click.option("--name", help="The name to play under.  [default: your login name]")
-@entry_options
+@join_flags
 @version_option
 def command(
     listen: Address,
@@ -89,7 +89,7 @@ def command(
     entry = None
     if server:
         name = " ".join((flags["name"] or "").split()) or getpass.getuser()
-        entry = entry_from(flags, server, name)
+        entry = join_options_from(flags, server, name)
     plan = Plan(
         listen=listen,
         clients=clients or TcpAddress("127.0.0.1", 0),

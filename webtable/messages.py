@@ -9,8 +9,8 @@ from attrs import Factory, field, frozen
 from attrs.validators import ge, le, max_len, optional
 from cattrs.strategies import configure_tagged_union
 
-from mjserver.records.saved import DEFAULT_TIER, MAX_NAME, Tier
-from mjserver.table.peer import Refusal
+from mjserver.records.people import DEFAULT_TIER, MAX_NAME, Tier
+from mjserver.table.refusal import Refusal
 from mjserver.table.services import MAX_CHAT
 from mjserver.table.voice import MAX_DELAY
 

@@ -8,17 +8,18 @@ import trio
 from attrs import evolve
 
 from mjserver.records.documents.making import without_secrets
-from mjserver.records.saved import DEFAULT_TIER, Person, SavedGame, Tier
+from mjserver.records.people import DEFAULT_TIER, Person, Tier
+from mjserver.records.session import GameSession
 from mjserver.records.store import StoredGame
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.serving.host import Host
-from mjserver.table.peer import Refusal
 from mjserver.table.player import Player, token_hash
+from mjserver.table.refusal import Refusal
 from mjserver.table.seating import holder_of, is_vacant
 from mjserver.table.table import Table
-from protocol.joining import Entry, join, watch
+from protocol.joining import JoinOptions, join, watch
 from protocol.notices import ConnectReply
 from webtable.archive import human_of
 from webtable.messages import Hello, Json, Key, Opponent, Setup
@@ -40,29 +41,29 @@ class Parlour:
         self._nursery = nursery
         self._sittings: dict[str, Sitting] = {}  # by the hash of the seat's token
 
-    def open(self, setup: Setup, saved: SavedGame | None, visitor: str) -> Key:
+    def open(self, setup: Setup, session: GameSession | None, visitor: str) -> Key:
         """Lay a table for a new game, or for `saved`. `visitor` is the address that asks."""
         self._make_room(visitor, setup.held)
         invite = secrets.token_urlsafe(18)
         note = {"invite": token_hash(invite), "visitor": visitor}
-        if saved:
+        if session:
             note["shared"] = "yes"
-        saved = saved or SavedGame(Game(Options().changed(setup.options)))
-        saved.training = setup.training
-        own = human_of(saved)
-        opponents = setup.opponents or [Opponent(saved.tier or DEFAULT_TIER)] * 3
+        session = session or GameSession(Game(Options().changed(setup.options)))
+        session.training = setup.training
+        own = human_of(session)
+        opponents = setup.opponents or [Opponent(session.tier or DEFAULT_TIER)] * 3
         robots = {
-            place: _robot(saved, place, opponent.tier, opponent.name)
+            place: _robot(session, place, opponent.tier, opponent.name)
             for turn, opponent in enumerate(opponents, 1)
             if opponent.tier
             for place in [(own + turn) % 4]
         }
-        if saved.people:
+        if session.people:
             # With no name, a seat goes to whoever comes with the invitation.
-            saved.people = tuple(Person(person.id, "") for person in saved.people)
-            saved.manager = saved.people[own].id
+            session.people = tuple(Person(person.id, "") for person in session.people)
+            session.manager = session.people[own].id
         random_seats = setup.random_seats and not setup.source
-        table = self.host.open_table(saved, robots, random_seats=random_seats, note=note)
+        table = self.host.open_table(session, robots, random_seats=random_seats, note=note)
         return Key(table.game_id, invite)
 
     async def admit(self, hello: Hello) -> Sitting:
@@ -73,7 +74,7 @@ class Parlour:
         sitting = self._sittings.get(holder.token_hash) if holder else None
         if sitting and not sitting.ended and not hello.watch:
             return sitting
-        entry = Entry(address=self.host.address, table=table.name, game=table.game_id)
+        entry = JoinOptions(address=self.host.address, table=table.name, game=table.game_id)
         if hello.watch:
             sitting = Sitting(await watch(entry), ConnectReply(0, 0), "", table)
         else:
@@ -97,14 +98,14 @@ class Parlour:
         """Give robots the places that are free, or whose players have gone."""
         taken = {player.place for player in table.players if player.present or player.robot}
         free = set(range(4)) - taken
-        self.host.add_robots(table, {place: _robot(table.saved, place, tier) for place in free})
+        self.host.add_robots(table, {place: _robot(table.session, place, tier) for place in free})
 
     def end(self, key: Key) -> None:
         """Close a table for its manager, or for anybody who is the last person at it."""
         table = self.table(key)
         holder = holder_of(table, key.token)
         others = [p for p in table.players if p is not holder and not p.robot and p.name]
-        if not others or (holder and holder.id == table.saved.manager):
+        if not others or (holder and holder.id == table.session.manager):
             self.host.close_table(table)
 
     async def look(self, keys: Sequence[Key]) -> list[Json | None]:
@@ -121,7 +122,7 @@ class Parlour:
                 found.append(_summary(over.people, over.standing, 0, over=True) if over else None)
         return found
 
-    async def visible_game(self, key: Key) -> tuple[SavedGame, bool]:
+    async def visible_game(self, key: Key) -> tuple[GameSession, bool]:
         """As much of a game as the key's holder may have, and whether that is all of it.
 
         While anybody else plays, that is the finished hands, and no seed that tells of later ones.
@@ -133,11 +134,11 @@ class Parlour:
         holder = holder_of(table, key.token)
         if not table.started:
             raise Refusal("The game has not started yet")
-        saved = evolve(table.saved, human=holder.place) if holder else table.saved
+        session = evolve(table.session, human=holder.place) if holder else table.session
         if all(player.robot or player is holder for player in table.players):
-            return saved, True
-        visible = without_secrets(saved)
-        return visible, visible is saved
+            return session, True
+        visible = without_secrets(session)
+        return visible, visible is session
 
     def _make_room(self, visitor: str, held: Collection[str] | None) -> None:
         """A private window takes its keys with it, and its games must not count for ever."""
@@ -150,7 +151,7 @@ class Parlour:
                     return self.host.close_table(table)
         raise Refusal(f"You have {len(own)} games going, which is the most: end one of them")
 
-    def _finished_game(self, key: Key) -> SavedGame:
+    def _finished_game(self, key: Key) -> GameSession:
         if game := _finished(key, self.host.stored_games()):
             return without_secrets(self.host.stored_game(game.number))
         raise Refusal(CLOSED)
@@ -173,9 +174,11 @@ def _finished(key: Key, stored: Sequence[StoredGame]) -> StoredGame | None:
     return next((game for game in stored[::-1] if game.over and _invited(key, game.note)), None)
 
 
-def _robot(saved: SavedGame, place: int, tier: Tier, name: str = "") -> Person:
+def _robot(session: GameSession, place: int, tier: Tier, name: str = "") -> Person:
     """Before a game starts, the server picks the id."""
-    return Person(saved.people[place].id if saved.people else 0, name or _ROBOT_NAMES[place], tier)
+    return Person(
+        session.people[place].id if session.people else 0, name or _ROBOT_NAMES[place], tier
+    )
 
 
 def _summary_of(table: Table, key: Key) -> Json:
@@ -185,10 +188,10 @@ def _summary_of(table: Table, key: Key) -> Json:
     return {
         **_summary(people, table.game.standing, holder.id if holder else 0, over=table.game.over),
         "started": table.started,
-        "training": table.saved.training,
+        "training": table.session.training,
         "seeded": "shared" in table.note,
         "free": 4 - len(players) + sum(is_vacant(p) and not p.name for p in players),
-        "manager": bool(holder and holder.id == table.saved.manager),
+        "manager": bool(holder and holder.id == table.session.manager),
     }
 
 

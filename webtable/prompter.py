@@ -13,8 +13,8 @@ from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.shapes import waits, without
 from mjserver.rules.view import View
-from mjserver.table.peer import Refusal
-from mjserver.wire.follower import Follower
+from mjserver.table.refusal import Refusal
+from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
 from webtable.messages import Habits
 from webtable.wording import spelled
@@ -40,7 +40,7 @@ class Due:
 class Prompter:
     """It has no clock and sends nothing: it is told the time, and its owner makes the moves."""
 
-    def __init__(self, follower: Follower, habits: Habits) -> None:
+    def __init__(self, follower: ClientState, habits: Habits) -> None:
         self.habits = habits
         self.stamp = 0
         """Numbers the prompts, so that a late answer cannot land on the next one."""

@@ -50,7 +50,7 @@ def barred(sitting: Sitting) -> dict[str, str | None]:
     table, follower = sitting.table, sitting.follower
     seat = None if follower.id else "A spectator can only watch"
     host = None if table else "That needs a table on mj-table's own server"
-    agreed = bool(table and table.saved.training)
+    agreed = bool(table and table.session.training)
     unfair = "Only against robots, or at a table that was opened for training"
     hints = seat or (unfair if sitting.among_people and not agreed else None)
     original = table and any(map(is_original, table.players))
@@ -68,7 +68,7 @@ def barred(sitting: Sitting) -> dict[str, str | None]:
 
 def is_manager(sitting: Sitting) -> bool:
     follower = sitting.follower
-    manager = sitting.table.saved.manager if sitting.table else follower.manager
+    manager = sitting.table.session.manager if sitting.table else follower.manager
     return bool(follower.id) and manager in (0, follower.id)
 
 
@@ -85,11 +85,11 @@ def _table(sitting: Sitting) -> Json:
         "empty": 4 - here,
         "active": follower.active,
         "over": follower.over,
-        "tournament": bool(table and table.saved.tournament),
+        "tournament": bool(table and table.session.tournament),
         "between_matches": sitting.chronicle.between_matches,
         "must_ready": sitting.must_ready,
         "manager": is_manager(sitting),
-        "training": bool(table and table.saved.training),
+        "training": bool(table and table.session.training),
         "among_people": sitting.among_people,
         "barred": barred(sitting),
     }

@@ -22,7 +22,7 @@ from mjserver.serving.host import Settings, open_host
 from mjserver.serving.listening import listening
 from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
-from protocol.joining import Entry
+from protocol.joining import JoinOptions
 from webtable.app import application
 from webtable.channel import HEARTBEAT_SECONDS
 from webtable.messages import MAX_MESSAGE_BYTES, Json
@@ -38,7 +38,7 @@ class Plan:
     """Where our own server listens for original clients."""
     data_dir: Path
     allowed_hosts: tuple[str, ...] = ()
-    entry: Entry | None = None
+    entry: JoinOptions | None = None
     """A seat on another server, to be played in place of running our own."""
 
 

@@ -12,10 +12,10 @@ from attrs import Factory, define
 from mjserver.rules.moves import Move
 from mjserver.rules.options import OptionError, find_option
 from mjserver.rules.position import Phase
-from mjserver.table.peer import Refusal
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
@@ -57,7 +57,7 @@ class Sitting:
     ) -> None:
         """`table` is given on our own server, for what the protocol cannot tell."""
         self.table = table
-        self.follower = Follower()
+        self.follower = ClientState()
         self.follower.hear(reply)
         if reply.id:
             self.follower.names[reply.id] = name
@@ -177,7 +177,7 @@ class Sitting:
     def _must_be_told_of_training(self, player_id: int) -> bool:
         """An original client has seen no invitation, so the manager's seat tells it."""
         table = self.table
-        if not (table and table.saved.training and table.saved.manager == self.follower.id):
+        if not (table and table.session.training and table.session.manager == self.follower.id):
             return False
         return any(p.id == player_id and p.peer and is_original(p) for p in table.players)
 

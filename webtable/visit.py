@@ -6,15 +6,15 @@ import hmac
 import trio
 from attrs import evolve
 
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from protocol.connection import ConnectionLost
-from protocol.joining import Entry, join
+from protocol.joining import JoinOptions, join
 from webtable.messages import Hello, Key
 from webtable.sitting import Sitting
 
 
 class Visit:
-    def __init__(self, entry: Entry, secret: str, nursery: trio.Nursery) -> None:
+    def __init__(self, entry: JoinOptions, secret: str, nursery: trio.Nursery) -> None:
         """A page must show `secret` to have the seat."""
         # The page files its token under this, so that no server is shown another's.
         seat = repr((str(entry.address), entry.table, entry.id, entry.name))

@@ -11,7 +11,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.position import Position
 from mjserver.rules.words import describe
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from protocol.tiles import CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
 from webtable.messages import Json
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import trio
 
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 
 PROCESSES = 2
 MAX_JOBS = 32

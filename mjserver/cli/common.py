@@ -9,7 +9,8 @@ from typing import Any, NoReturn
 import click
 
 from mjserver import __version__
-from mjserver.records.saved import TIERS, RecordError
+from mjserver.records.errors import RecordError
+from mjserver.records.people import TIERS
 from mjserver.rules.seeds import MAX_SEED
 from protocol.address import Address, parse_address
 from protocol.text import printable

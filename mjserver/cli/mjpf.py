@@ -18,8 +18,9 @@ from mjserver.records.documents import fields as fl
 from mjserver.records.documents.playing import game_of, game_to_play, why_not_played
 from mjserver.records.documents.rulesets import SIZES
 from mjserver.records.documents.summary import summarise
+from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.saved import DEFAULT_TIER, MAX_MATCHES, Tier
+from mjserver.records.session import MAX_MATCHES
 from mjserver.records.sources import read_source
 from protocol.text import printable
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
@@ -309,11 +310,11 @@ def _write(document: mjpf.Document, output: Path | None, source: str | None = No
     if ending in _PICTURES:
         data = mjpf.qr(document, _PICTURES[ending])
     elif ending == ".mjs":
-        saved = game_to_play(document) if document.is_branch else game_of(document)
+        session = game_to_play(document) if document.is_branch else game_of(document)
         # A save between hands would leave out the one hand that the document is about.
-        game = saved.game
+        game = session.game
         about_a_hand = not game.hand and [r.options for r in game.history] == [game.options]
-        data = (mjs.write_hand_history if about_a_hand else mjs.write_mjs)(saved)
+        data = (mjs.write_hand_history if about_a_hand else mjs.write_mjs)(session)
     else:
         data = (document.code() + "\n" if ending == ".mjqr" else document.json()).encode()
     write_atomically(output, data)

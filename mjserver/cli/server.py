@@ -18,7 +18,7 @@ from click.core import ParameterSource
 from mjserver.cli.common import Failure, reason_for, run, version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.serving.host import Host, ListenError, Settings, open_host
 from mjserver.serving.logs import log_to
 from mjserver.serving.outlet import Outlet

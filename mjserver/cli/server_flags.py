@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from mjserver.cli.common import ADDRESS, SEED, TIER
-from mjserver.cli.entry_flags import FILE
-from mjserver.records.saved import MAX_ID, MAX_MATCHES, TIERS
+from mjserver.cli.join_flags import FILE
+from mjserver.records.people import MAX_ID, TIERS
+from mjserver.records.session import MAX_MATCHES
 from mjserver.rules.options import MAX_VALUE
 from protocol.address import DEFAULT_ADDRESS
 

@@ -13,8 +13,9 @@ from mjserver.cli.common import Failure
 from mjserver.cli.server_flags import read_password
 from mjserver.records import files
 from mjserver.records.disk import read_file
+from mjserver.records.people import Tier
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.saved import SavedGame, Tier
+from mjserver.records.session import GameSession
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
@@ -161,7 +162,7 @@ def _tls(flags: Flags) -> ssl.SSLContext | None:
     return context
 
 
-def _new_game(flags: Flags) -> Callable[[], SavedGame]:
+def _new_game(flags: Flags) -> Callable[[], GameSession]:
     """Every table starts with a copy of one game."""
     changes = {}
     if path := flags.option_file:
@@ -173,19 +174,19 @@ def _new_game(flags: Flags) -> Callable[[], SavedGame]:
     schedule = Schedule(seed, is_match=flags.match_seed is not None, wall=wall)
     usual = Options(bonus_scores=not flags.no_special_scores)
     if flags.load_game is None:
-        saved = SavedGame(Game(usual.changed(changes), schedule))
+        session = GameSession(Game(usual.changed(changes), schedule))
     else:
-        saved = files.load_game(flags.load_game, matches=flags.matches, options=usual)
-        _apply_to_loaded(flags, flags.load_game, saved, changes, schedule)
-    return saved.snapshot()
+        session = files.load_game(flags.load_game, matches=flags.matches, options=usual)
+        _apply_to_loaded(flags, flags.load_game, session, changes, schedule)
+    return session.snapshot()
 
 
 def _apply_to_loaded(
-    flags: Flags, source: str, saved: SavedGame, changes: dict[str, int], schedule: Schedule
+    flags: Flags, source: str, session: GameSession, changes: dict[str, int], schedule: Schedule
 ) -> None:
-    game, remarks = saved.game, list(saved.remarks)
+    game, remarks = session.game, list(session.remarks)
     # An .mjs file does not count its hands.
-    if not (saved.dealt or (saved.from_mjs and game.standing != Standing())):
+    if not (session.dealt or (session.from_mjs and game.standing != Standing())):
         scoring = game.options.bonus_scores and not flags.no_special_scores
         game.options = evolve(game.options.changed(changes), bonus_scores=scoring)
     else:
@@ -202,6 +203,6 @@ def _apply_to_loaded(
     if os.path.isfile(source):  # noqa: PTH113 - a code is too long for Path
         path = Path(source)
         if path.parent.resolve() == flags.save_dir.resolve() and not flags.tables:
-            saved.file = files.name_to_save_over(saved, path)
+            session.file = files.name_to_save_over(session, path)
     for remark in remarks:
         log.warning(remark)

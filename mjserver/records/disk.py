@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_SETTINGS_BYTES = 2**18
@@ -16,7 +16,7 @@ MAX_SETTINGS_BYTES = 2**18
 
 
 @contextmanager
-def blaming(place: object) -> Iterator[None]:
+def error_context(place: object) -> Iterator[None]:
     """Put a file's name, or a place in one, in front of any error."""
     try:
         yield
@@ -33,7 +33,7 @@ def within(limit: int, data: bytes) -> bytes:
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    with blaming(path), path.open("rb") as file:
+    with error_context(path), path.open("rb") as file:
         return within(limit, file.read(limit + 1))
 
 
@@ -54,7 +54,7 @@ def is_read_only(path: Path) -> bool:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards the file holds all of `data`, or what it held before."""
-    with blaming(f"cannot write {path}"):
+    with error_context(f"cannot write {path}"):
         if exists := path.exists():
             if not path.is_file():
                 raise RecordError("it is not an ordinary file")

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from mjserver.records.disk import read_file, write_atomically
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
 
 SAVE_SUFFIXES = (".mjpf", ".mjs")
@@ -16,7 +16,7 @@ SAVE_SUFFIXES = (".mjpf", ".mjs")
 
 def load_game(
     source: str, *, matches: int | None = None, options: Options | None = None
-) -> SavedGame:
+) -> GameSession:
     """The game in a file, in an MJQR code, or for "-" on standard input.
 
     `matches` is the length of a tournament bundle. `options` are for what the source does not set.
@@ -26,40 +26,40 @@ def load_game(
     return read_game(*read_source(source), matches, options)
 
 
-def load_file(path: Path, options: Options | None = None) -> SavedGame:
+def load_file(path: Path, options: Options | None = None) -> GameSession:
     return load_bytes(read_file(path), str(path), options)
 
 
-def load_bytes(data: bytes, name: str, options: Options | None = None) -> SavedGame:
+def load_bytes(data: bytes, name: str, options: Options | None = None) -> GameSession:
     from mjserver.records.sources import read_game
 
     return read_game(data, name, options=options)
 
 
-def name_to_save_over(saved: SavedGame, source: Path) -> str:
+def name_to_save_over(session: GameSession, source: Path) -> str:
     """The name of the file that a game came from, if that is a save and not a deal or a code."""
-    return source.name if saved.people and source.suffix.lower() in SAVE_SUFFIXES else ""
+    return source.name if session.people and source.suffix.lower() in SAVE_SUFFIXES else ""
 
 
-def save_game(saved: SavedGame, path: Path) -> None:
+def save_game(session: GameSession, path: Path) -> None:
     """As an .mjs file if the name ends so, or else as an MJPF resume."""
     from mjserver.records.documents.making import resume
     from mjserver.records.mjs import write_mjs
 
     as_mjs = path.suffix.lower() == ".mjs"
-    write_atomically(path, write_mjs(saved) if as_mjs else resume(saved).json().encode())
+    write_atomically(path, write_mjs(session) if as_mjs else resume(session).json().encode())
 
 
-def save_hand_history(saved: SavedGame, path: Path) -> None:
+def save_hand_history(session: GameSession, path: Path) -> None:
     """The last finished hand, as the reference's --hand-history writes it."""
     from mjserver.records.mjs import write_hand_history
 
-    write_atomically(path, write_hand_history(saved))
+    write_atomically(path, write_hand_history(session))
 
 
-def export_hand(saved: SavedGame, path: Path) -> None:
+def export_hand(session: GameSession, path: Path) -> None:
     """The last finished hand, with no names and no seed that reveals a hand still to be played."""
     from mjserver.records.documents.making import position, without_secrets
 
-    last = evolve(saved, game=evolve(saved.game, history=saved.game.history[-1:]))
+    last = evolve(session, game=evolve(session.game, history=session.game.history[-1:]))
     write_atomically(path, position(without_secrets(last)).json().encode())

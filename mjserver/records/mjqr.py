@@ -4,7 +4,7 @@ import base64
 import re
 import zlib
 
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 
 MAX_INFLATED_BYTES = 4 * 2**20
 

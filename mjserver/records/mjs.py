@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define, evolve, frozen
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.shape import Seed, structure, unstructure
-from mjserver.records.saved import MAX_ID, MAX_NAME, Person, RecordError, SavedGame, Tier
+from mjserver.records.errors import RecordError
+from mjserver.records.people import MAX_ID, MAX_NAME, Person, Tier
+from mjserver.records.session import GameSession
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options, find_option
@@ -57,38 +59,38 @@ def looks_like_mjs(data: bytes) -> bool:
     return bool(re.search(rb"(?m)^[ \t]*(Player|Game)[ \t]+[0-9]", data[:MAX_NOTICE_BYTES]))
 
 
-def write_mjs(saved: SavedGame) -> bytes:
+def write_mjs(session: GameSession) -> bytes:
     """The game as it stands. The format has no place for its earlier hands."""
-    game = saved.game
-    return _write(saved, game.hand.record() if game.hand else None, game.standing)
+    game = session.game
+    return _write(session, game.hand.record() if game.hand else None, game.standing)
 
 
-def write_hand_history(saved: SavedGame) -> bytes:
+def write_hand_history(session: GameSession) -> bytes:
     """The last finished hand. As in the reference's, the Game line has the seats before it."""
-    if not saved.game.history:
+    if not session.game.history:
         raise RecordError("the game has no finished hand on record")
-    before, last = saved.game.history[-2:][0].standing, saved.game.history[-1]
+    before, last = session.game.history[-2:][0].standing, session.game.history[-1]
     seats = last.standing
     if before.dealer != seats.dealer:
         run = before.east_wins if before.rounds == seats.rounds else 0
         seats = evolve(seats, dealer=before.dealer, east_wins=run)
-    game = evolve(saved.game, options=last.options, standing=last.standing, hand=None, over=False)
-    return _write(evolve(saved, game=game), last, seats)
+    game = evolve(session.game, options=last.options, standing=last.standing, hand=None, over=False)
+    return _write(evolve(session, game=game), last, seats)
 
 
-def _write(saved: SavedGame, record: HandRecord | None, seats: Standing) -> bytes:
-    people = saved.people or tuple(Person(n + 1, "") for n in range(4))
-    ids, standing = [person.id for person in people], saved.game.standing
-    options = record.options if record else saved.game.options
+def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> bytes:
+    people = session.people or tuple(Person(n + 1, "") for n in range(4))
+    ids, standing = [person.id for person in people], session.game.standing
+    options = record.options if record else session.game.options
     seed = record.wall.seed if record else None
     extras = _Extras(
-        classical.write_setup(evolve(saved, people=people)),
+        classical.write_setup(evolve(session, people=people)),
         None if seed is None else Seed(seed),
-        *(saved.tier, saved.training, saved.human),
+        *(session.tier, session.training, session.human),
     )
     notices: list[nt.Notice] = [
         *(nt.Player(p.id, _label(p)) for p in standing.by_seat(people)),
-        game_notice(seats, ids, options.protocol, saved.manager),
+        game_notice(seats, ids, options.protocol, session.manager),
         nt.Comment(f"CompletedRounds {standing.rounds:6d}"),
         nt.Comment(_OURS + jsontext.canonical(unstructure(extras)).decode()),
         *option_list(options, include_disabled=True),
@@ -107,23 +109,23 @@ def _label(person: Person) -> str:
     return person.name or f"Player {person.id}"
 
 
-def read_mjs(data: bytes, base: Options) -> SavedGame:
+def read_mjs(data: bytes, base: Options) -> GameSession:
     """`base` gives the options that the file does not. The hand is replayed through the rules."""
     lines = _decode(data)
     start = next((i for i, (_, n) in enumerate(lines) if isinstance(n, nt.NewHand)), len(lines))
     head = _Head(base)
     for number, notice in lines[:start]:
-        with blaming(f"line {number}"):
+        with error_context(f"line {number}"):
             head.read(notice)
-    saved = head.saved_game()
+    session = head.saved_game()
     if lines[start:]:
-        _read_hand(saved, head, lines[start:])
+        _read_hand(session, head, lines[start:])
     elif head.tiles or (head.rounds is not None and not head.options_ended):
         raise RecordError(f"line {lines[-1][0]}: the file is cut short after this line")
     elif head.extras is None:
-        standing = saved.game.standing
-        saved.game.over = standing.rounds >= head.options.num_rounds and standing.dealer == 0
-    return saved
+        standing = session.game.standing
+        session.game.over = standing.rounds >= head.options.num_rounds and standing.dealer == 0
+    return session
 
 
 def _decode(data: bytes) -> _Lines:
@@ -189,24 +191,28 @@ class _Head:
             case _ if not isinstance(notice, _NOT_PLAY):
                 raise ValueError(f"{type(notice).__name__} cannot come before NewHand")
 
-    def saved_game(self) -> SavedGame:
+    def saved_game(self) -> GameSession:
         """Where the lines and our comment both say a thing, the lines count."""
         if self.game is None:
             raise RecordError("it has no Game line")
-        saved, extras = SavedGame(), self.extras
+        session, extras = GameSession(), self.extras
         if extras:
-            saved = classical.read_setup(extras.classical)
-            saved.tier, saved.training, saved.human = extras.tier, extras.training, extras.human
-            self.options = evolve(self.options, bonus_scores=saved.game.options.bonus_scores)
+            session = classical.read_setup(extras.classical)
+            session.tier, session.training, session.human = (
+                extras.tier,
+                extras.training,
+                extras.human,
+            )
+            self.options = evolve(self.options, bonus_scores=session.game.options.bonus_scores)
         standing, ids = read_game_notice(self.game)
         rounds = standing.rounds if self.rounds is None else self.rounds
-        saved.game.standing = evolve(standing, rounds=rounds, hands=saved.game.standing.hands)
-        saved.game.options = self.options.at_protocol(min(self.game.version, VERSION))
-        known = {(person.id, _label(person)): person for person in saved.people}
+        session.game.standing = evolve(standing, rounds=rounds, hands=session.game.standing.hands)
+        session.game.options = self.options.at_protocol(min(self.game.version, VERSION))
+        known = {(person.id, _label(person)): person for person in session.people}
         listed = [(who, self.names[who]) for who in ids]
-        saved.people = tuple(known.get(player, Person(*player)) for player in listed)
-        saved.manager, saved.from_mjs = self.game.manager, True
-        return saved
+        session.people = tuple(known.get(player, Person(*player)) for player in listed)
+        session.manager, session.from_mjs = self.game.manager, True
+        return session
 
 
 def _check_game(notice: nt.Game, names: dict[int, str]) -> None:
@@ -221,8 +227,8 @@ def _check_game(notice: nt.Game, names: dict[int, str]) -> None:
         raise ValueError("a score or the manager is out of range")
 
 
-def _read_hand(saved: SavedGame, head: _Head, lines: _Lines) -> None:
-    game, ids = saved.game, [person.id for person in saved.people]
+def _read_hand(session: GameSession, head: _Head, lines: _Lines) -> None:
+    game, ids = session.game, [person.id for person in session.people]
     first, new_hand = lines[0]
     assert isinstance(new_hand, nt.NewHand)
     if new_hand.east not in ids:
@@ -241,7 +247,7 @@ def _read_hand(saved: SavedGame, head: _Head, lines: _Lines) -> None:
         position = None
         for number, event in log:  # noqa: B007 (an error names this line)
             position = game.hand.position if game.hand else position
-            if position and (ours := _by_our_rules(event, position, saved)):
+            if position and (ours := _by_our_rules(event, position, session)):
                 yield ours
 
     try:
@@ -269,7 +275,7 @@ def _wall(head: _Head, options: Options, dealing: list[ev.Event]) -> Wall:
     return Wall.from_tiles(head.tiles, deal)
 
 
-def _by_our_rules(event: ev.Event, position: Position, saved: SavedGame) -> ev.Event | None:
+def _by_our_rules(event: ev.Event, position: Position, session: GameSession) -> ev.Event | None:
     """The event as our rules have it, where the reference differs; None if they have none."""
     match event:
         case ev.Passed():
@@ -287,5 +293,7 @@ def _by_our_rules(event: ev.Event, position: Position, saved: SavedGame) -> ev.E
         case _:
             return event
     if ours != event:
-        saved.remarks += (f"The file says that {describe(event)}; by our rules {describe(ours)}.",)
+        session.remarks += (
+            f"The file says that {describe(event)}; by our rules {describe(ours)}.",
+        )
     return ours

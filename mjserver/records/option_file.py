@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mjserver.records.disk import read_settings
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules.options import OptionError, find_option
 
 _XMJ_SETTINGS = {

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from mjserver.records.errors import RecordError
 from mjserver.records.option_file import read_option_file
-from mjserver.records.saved import RecordError
 
 _PACKAGE = Path(__file__).parents[1]
 

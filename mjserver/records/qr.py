@@ -4,7 +4,7 @@ import io
 import warnings
 from typing import Literal
 
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 
 MAX_QR_BYTES = 2200
 MAX_PIXELS = 64_000_000

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 from mjserver.records import mjqr, mjs, qr
-from mjserver.records.disk import MAX_FILE_BYTES, blaming, read_file, within
+from mjserver.records.disk import MAX_FILE_BYTES, error_context, read_file, within
 from mjserver.records.documents import jsontext, making
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.playing import game_to_play
-from mjserver.records.saved import RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
 
 _SHORTEST_CODE = 60  # no document deflates to less, and few file names are longer
@@ -19,7 +20,7 @@ _SHORTEST_CODE = 60  # no document deflates to less, and few file names are long
 def read_source(source: str) -> tuple[bytes, str]:
     """The content of a command's argument, and what to call it."""
     if source == "-":
-        with blaming("standard input"):
+        with error_context("standard input"):
             if sys.stdin is None:
                 raise RecordError("it is closed")
             return sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"
@@ -42,15 +43,15 @@ def read_document(data: bytes, name: str) -> Document:
 
 def read_game(
     data: bytes, name: str, matches: int | None = None, options: Options | None = None
-) -> SavedGame:
+) -> GameSession:
     found = _read(data, name, options or Options())
     if isinstance(found, Document):
         return game_to_play(found, matches=matches, options=options)
     return found
 
 
-def _read(data: bytes, name: str, options: Options) -> Document | SavedGame:
-    with blaming(name):
+def _read(data: bytes, name: str, options: Options) -> Document | GameSession:
+    with error_context(name):
         if qr.is_picture(within(MAX_FILE_BYTES, data)):
             data = qr.scan(data)
         data = data.removeprefix(codecs.BOM_UTF8)

@@ -16,7 +16,9 @@ from attrs import define, evolve, frozen
 from cattrs import BaseValidationError
 from cattrs.preconf.json import make_converter
 
-from mjserver.records.saved import Person, RecordError, SavedGame, Tier, Tournament
+from mjserver.records.errors import RecordError
+from mjserver.records.people import Person, Tier
+from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
@@ -138,7 +140,7 @@ def _check_format(path: Path, db: sqlite3.Connection) -> None:
 
 def _read_games(
     db: sqlite3.Connection, rows: list[tuple[int, int, str]]
-) -> Iterator[tuple[Page, Sitting, SavedGame]]:
+) -> Iterator[tuple[Page, Sitting, GameSession]]:
     marks = {number: mark for number, mark, _ in rows}
     later: defaultdict[int, list[str]] = defaultdict(list)
     query = "SELECT entry, game, moves FROM journal WHERE entry > ? ORDER BY entry"
@@ -153,8 +155,8 @@ def _read_games(
         page = Page(number, len(history))
         if state.hand:
             game.resume(evolve(state.hand, moves=" ".join([state.hand.moves, *later[number]])))
-        saved = SavedGame(game, **{name: getattr(state, name) for name in _SAVED_AS_IS})
-        yield page, state.sitting, saved
+        session = GameSession(game, **{name: getattr(state, name) for name in _SAVED_AS_IS})
+        yield page, state.sitting, session
 
 
 @contextmanager
@@ -193,12 +195,12 @@ def stored_games(path: Path) -> list[StoredGame]:
     return games
 
 
-def stored_game(path: Path, number: int) -> SavedGame:
+def stored_game(path: Path, number: int) -> GameSession:
     with _reading(path) as db:
         query = "SELECT number, mark, state FROM games WHERE number = ?"
         rows = db.execute(query, [number if 0 < number < 2**63 else 0]).fetchall()
-        for _, _, saved in _read_games(db, rows):
-            return saved
+        for _, _, session in _read_games(db, rows):
+            return session
     raise RecordError(f"{path}: there is no game {number}")
 
 
@@ -244,7 +246,7 @@ class Store:
     def close(self) -> None:
         self._opened.close()
 
-    def open_games(self) -> list[tuple[Page, Sitting, SavedGame]]:
+    def open_games(self) -> list[tuple[Page, Sitting, GameSession]]:
         """The games that were on tables. Each is to be written in full before any moves are."""
         with _explained(self.path):
             rows = self._db.execute("SELECT number, mark, state FROM games WHERE open").fetchall()
@@ -260,7 +262,7 @@ class Store:
         return {number for number, entry in self._unfolded.items() if entry < oldest}
 
     def write(
-        self, games: list[tuple[Page, Sitting, SavedGame, bool]], moves: list[tuple[int, str]]
+        self, games: list[tuple[Page, Sitting, GameSession, bool]], moves: list[tuple[int, str]]
     ) -> None:
         """Commit whole games, open or not, and other games' latest moves; or none of them."""
         db = self._db
@@ -283,16 +285,18 @@ class Store:
             db.rollback()
             raise RecordError(f"{self.path}: {error}") from error
         self._entry = entry
-        for page, _, saved, _ in games:
-            page.hands = len(saved.game.history)
+        for page, _, session, _ in games:
+            page.hands = len(session.game.history)
             self._unfolded.pop(page.number, None)
         if entry // _TRIM_EVERY != before // _TRIM_EVERY:
             self._trim(entry - before)
 
-    def _write_game(self, page: Page, sitting: Sitting, saved: SavedGame, is_open: bool) -> None:
-        game = saved.game
+    def _write_game(
+        self, page: Page, sitting: Sitting, session: GameSession, is_open: bool
+    ) -> None:
+        game = session.game
         hand = game.hand.record() if game.hand else None
-        rest = {name: getattr(saved, name) for name in _SAVED_AS_IS}
+        rest = {name: getattr(session, name) for name in _SAVED_AS_IS}
         state = _State(sitting, game.options, game.schedule, game.standing, hand, game.over, **rest)
         now = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S")
         self._db.execute(

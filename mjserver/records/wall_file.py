@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mjserver.records.disk import read_settings
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules.wall import Wall, WallError
 from protocol.tiles import BONUS, CODES, HIDDEN, Tile, parse_tiles
 

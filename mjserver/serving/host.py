@@ -10,7 +10,8 @@ from pathlib import Path
 import trio
 
 from mjserver.records import store
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.serving.keeper import Keeper
 from mjserver.serving.listening import ListenError, listening, way_in
 from mjserver.serving.robot_pool import RobotPool
@@ -19,7 +20,7 @@ from mjserver.serving.settings import Settings
 from mjserver.serving.tls import serve_tls
 from mjserver.table import seating
 from mjserver.table.house import Closing, Seating
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from mjserver.table.take_back import take_back
 from protocol.address import Address, UnixAddress
@@ -42,14 +43,14 @@ class Host:
 
     def open_table(
         self,
-        saved: SavedGame,
+        session: GameSession,
         robots: Mapping[int, Person] | None = None,
         *,
         random_seats: bool = False,
         note: Mapping[str, str] | None = None,
     ) -> Table:
         """A table for this game, with robots at the given places, or else the house's usual."""
-        table = self.server.hall.open(trio.current_time(), None, saved, robots)
+        table = self.server.hall.open(trio.current_time(), None, session, robots)
         with self._changing(table):
             table.note = dict(note or {})
             if random_seats:
@@ -71,7 +72,7 @@ class Host:
     def stored_games(self) -> list[store.StoredGame]:
         return store.stored_games(self._store) if self._store else []
 
-    def stored_game(self, number: int) -> SavedGame:
+    def stored_game(self, number: int) -> GameSession:
         if self._store is None:
             raise Refusal("This server has no store")
         return store.stored_game(self._store, number)

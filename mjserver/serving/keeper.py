@@ -6,7 +6,8 @@ import structlog
 import trio
 from attrs import define
 
-from mjserver.records.saved import RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.session import GameSession
 from mjserver.records.store import Page, Seat, Sitting, Store
 from mjserver.table.hall import ONLY_TABLE, Hall
 from mjserver.table.house import Seating
@@ -22,7 +23,7 @@ log = structlog.get_logger()
 @define(eq=False)
 class _Kept:
     page: Page
-    saved: SavedGame
+    session: GameSession
     sitting: Sitting
     revision: int = -1
     moves: int = 0
@@ -45,16 +46,16 @@ class Keeper:
     def restore(self, now: float, hall: Hall) -> None:
         """Put every unfinished game back on its table. Raises `RecordError`."""
         games = self.store.open_games()
-        names = [sitting.name for _, sitting, saved in games if not saved.game.over]
+        names = [sitting.name for _, sitting, session in games if not session.game.over]
         if not hall.rules.tables and names not in ([], [ONLY_TABLE]):
             raise RecordError(f"{self.store.path}: its unfinished games need --tables")
         self.store.write([(*game, not game[2].game.over) for game in games], [])
-        for page, sitting, saved in games:
-            if saved.game.over:
+        for page, sitting, session in games:
+            if session.game.over:
                 continue
-            table = hall.empty_table(now, sitting.name, saved)
+            table = hall.empty_table(now, sitting.name, session)
             table.game_id, table.salt, table.note = sitting.game_id, sitting.salt, sitting.note
-            table.started, table.files = bool(saved.people), list(sitting.files)
+            table.started, table.files = bool(session.people), list(sitting.files)
             if sitting.random_seats:
                 table.seating = Seating.RANDOM
             for seat in sitting.seats:
@@ -64,37 +65,39 @@ class Keeper:
                     player = Player(person.id, person.name, person.robot, seat.place)
                     player.token_hash = seat.token_hash
                     table.players.append(player)
-            if not table.started and saved.manager > 0 and saved.manager not in table.ids:
-                saved.manager = 0
+            if not table.started and session.manager > 0 and session.manager not in table.ids:
+                session.manager = 0
             table.begin()
-            self._kept[table] = _Kept(page, saved, sitting)
+            self._kept[table] = _Kept(page, session, sitting)
             hall.add(table)
 
     def keep(self, tables: Iterable[Table]) -> None:
         """Commit what is new at these tables. After a `RecordError`, give them again."""
-        games: list[tuple[Page, Sitting, SavedGame, bool]] = []
+        games: list[tuple[Page, Sitting, GameSession, bool]] = []
         moves: list[tuple[int, str]] = []
         moved: list[tuple[_Kept, int]] = []
         written: list[tuple[Table, _Kept]] = []
         for table in tables:
-            kept, hand = self._kept.get(table), table.saved.game.hand
+            kept, hand = self._kept.get(table), table.session.game.hand
             if kept and kept.revision == table.revision and not table.closed:
                 if hand and (count := len(hand.moves)) > kept.moves:
                     moves.append((kept.page.number, " ".join(hand.moves[kept.moves :])))
                     moved.append((kept, count))
             elif kept or ((table.started or table.note) and not table.closed):
-                if kept and kept.saved is not table.saved:  # a match has ended, or a save is loaded
-                    games.append((kept.page, kept.sitting, kept.saved, False))
-                page = kept.page if kept and kept.saved is table.saved else self.store.new_page()
-                kept = _Kept(page, table.saved, _sitting_at(table))
-                games.append((page, kept.sitting, kept.saved, not table.closed))
+                if kept and kept.session is not table.session:
+                    games.append((kept.page, kept.sitting, kept.session, False))
+                page = (
+                    kept.page if kept and kept.session is table.session else self.store.new_page()
+                )
+                kept = _Kept(page, table.session, _sitting_at(table))
+                games.append((page, kept.sitting, kept.session, not table.closed))
                 written.append((table, kept))
         if moves or games:
             self.store.write(games, moves)
         for kept, count in moved:
             kept.moves = count
         for table, kept in written:
-            hand = table.saved.game.hand
+            hand = table.session.game.hand
             kept.revision, kept.moves = table.revision, len(hand.moves) if hand else 0
             self._kept[table] = kept
             if table.closed:

@@ -14,10 +14,11 @@ import trio
 
 from mjserver.records import files
 from mjserver.records.disk import is_read_only
-from mjserver.records.saved import RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
 from mjserver.serving.settings import Settings
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 
 MAX_NAME_BYTES = 200
@@ -62,14 +63,16 @@ class Saves:
         spare = MIN_FREE_BYTES if table.closed and self._settings.rules.tables else 0
         self._ask_to_write(table, "", spare, answer)
 
-    def load(self, table: Table, asked: str, answer: Callable[[SavedGame | Refusal], None]) -> None:
+    def load(
+        self, table: Table, asked: str, answer: Callable[[GameSession | Refusal], None]
+    ) -> None:
         name = _file_name(asked)
         self._refuse_a_queue(table)
         self._ask(table, lambda: self._read(table, name), answer)
 
     def record_hand(self, table: Table, *, won: bool) -> None:
         """Write the hand that has just ended, in the forms that were asked for."""
-        settings, tournament = self._settings, table.saved.tournament
+        settings, tournament = self._settings, table.session.tournament
         stem = f"hand-{table.game.standing.hands:02}"
         if tournament:
             stem = f"match-{len(tournament.results) + 1}-{stem}"
@@ -110,11 +113,11 @@ class Saves:
 
     def _ask_to_write(self, table: Table, name: str, spare: int, answer: Answer) -> None:
         # By the time of writing, the table may have loaded another game, with files of its own.
-        rebuild, folder, own = table.saved.snapshot(), self.folder(table), table.files
+        rebuild, folder, own = table.session.snapshot(), self.folder(table), table.files
         self._ask(table, lambda: self._write(folder, own, name, rebuild(), spare), answer)
 
-    def _record(self, table: Table, write: Callable[[SavedGame, Path], None], path: Path) -> None:
-        rebuild = table.saved.snapshot()
+    def _record(self, table: Table, write: Callable[[GameSession, Path], None], path: Path) -> None:
+        rebuild = table.session.snapshot()
 
         def job() -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -128,8 +131,10 @@ class Saves:
 
         self._ask(table, job, answer)
 
-    def _write(self, folder: Path, own: list[str], name: str, saved: SavedGame, spare: int) -> Path:
-        suffix = ".mjs" if saved.from_mjs else ".mjpf"
+    def _write(
+        self, folder: Path, own: list[str], name: str, session: GameSession, spare: int
+    ) -> Path:
+        suffix = ".mjs" if session.from_mjs else ".mjpf"
         folder.mkdir(parents=True, exist_ok=True)
         if not name:
             fresh = (f"game-{date.today()}-{n}{suffix}" for n in count())
@@ -144,18 +149,18 @@ class Saves:
                 raise Refusal(f"A game can be saved under {MAX_FILES_A_TABLE} names at most")
         if shutil.disk_usage(folder).free < spare:
             raise Refusal("The server's disk is nearly full")
-        files.save_game(saved, folder / name)
+        files.save_game(session, folder / name)
         own[:] = [*(other for other in own if other != name), name]
         return folder / name
 
-    def _read(self, table: Table, name: str) -> SavedGame:
+    def _read(self, table: Table, name: str) -> GameSession:
         folder = self.folder(table)
         for path in (folder / f"{name}{suffix}" for suffix in (*files.SAVE_SUFFIXES, "")):
             # Errors quote the file, so only what is named as a game may be opened.
             named = path.suffix.lower() in (*files.SAVE_SUFFIXES, ".mjqr")
             if named and path.is_file() and not path.is_symlink():
                 usual = Options(bonus_scores=table.game.options.bonus_scores)
-                saved = files.load_file(path, usual)
-                saved.file = files.name_to_save_over(saved, path)
-                return saved
+                session = files.load_file(path, usual)
+                session.file = files.name_to_save_over(session, path)
+                return session
         raise Refusal(f"There is no saved game called {name}")

@@ -9,7 +9,7 @@ from typing import TypeVarTuple
 import structlog
 import trio
 
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.serving.alarms import Alarms
 from mjserver.serving.keeper import Keeper
 from mjserver.serving.robot_pool import RobotPool

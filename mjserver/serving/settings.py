@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import Factory, frozen
 
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
 
@@ -15,7 +15,7 @@ from protocol.address import Address, TcpAddress
 class Settings:
     address: Address
     rules: HouseRules = Factory(HouseRules)
-    new_game: Callable[[], SavedGame] | None = None
+    new_game: Callable[[], GameSession] | None = None
     """The game for a table that a client opens. With none, only the host opens tables."""
     alone: bool = False
     """Whether the process does nothing else, so that its other tasks can be kept waiting."""

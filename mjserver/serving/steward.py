@@ -5,14 +5,15 @@ from pathlib import Path
 
 import structlog
 
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules.position import Position
 from mjserver.serving.robot_pool import RobotPool
 from mjserver.serving.saves import Saves
 from mjserver.serving.settings import Settings
 from mjserver.table.house import Closing, RobotOrder
-from mjserver.table.peer import Peer, Refusal
+from mjserver.table.peer import Peer
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from protocol import notices as nt
 
@@ -46,10 +47,12 @@ class Steward:
 
         self.saves.save(table, name, answer)
 
-    def load(self, table: Table, asker: Peer, name: str, lay: Callable[[SavedGame], None]) -> None:
+    def load(
+        self, table: Table, asker: Peer, name: str, lay: Callable[[GameSession], None]
+    ) -> None:
         seqno = asker.seqno
 
-        def answer(outcome: SavedGame | Refusal) -> None:
+        def answer(outcome: GameSession | Refusal) -> None:
             try:
                 if isinstance(outcome, Refusal):
                     raise outcome
@@ -80,7 +83,7 @@ class Steward:
         self.note(table, None, "table closed", why=why.value)
         if why in (Closing.FAULT, Closing.NO_WALL) and not table.rules.tables:
             self.failure = table.trouble or "the game was ended by a fault in the server"
-        played = table.saved.dealt
+        played = table.session.dealt
         if (
             why is Closing.FAULT
             or (why is Closing.PLAYER_LEFT and settings.save_on_exit)

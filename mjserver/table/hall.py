@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
 
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.table import robots, seating
 from mjserver.table.house import Closing, House, HouseRules
-from mjserver.table.peer import Peer, Refusal, Wishes
+from mjserver.table.peer import Peer, Wishes
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from protocol import notices as nt
 from protocol.codec import encode
@@ -27,7 +29,7 @@ def _has_people(table: Table) -> bool:
 
 class Hall:
     def __init__(
-        self, rules: HouseRules, house: House, new_game: Callable[[], SavedGame] | None
+        self, rules: HouseRules, house: House, new_game: Callable[[], GameSession] | None
     ) -> None:
         """With no `new_game`, only the host opens tables."""
         self.rules = rules
@@ -47,7 +49,7 @@ class Hall:
         self,
         now: float,
         name: str | None = None,
-        saved: SavedGame | None = None,
+        session: GameSession | None = None,
         robots: Mapping[int, Person] | None = None,
     ) -> Table:
         """A new table, for the house's usual game and robots unless others are given."""
@@ -55,19 +57,19 @@ class Hall:
             raise Refusal(self.trouble)
         if len(self.tables) >= (self.rules.tables or 1):
             raise Refusal("Every table is taken")
-        if saved is None:
+        if session is None:
             if self._new_game is None:
                 raise Refusal("There is no such table, and only the host opens one")
-            saved = self._new_game()
+            session = self._new_game()
         while name is None or name in self.tables:
             name = str(next(self._numbers)) if self.rules.tables else ONLY_TABLE
-        table = self.empty_table(now, name, saved)
-        seating.lay(table, saved, seating.robots_for(table) if robots is None else robots)
+        table = self.empty_table(now, name, session)
+        seating.lay(table, session, seating.robots_for(table) if robots is None else robots)
         self.add(table)
         return table
 
-    def empty_table(self, now: float, name: str, saved: SavedGame) -> Table:
-        return Table(name, self.rules, self._house, saved, self.rules.seating, now=now)
+    def empty_table(self, now: float, name: str, session: GameSession) -> Table:
+        return Table(name, self.rules, self._house, session, self.rules.seating, now=now)
 
     def add(self, table: Table) -> None:
         self.tables[table.name] = self._by_game[table.game_id] = table
@@ -170,7 +172,7 @@ class Hall:
         elif not _has_people(table) and self.rules.tables and self._new_game:
             if table.game.over:
                 self.close(table, Closing.FINISHED)
-            elif not table.saved.dealt:
+            elif not table.session.dealt:
                 self.close(table, Closing.ABANDONED)
 
     def listing(self, now: float) -> bytes:
@@ -274,7 +276,7 @@ class Hall:
                 if same and seating.is_vacant(player) and not table.ending:
                     return table
         for table in self._short:
-            if table.name.isdigit() and not table.saved.dealt:
+            if table.name.isdigit() and not table.session.dealt:
                 with suppress(Refusal):
                     seating.find_place(table, player_id, name)
                     return table

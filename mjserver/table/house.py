@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from attrs import field, frozen
 
-from mjserver.records.saved import DEFAULT_TIER, SavedGame, Tier
+from mjserver.records.people import DEFAULT_TIER, Tier
+from mjserver.records.session import GameSession
 from mjserver.rules.position import Position
 from mjserver.table.peer import Peer
 from mjserver.table.player import Player
@@ -44,8 +45,8 @@ class HouseRules:
     debug: bool = False
     history: bool = True
 
-    def tier_for(self, saved: SavedGame) -> Tier:
-        return self.tier or saved.tier or DEFAULT_TIER
+    def tier_for(self, session: GameSession) -> Tier:
+        return self.tier or session.tier or DEFAULT_TIER
 
 
 @frozen
@@ -76,7 +77,7 @@ class House(Protocol):
         """Start to save the game, and answer the asker later. May raise `Refusal`."""
 
     def load(
-        self, table: "Table", asker: Peer, name: str, lay: Callable[[SavedGame], None]
+        self, table: "Table", asker: Peer, name: str, lay: Callable[[GameSession], None]
     ) -> None:
         """Start to read a game, and `lay` it later. Either may raise `Refusal`."""
 

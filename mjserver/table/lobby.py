@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from mjserver import __version__
-from mjserver.records.saved import MAX_ID, MAX_NAME, SavedGame
+from mjserver.records.people import MAX_ID, MAX_NAME
+from mjserver.records.session import GameSession
 from mjserver.rules.events import Passed
 from mjserver.rules.moves import IllegalMove, Move
 from mjserver.rules.options import OptionError
 from mjserver.table import seating, services
 from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords
-from mjserver.table.peer import Peer, Refusal, Wishes
+from mjserver.table.peer import Peer, Wishes
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.robots import is_overdue
 from mjserver.table.table import Table
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
@@ -51,9 +53,9 @@ _READ = Memo(_read, 4096)
 
 
 def _check_loading(table: Table, asker: Player) -> None:
-    if table.saved.dealt or table.ending or table.closed or table.halted:
+    if table.session.dealt or table.ending or table.closed or table.halted:
         raise Refusal("A game can be loaded only before the first deal")
-    if table.saved.manager not in (0, asker.id):
+    if table.session.manager not in (0, asker.id):
         raise Refusal("Only the manager may load a game")
 
 
@@ -255,7 +257,7 @@ class Lobby:
         else:
             self._forget(peer)
 
-    def _lay(self, table: Table, asker: Player, saved: SavedGame) -> None:
+    def _lay(self, table: Table, asker: Player, session: GameSession) -> None:
         """Put a saved game on the table. Everybody there then joins it anew."""
         _check_loading(table, asker)
         table.suspend("A saved game is being loaded")
@@ -266,14 +268,14 @@ class Lobby:
             seating.unseat(table, peer)
             if peer not in dict(people):
                 peer.close()
-        table.saved = saved
-        seating.lay(table, saved, seating.robots_for(table))
+        table.session = session
+        seating.lay(table, session, seating.robots_for(table))
         for peer, was in people:
             connect = rq.Connect(peer.version, was.id if was.asked_for_id else 0, was.name)
             token = "" if was.token_hash else None
             wishes = Wishes(table.now, connect, table.name, table.game_id, token)
             self._seat(table.now, peer, wishes)
-        for remark in saved.remarks:
+        for remark in session.remarks:
             table.tell(remark)
         self.hall.review(table)
 

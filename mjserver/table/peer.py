@@ -18,10 +18,6 @@ BURST = 2000.0
 REFILL_PER_SECOND = 200.0
 
 
-class Refusal(Exception):
-    """A request is turned down. The message is for the client."""
-
-
 @define(eq=False)
 class Wishes:
     """What a client has asked for before it is seated."""

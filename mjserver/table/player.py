@@ -5,7 +5,7 @@ import math
 
 from attrs import define
 
-from mjserver.records.saved import Person, Tier
+from mjserver.records.people import Person, Tier
 from mjserver.table.peer import Peer
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mjserver.records.saved import Tournament
+from mjserver.records.session import Tournament
 from mjserver.rules.position import Position
 from mjserver.table.player import Player
 from protocol.text import printable

@@ -56,6 +56,6 @@ def send_for_robots(table: Table) -> None:
                 f"{table.game_id}.{secrets.token_hex(16)}",
                 table.now,
             )
-            tier = player.robot or table.rules.tier_for(table.saved)
+            tier = player.robot or table.rules.tier_for(table.session)
             seed = derived_seed(table, f"robot {player.id}")
             table.house.send_robot(RobotOrder(player.ticket, player.id, player.label, tier, seed))

@@ -7,13 +7,15 @@ import secrets
 from collections.abc import Mapping
 from itertools import count, islice
 
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
 from mjserver.rules.seeds import shuffled
 from mjserver.table.house import Seating
-from mjserver.table.peer import Peer, Refusal
+from mjserver.table.peer import Peer
 from mjserver.table.player import Player, token_hash
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from protocol import notices as nt
 from protocol.codec import VERSION
@@ -25,32 +27,32 @@ _ROBOT_NAMES = ("Robot Plum", "Robot Orchid", "Robot Lotus", "Robot Bamboo")
 
 def robots_for(table: Table) -> dict[int, Person]:
     """The house's robots, by the place that each takes. They leave people's places for last."""
-    saved = table.saved
-    people = saved.people
+    session = table.session
+    people = session.people
 
     def wanted_by_a_person(place: int) -> tuple[bool, bool, int]:
-        return place == saved.human, bool(people and not people[place].robot), -place
+        return place == session.human, bool(people and not people[place].robot), -place
 
     ids = list(islice((n for n in count(1) if n not in table.rules.passwords), 4))
     robots = {}
     for place in sorted(range(4), key=wanted_by_a_person)[: table.rules.robots]:
         was = people[place] if people else Person(ids[place], "")
-        tier = table.rules.tier or was.robot or table.rules.tier_for(saved)
+        tier = table.rules.tier or was.robot or table.rules.tier_for(session)
         robots[place] = Person(was.id, (was.robot and was.name) or _ROBOT_NAMES[place], tier)
     return robots
 
 
-def lay(table: Table, saved: SavedGame, robots: Mapping[int, Person]) -> None:
+def lay(table: Table, session: GameSession, robots: Mapping[int, Person]) -> None:
     """Set an empty table for a game. A deal waits for any four; a resume, for its own."""
-    table.saved, table.started = saved, bool(saved.people)
-    table.files = [saved.file] if saved.file else []
-    table.players = [Player(p.id, p.name, place=place) for place, p in enumerate(saved.people)]
+    table.session, table.started = session, bool(session.people)
+    table.files = [session.file] if session.file else []
+    table.players = [Player(p.id, p.name, place=place) for place, p in enumerate(session.people)]
     if table.rules.no_manager:
-        saved.manager = -1
+        session.manager = -1
     add_robots(table, robots)
     if table.started:
-        if saved.manager > 0 and saved.manager not in table.ids:
-            saved.manager = 0
+        if session.manager > 0 and session.manager not in table.ids:
+            session.manager = 0
         table.begin()
 
 
@@ -90,7 +92,7 @@ def find_place(table: Table, player_id: int, name: str) -> Player:
     anybody = table.rules.any_seat or table.rules.robots > 0
     free = [p for p in table.players if is_vacant(p) and (anybody or not p.name)]
     if free and not any(player.peer and not player.robot for player in known):
-        return min(free, key=lambda player: player.place != table.saved.human)
+        return min(free, key=lambda player: player.place != table.session.human)
     if known:
         held = known[0].token_hash and not known[0].peer
         raise Refusal("That seat is kept for its token" if held else "That player is already here")
@@ -113,7 +115,7 @@ def _newcomer(table: Table, player_id: int, name: str) -> Player:
         raise Refusal("The table is full")
     if player_id in table.ids:
         raise Refusal(f"Id {player_id} is in use")
-    human = table.saved.human
+    human = table.session.human
     place = human if human is not None and human in free else free[0]
     return Player(player_id or _free_id(table), name, place=place)
 
@@ -131,8 +133,8 @@ def sit(table: Table, peer: Peer, player: Player, name: str, *, wants_token: boo
         dismiss(table, player.peer)
     player.name, player.peer, player.left_at, player.expected_by = name, peer, None, math.inf
     player.came_at = None if player.robot else table.now
-    if not table.started and not table.saved.manager and not _is_robot(player):
-        table.saved.manager = player.id
+    if not table.started and not table.session.manager and not _is_robot(player):
+        table.session.manager = player.id
     _welcome(table, peer, player)
     if wants_token:
         token = secrets.token_urlsafe(24)
@@ -210,8 +212,8 @@ def derived_seed(table: Table, purpose: str) -> int:
 def _start(table: Table) -> None:
     game, players = table.game, table.players
     # A score to beat was made in one seat, and holds for no other.
-    challenge = table.saved.to_beat is not None
-    challengers = [p for p in players if challenge and p.place == table.saved.human]
+    challenge = table.session.to_beat is not None
+    challengers = [p for p in players if challenge and p.place == table.session.human]
     players.sort(key=lambda p: p.place if table.seating is Seating.ARRIVAL else p.id)
     if table.seating is Seating.RANDOM:
         seed = secrets.randbits(64) if game.schedule.seed is None else derived_seed(table, "seats")
@@ -272,8 +274,8 @@ def leave(table: Table, peer: Peer, *, for_good: bool = True) -> None:
 
 def _give_up_place(table: Table, player: Player) -> None:
     table.players.remove(player)
-    if table.saved.manager == player.id:
-        table.saved.manager = next((p.id for p in table.players if not _is_robot(p)), 0)
+    if table.session.manager == player.id:
+        table.session.manager = next((p.id for p in table.players if not _is_robot(p)), 0)
     table.changed()
     table.voice.say(nt.Player(player.id, ""))
 

@@ -4,8 +4,9 @@ from mjserver.rules import moves as mv
 from mjserver.rules.legality import can_go_out
 from mjserver.rules.options import OptionError, find_option
 from mjserver.rules.position import Phase
-from mjserver.table.peer import Peer, Refusal
+from mjserver.table.peer import Peer
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from mjserver.wire.setup import option_list, option_notice
 from protocol import notices as nt
@@ -65,7 +66,7 @@ def _serve_in_play(table: Table, peer: Peer, player: Player, request: rq.Request
             _set_game_option(table, player, request)
         case rq.ChangeManager():
             _require_manager(table, player)
-            table.saved.manager = request.manager and table.player(request.manager).id
+            table.session.manager = request.manager and table.player(request.manager).id
             table.changed()
             table.voice.say(nt.ChangeManager(player.id, request.manager))
         case rq.SwapTile():
@@ -80,9 +81,9 @@ def _serve_in_play(table: Table, peer: Peer, player: Player, request: rq.Request
 
 
 def _require_manager(table: Table, player: Player) -> None:
-    if table.saved.manager < 0:
+    if table.session.manager < 0:
         raise Refusal("Nobody may change this table's options")
-    if table.saved.manager not in (0, player.id):
+    if table.session.manager not in (0, player.id):
         raise Refusal("Only the manager may do that")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import Factory, define, evolve
 
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.fairness import seed_digest
@@ -19,8 +19,9 @@ from mjserver.rules.wall import Schedule, Wall, WallError
 from mjserver.table import results
 from mjserver.table.catch_up import catch_up, info_tiles
 from mjserver.table.house import House, HouseRules, Seating
-from mjserver.table.peer import Peer, Refusal
+from mjserver.table.peer import Peer
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.voice import Voice
 from mjserver.wire.setup import new_hand_notice
 from protocol import notices as nt
@@ -37,7 +38,7 @@ class Table:
     name: str
     rules: HouseRules
     house: House
-    saved: SavedGame
+    session: GameSession
     seating: Seating = Seating.ARRIVAL
     game_id: str = Factory(lambda: secrets.token_hex(8))
     note: dict[str, str] = Factory(dict)
@@ -77,7 +78,7 @@ class Table:
 
     @property
     def game(self) -> Game:
-        return self.saved.game
+        return self.session.game
 
     @property
     def ids(self) -> tuple[int, ...]:
@@ -120,7 +121,7 @@ class Table:
         """Note a change of players, or of anything else that a save or the store holds."""
         self.revision += 1
         if self.started:
-            self.saved.people = tuple(player.person() for player in self.players)
+            self.session.people = tuple(player.person() for player in self.players)
 
     def brief(self, peer: Peer) -> None:
         """Bring a listener up to date. Only after this does it see any tile."""
@@ -130,7 +131,7 @@ class Table:
         self._seated_ids = game.standing.by_seat(self.ids)
         seed = game.hand.wall.seed if game.hand and self.salt else None
         digest = "" if seed is None else seed_digest(seed, self.salt)
-        manager = self.saved.manager
+        manager = self.session.manager
         self.voice.write(peer, catch_up(game, self.ids, seat, manager, peer.version, digest))
         if self.active:
             if self.pause:
@@ -197,7 +198,7 @@ class Table:
 
     def move(self, seat: Seat, move: Move, serial: int | None) -> list[ev.Event]:
         """`play` a player's move, unless it is late or early. Raises `Refusal` or `IllegalMove`."""
-        if serial is not None and (hand := self.saved.game.hand):
+        if serial is not None and (hand := self.session.game.hand):
             if serial != hand.position.serial and hand.position.phase is CLAIMS:
                 if isinstance(move, mv.Pass):
                     return []
@@ -208,7 +209,7 @@ class Table:
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
         """Put a move through the rules and tell the table. Returns the events that advance play."""
-        game = self.saved.game
+        game = self.session.game
         hand = game.hand
         events = game.play(seat, move)
         if not events or hand is None:
@@ -251,7 +252,7 @@ class Table:
         return nt.StartPlay(self._seated_ids[hand.position.turn] if hand and on_turn else 0)
 
     def _start_clock(self) -> None:
-        game, heard_by = self.saved.game, self.voice.heard_by
+        game, heard_by = self.session.game, self.voice.heard_by
         self.progress_at = self.now if self.now > heard_by else heard_by
         self._claims_close = math.inf
         timed = game.hand and game.hand.position.phase is CLAIMS and not self.pause
@@ -305,18 +306,18 @@ class Table:
                     self.voice.say_to(peer, tiles)
 
     def _end_hand(self, position: Position, wall: Wall) -> None:
-        saved = self.saved
+        session = self.session
         self._claims_close = math.inf
         if self.salt and wall.seed is not None:
             self.voice.say(nt.SeedRevealed(wall.seed, self.salt))
         self.salt = ""
         self.changed()
         self.house.report(self, results.hand_result(position, self.players))
-        if saved.to_beat is not None and position.standing.hands == 0:
-            challenger = saved.human or 0
+        if session.to_beat is not None and position.standing.hands == 0:
+            challenger = session.human or 0
             gained = position.changes[position.standing.seat_of(challenger)]
             self._proclaim(
-                results.challenge_verdict(self.players[challenger], gained, saved.to_beat)
+                results.challenge_verdict(self.players[challenger], gained, session.to_beat)
             )
         self.house.hand_ended(self, position)
         if not self.rules.history:
@@ -329,7 +330,7 @@ class Table:
             self.start_pause("to start next hand")
 
     def _end_match(self, last_dealer: int) -> None:
-        game, tournament = self.game, self.saved.tournament
+        game, tournament = self.game, self.session.tournament
         if tournament is None:
             self.end_game(last_dealer)
             return
@@ -340,7 +341,9 @@ class Table:
             return
         # No GameOver between matches, since clients leave when they hear it.
         schedule = Schedule(match_seed(tournament.seed, len(tournament.results)), is_match=True)
-        self.saved = evolve(self.saved, game=Game(game.options, schedule), tournament=tournament)
+        self.session = evolve(
+            self.session, game=Game(game.options, schedule), tournament=tournament
+        )
         self.changed()
         self.begin()
         self.resume()

@@ -4,8 +4,8 @@ from attrs import evolve
 
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.position import Phase
-from mjserver.table.peer import Refusal
 from mjserver.table.player import Player
+from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 
 

@@ -15,7 +15,7 @@ import click
 from mjserver.cli.common import SEED, Failure, run, version_option
 from mjserver.records.disk import write_atomically
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.hand import Hand
 from mjserver.rules.options import Options
@@ -132,7 +132,7 @@ def _save(hand: Hand, path: Path) -> None:
 
     game = Game()
     game.resume(hand.record())
-    write_atomically(path, position(SavedGame(game)).json().encode())
+    write_atomically(path, position(GameSession(game)).json().encode())
 
 
 def _show(figures: list[Figures]) -> None:

@@ -13,12 +13,12 @@ import trio
 from attrs import evolve
 
 from mjserver.cli.common import ADDRESS, SEED, TIER, Failure, run, version_option
-from mjserver.cli.entry_flags import FILE, entry_from, entry_options, read_secret
-from mjserver.records.saved import DEFAULT_TIER
+from mjserver.cli.join_flags import FILE, join_flags, join_options_from, read_secret
+from mjserver.records.people import DEFAULT_TIER
 from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
-from protocol.joining import Entry, Refused
+from protocol.joining import JoinOptions, Refused
 from protocol.text import printable
 from robots.cli.style_flags import personality_from, style_options
 from robots.client import Client
@@ -40,7 +40,7 @@ from robots.tiers import robot_for, strategy_for
     help="host:port, or the path of a Unix socket.",
 )
 @click.option("--name", help="The name to play under.  [default: Robot(PID)]")
-@entry_options
+@join_flags
 @click.option(
     "--token-file", type=FILE, help="Hold the seat by a secret token, which is kept in this file."
 )
@@ -92,7 +92,7 @@ def player(**flags: Any) -> None:
         raise Failure(str(error)) from None
 
 
-def _entry(flags: dict[str, Any]) -> Entry:
+def _entry(flags: dict[str, Any]) -> JoinOptions:
     # xmj does not quote a name, so its later words arrive as arguments.
     if flags["more_name"] and flags["name"] is None:
         raise click.UsageError(f"Got an unexpected argument: {flags['more_name'][0]!r}")
@@ -102,7 +102,7 @@ def _entry(flags: dict[str, Any]) -> Entry:
         if not re.fullmatch(r"([\w-]{32})?", token, re.ASCII):
             raise Failure(f"{path} holds something other than a seat token")
     name = " ".join([flags["name"] or f"Robot({os.getpid()})", *flags["more_name"]])
-    return evolve(entry_from(flags, flags["address"], name), token=token)
+    return evolve(join_options_from(flags, flags["address"], name), token=token)
 
 
 def _strategy(flags: dict[str, Any]) -> Strategy:

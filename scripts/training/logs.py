@@ -7,7 +7,7 @@ import numpy as np
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import PLACES, Shape
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from protocol import notices
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import FIRST_FLOWER
@@ -23,7 +23,7 @@ DRAW, CHOSEN, MADE = 0, 1, 2
 
 def logged_hands(path):
     """The prevailing wind and the events of each finished hand."""
-    table = Follower()
+    table = ClientState()
     for frame in Framer(MAX_NOTICE_BYTES).feed(path.read_bytes()):
         if sent := SENT.match(frame):
             event = table.hear(notices.decode(sent[1]))

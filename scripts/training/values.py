@@ -79,13 +79,13 @@ def slope(raw, seen, lessons):
     parts[WIN] = 10 * worth[WIN_SCORE]
     in_all = _pull((worth * errors).sum(axis=0)[None], CONTRAST)
     by_found = worth * in_all + parts * _pull(parts * errors, CONTRAST / 2)
-    win, won, lost, saved = by_found * found / size
+    win, won, lost, session = by_found * found / size
     wins, loses = chance(raw[::2])
     step = seen.losing + LOSER_SCORE_FLOOR
     by_points = [
-        (1 - wins) * (win + won) - wins * (lost + saved),
+        (1 - wins) * (win + won) - wins * (lost + session),
         won,
-        (1 - loses) * (lost + saved),
+        (1 - loses) * (lost + session),
         by_found[LOSS_SCORE] * found[LOSS] * step / size,
     ]
     # A deviance for each output keeps it sound where few points depend on it.

@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 from mjserver.records.files import load_file, save_game
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from tests.support import games, needs
 from tests.support.servers import started
 
@@ -32,7 +33,7 @@ def start_up():
 
 def load_per_hand(path, rounds):
     game = games.play(games.new_game(NumRounds=44), until=lambda g: g.standing.rounds == rounds)
-    save_game(SavedGame(game, tuple(Person(n, "P") for n in range(1, 5))), path)
+    save_game(GameSession(game, tuple(Person(n, "P") for n in range(1, 5))), path)
     return min(timed(lambda: load_file(path)) for _ in range(5)) / len(game.history)
 
 

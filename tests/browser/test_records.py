@@ -18,7 +18,7 @@ def test_a_game_is_resumed_from_the_start_page_a_saved_file_and_a_qr_code(site, 
     held = ann.hand()
     ann.press("Menu")
     ann.press("Save")
-    saved = download(ann, "Download the file")
+    session = download(ann, "Download the file")
     ann.press("Close")
     ann.page.keyboard.press("x")
     ann.page.get_by_label("What to share").select_option("The position")
@@ -27,7 +27,7 @@ def test_a_game_is_resumed_from_the_start_page_a_saved_file_and_a_qr_code(site, 
     ann.page.keyboard.press("q")
     ann.press("Resume")
     assert ann.hand() == held
-    for content in (saved, picture):
+    for content in (session, picture):
         ann.page.keyboard.press("q")
         assert ann.play_on(content).hand() == held
     ann.page.keyboard.press("q")

@@ -141,8 +141,8 @@ def test_new_local_game_starts_our_programs(tmp_path, display):
         assert xmj.view.names[2] == "Bo Peep"
         xmj.play(lambda: len(xmj.all(nt.PlayerDiscards)) > 5 or xmj.all(nt.Settlement))
         xmj.choose("s")
-        saved = wait_for(lambda: xmj.hears(nt.StateSaved))[0]
-    assert load_file(tmp_path / saved.filename).people[0].name == "Ann"
+        session = wait_for(lambda: xmj.hears(nt.StateSaved))[0]
+    assert load_file(tmp_path / session.filename).people[0].name == "Ann"
 
 
 @pytest.mark.parametrize("name", ["mid-hand.mjpf", "mid-hand.mjs"])

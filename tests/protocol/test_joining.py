@@ -12,7 +12,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import UnixAddress
 from protocol.connection import Connection, ConnectionLost, connect
-from protocol.joining import Entry, Refused, join, list_tables, watch
+from protocol.joining import JoinOptions, Refused, join, list_tables, watch
 
 HELLO = b"# mjserver hello 1.0\r\n"
 WELCOME = b"ConnectReply 1111 2 \r\n"
@@ -42,7 +42,7 @@ async def serve(nursery, tmp_path, monkeypatch):
         await sock.bind("table")
         sock.listen()
         await nursery.start(trio.serve_listeners, handle, [trio.SocketListener(sock)])
-        return Entry(address=UnixAddress("table"), name="Ann"), heard
+        return JoinOptions(address=UnixAddress("table"), name="Ann"), heard
 
     return start
 

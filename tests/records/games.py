@@ -5,7 +5,8 @@ import random
 
 from attrs import evolve
 
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
@@ -19,7 +20,7 @@ PEOPLE = (Person(7, "Ann"), Person(3, "Bo", "basic"), Person(12, "Cy"), Person(5
 
 def new_game(seed=1, standing=None, people=PEOPLE, **options):
     game = Game(Options().changed(options), Schedule(seed), standing or Standing())
-    return SavedGame(game, people, manager=people[0].id)
+    return GameSession(game, people, manager=people[0].id)
 
 
 def step(game, whim=0.0):
@@ -34,20 +35,20 @@ def step(game, whim=0.0):
     return game.play(seat, move)
 
 
-def play(saved, *, steps=None, hands=None, whim=0.0):
+def play(session, *, steps=None, hands=None, whim=0.0):
     """Play that many steps (a deal is one), or until that many hands are done, or to the end."""
-    game = saved.game
+    game = session.game
     while not game.over and steps != 0 and game.standing.hands != hands:
         step(game, whim)
         steps = steps and steps - 1
-    return saved
+    return session
 
 
-def copy_of(saved):
-    game = evolve(saved.game, history=[*saved.game.history], hand=None)
-    if saved.game.hand:
-        game.resume(saved.game.hand.record())
-    return evolve(saved, game=game)
+def copy_of(session):
+    game = evolve(session.game, history=[*session.game.history], hand=None)
+    if session.game.hand:
+        game.resume(session.game.hand.record())
+    return evolve(session, game=game)
 
 
 @functools.cache
@@ -59,9 +60,9 @@ def finished_game():
     return copy_of(_one_round())
 
 
-def state(saved, *, history=True):
+def state(session, *, history=True):
     """All that a save must keep."""
-    game = saved.game
+    game = session.game
     hands = game.records() if history else game.hand and game.hand.record()
-    table = saved.people, saved.manager, saved.to_beat, saved.tournament, saved.training
+    table = session.people, session.manager, session.to_beat, session.tournament, session.training
     return game.options, game.schedule, game.standing, game.over, hands, table

@@ -16,8 +16,9 @@ from PIL import Image
 
 from mjserver import mjpf
 from mjserver.records.documents import making
+from mjserver.records.errors import RecordError
 from mjserver.records.files import load_game
-from mjserver.records.saved import Person, RecordError
+from mjserver.records.people import Person
 from tests.records.games import PEOPLE, finished_game, new_game, play
 from tests.support import needs
 
@@ -101,8 +102,8 @@ def test_a_code_that_inflates_without_end_is_refused_in_bounded_memory():
 
 
 def test_a_typical_whole_hand_fits_one_qr_code():
-    saved = play(new_game(11), hands=15)
-    sizes = [len(making.position(saved, hand).code()) for hand in range(1, 16)]
+    session = play(new_game(11), hands=15)
+    sizes = [len(making.position(session, hand).code()) for hand in range(1, 16)]
     assert statistics.quantiles(sizes)[2] <= mjpf.MAX_QR_BYTES
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.records.documents import making, playing
+from mjserver.records.errors import RecordError
 from mjserver.records.files import load_game, save_game
-from mjserver.records.saved import RecordError
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import hand_seed, match_seed
 from tests.records.games import finished_game, new_game, play, state
@@ -42,10 +42,10 @@ def test_a_deal_takes_its_flags(command):
     flags = ["--tier", "VERYGOOD", "--mode", "training", "--seat", "w", "--seed", 2**64 - 1]
     Path("rules").write_text("Flowers 0\nScoreLimit 500")
     assert command("deal", *flags, "--option-file", "rules", "-o", "d.mjpf").out == ""
-    saved = load_game("d.mjpf")
-    assert (saved.tier, saved.training, saved.human) == ("veryGood", True, 2)
-    assert saved.game.options == Options(flowers=False, score_limit=500)
-    assert saved.game.schedule.seed == 2**64 - 1
+    session = load_game("d.mjpf")
+    assert (session.tier, session.training, session.human) == ("veryGood", True, 2)
+    assert session.game.options == Options(flowers=False, score_limit=500)
+    assert session.game.schedule.seed == 2**64 - 1
     assert json.loads(Path("d.mjpf").read_text())["game"]["ruleset"] == "riichi-lite"
     assert command("deal").json["game"]["seed"] != command("deal").json["game"]["seed"]
     assert command("deal", "--option-file", "quick").json["classical"]["options"]["NumRounds"] == 1
@@ -53,23 +53,26 @@ def test_a_deal_takes_its_flags(command):
 
 
 def test_the_deal_of_a_saved_hand_has_its_wall_wind_and_seat(command):
-    saved = play(play(new_game(), hands=7), steps=10)
-    save_game(saved, Path("s.mjpf"))
-    for flags, record in (([], saved.game.hand.record()), (["--hand", 2], saved.game.history[1])):
+    session = play(play(new_game(), hands=7), steps=10)
+    save_game(session, Path("s.mjpf"))
+    for flags, record in (
+        ([], session.game.hand.record()),
+        (["--hand", 2], session.game.history[1]),
+    ):
         command("deal", "--from", "s.mjpf", *flags, "-o", "d.mjqr")
         deal = load_game("d.mjqr")
         assert deal.game.deal() == record.events()[:53]
         assert deal.game.schedule.seed == hand_seed(1, record.standing.hands)
         assert deal.game.standing.wind == record.standing.wind
         assert deal.human == record.standing.seat_of(0)
-    assert saved.game.standing.wind == 1
+    assert session.game.standing.wind == 1
     command("deal", "--from", "s.mjpf", "--hand", 9).refused("s.mjpf", "only 1 to 8")
     command("deal", "--from", "s.mjpf", "--seed", 9).refused("--from")
 
 
 def test_a_hand_with_no_seed_is_not_a_deal(command):
-    saved = making.without_secrets(play(new_game(), hands=1))
-    command("deal", "--from", making.position(saved).code()).refused("no seed")
+    session = making.without_secrets(play(new_game(), hands=1))
+    command("deal", "--from", making.position(session).code()).refused("no seed")
 
 
 def test_a_foreign_resume_is_shown_and_gives_its_deal(command):
@@ -112,8 +115,8 @@ def test_other_peoples_text_cannot_steer_the_terminal(command, save):
 
 
 def test_convert_goes_round_every_form_and_keeps_unknown_fields(command):
-    saved = play(play(new_game(), hands=1), steps=30)
-    data = making.resume(saved).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
+    session = play(play(new_game(), hands=1), steps=30)
+    data = making.resume(session).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
     data["game"]["dice"], data["uses"] = 7, [*data["uses"], "acme"]
     Path("a.mjpf").write_text(json.dumps(data))
     for source, target in (("a.mjpf", "b.mjqr"), ("b.mjqr", "c.png"), ("c.png", "d.mjpf")):
@@ -121,12 +124,12 @@ def test_convert_goes_round_every_form_and_keeps_unknown_fields(command):
     assert json.loads(Path("d.mjpf").read_text()) == data
     first = command("convert", "d.mjpf", "-", "--hand", 1).json
     assert (first["later"], first["game"]["dice"], first["uses"][-1]) == ([None], 7, "acme")
-    assert mjpf.read(json.dumps(first)).hands == (saved.game.history[0],)
+    assert mjpf.read(json.dumps(first)).hands == (session.game.history[0],)
     command("convert", "d.mjpf", "e.mjs")
     command("convert", "e.mjs", "f.mjpf")
-    assert state(load_game("f.mjpf"), history=False) == state(saved, history=False)
+    assert state(load_game("f.mjpf"), history=False) == state(session, history=False)
     command("convert", "d.mjpf", "g.mjs", "--hand", 1)
-    assert load_game("g.mjs").game.history == saved.game.history
+    assert load_game("g.mjs").game.history == session.game.history
     command("convert", "d.mjpf", "h.txt").refused(".mjqr")
 
 
@@ -169,10 +172,10 @@ def test_a_branch_stands_at_its_event_with_the_person_in_the_new_seat(command, s
         document = command("branch", save, "--hand", 3, "--at", at, "--seat", "W").json
         assert "branch" in document["requires"]
         assert document["game"]["recordSeat"] == record.standing.seat_of(0)
-        saved = load_game(mjpf.read(json.dumps(document)).code())
-        assert saved.game.hand.record().steps() == record.steps()[:moves]
-        assert saved.human == record.standing.player_at(2)
-        assert saved.people[saved.human].robot is None
+        session = load_game(mjpf.read(json.dumps(document)).code())
+        assert session.game.hand.record().steps() == record.steps()[:moves]
+        assert session.human == record.standing.player_at(2)
+        assert session.people[session.human].robot is None
     last = len(document["events"]) - 1
     command("branch", save, "--hand", 3, "--at", last, "--seat", 0).refused("is over")
     command("branch", save, "--hand", 3, "--at", -1, "--seat", 0).refused(f"0 to {last}")
@@ -180,9 +183,9 @@ def test_a_branch_stands_at_its_event_with_the_person_in_the_new_seat(command, s
 
 def test_a_tournament_bundle_is_never_a_single_deal(command):
     command("tournament", "--seed", 12648430, "--matches", 4, "-o", "t.mjpf")
-    saved = load_game("t.mjpf")
-    assert saved.tournament.matches == 4
-    assert saved.game.schedule.seed_for(0) == hand_seed(match_seed(12648430, 0), 0)
+    session = load_game("t.mjpf")
+    assert session.tournament.matches == 4
+    assert session.game.schedule.seed_for(0) == hand_seed(match_seed(12648430, 0), 0)
     assert "Match 4: seed 1878641737993387478" in command("show", "t.mjpf").out
 
 
@@ -279,7 +282,7 @@ def test_the_saved_games_load(path, command, schema):
 
 @pytest.mark.parametrize("name", ["mid-hand.mjpf", "mid-hand.mjs"])
 def test_saves_of_the_first_version_keep_their_meaning(name):
-    saved = load_game(str(ROOT / "saved-games" / name))
-    assert [person.name for person in saved.people] == ["Ann", "Bo", "Cy", "Di"]
-    assert (saved.game.standing.totals, saved.game.standing.hands) == ((64, 192, -120, -136), 2)
-    assert (saved.game.schedule.seed, saved.game.hand.position.discard_count) == (12648430, 18)
+    session = load_game(str(ROOT / "saved-games" / name))
+    assert [person.name for person in session.people] == ["Ann", "Bo", "Cy", "Di"]
+    assert (session.game.standing.totals, session.game.standing.hands) == ((64, 192, -120, -136), 2)
+    assert (session.game.schedule.seed, session.game.hand.position.discard_count) == (12648430, 18)

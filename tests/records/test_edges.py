@@ -7,7 +7,9 @@ from attrs import evolve
 
 from mjserver import mjpf
 from mjserver.records.documents import making, playing
-from mjserver.records.saved import MAX_ID, Person, RecordError, Tournament
+from mjserver.records.errors import RecordError
+from mjserver.records.people import MAX_ID, Person
+from mjserver.records.session import Tournament
 from mjserver.rules import moves as mv
 from mjserver.rules.options import Options
 from mjserver.rules.wall import Wall
@@ -119,8 +121,8 @@ def test_the_deal_of_another_apps_resume_keeps_its_seats_and_bonus_tiles():
 def test_absent_fields_have_their_documented_meaning(resume):
     assert playing.game_of(mjpf.read(edited(resume, {"classical.manager": GONE}))).manager == 0
     assert "manager" not in making.resume(evolve(new_game(), manager=0)).data["classical"]
-    saved = playing.game_to_play(mjpf.deal(1))
-    assert (saved.human, saved.game.standing.wind, saved.training) == (0, 0, False)
+    session = playing.game_to_play(mjpf.deal(1))
+    assert (session.human, session.game.standing.wind, session.training) == (0, 0, False)
     assert playing.game_to_play(mjpf.tournament(1, matches=1)).human == 0
 
 
@@ -159,8 +161,8 @@ def test_a_challenge_announces_its_score_and_is_no_branch():
 
 
 def test_a_branch_frees_only_its_own_seat_of_a_robot():
-    saved = new_game(people=tuple(evolve(person, robot="basic") for person in PEOPLE))
-    players = making.branch(play(saved, steps=20), 5, 1).data["classical"]["players"]
+    session = new_game(people=tuple(evolve(person, robot="basic") for person in PEOPLE))
+    players = making.branch(play(session, steps=20), 5, 1).data["classical"]["players"]
     assert [player.get("robot") for player in players] == ["basic", None, "basic", "basic"]
 
 
@@ -225,37 +227,37 @@ def opened_with(east, south=""):
     rest = sorted([*PLAYING] * 4)
     for tile in held:
         rest.remove(tile)
-    saved = new_game(Flowers=0)
+    session = new_game(Flowers=0)
     wall = Wall.from_tiles(held + rest, bytes([0] * 14 + [1] * 13 + [2, 3] * 13))
-    saved.game.deal(wall)
+    session.game.deal(wall)
     for seat in range(4):
-        saved.game.play(seat, mv.FinishOpening())
-    return saved
+        session.game.play(seat, mv.FinishOpening())
+    return session
 
 
 def test_a_hand_won_on_the_deal_names_easts_last_tile():
-    saved = opened_with("123B 456B 789B 123D RD RD")
-    saved.game.play(0, mv.MahJong())
+    session = opened_with("123B 456B 789B 123D RD RD")
+    session.game.play(0, mv.MahJong())
     # The second red dragon: copies take their ids in the wall's order.
     won = {"mahJong": {"seat": 0, "tile": {"id": 31 * 4 + 1, "kind": "RD"}}}
-    assert making.resume(saved).data["events"][-1] == won
+    assert making.resume(session).data["events"][-1] == won
 
 
 def test_a_swapped_tile_keeps_its_id_in_the_wall():
-    saved = opened_with("123B 456B 789B 123D RD WD")
+    session = opened_with("123B 456B 789B 123D RD WD")
     red, green, white = parse_tiles("RD GD WD")
-    saved.game.play(0, mv.SwapTile(red, green))
-    saved.game.play(0, mv.SwapTile(white, red))  # the three other reds lie before that one
+    session.game.play(0, mv.SwapTile(red, green))
+    session.game.play(0, mv.SwapTile(white, red))  # the three other reds lie before that one
     for _ in range(3):
-        saved.game.play(0, mv.SwapTile(saved.game.hand.position.holdings[0].tiles[0], red))
-    swaps = [event["swap"] for event in making.resume(saved).data["events"][4:]]
+        session.game.play(0, mv.SwapTile(session.game.hand.position.holdings[0].tiles[0], red))
+    swaps = [event["swap"] for event in making.resume(session).data["events"][4:]]
     assert [swap["new"]["id"] for swap in swaps[1:]] == [red * 4 + n for n in (1, 2, 3, 0)]
 
 
 def test_going_out_after_a_pung_names_the_tile_that_was_claimed():
-    saved = opened_with("123B 456B 789B 123D RD WD", "123C 456C 789C 99D RD RD")
+    session = opened_with("123B 456B 789B 123D RD WD", "123C 456C 789C 99D RD RD")
     [red] = parse_tiles("RD")
     moves = [mv.Discard(red), mv.Pung(), mv.Pass(), mv.Pass()]
     for seat, move in [*enumerate(moves), (1, mv.MahJong())]:
-        saved.game.play(seat, move)
-    assert making.resume(saved).data["events"][-1]["mahJong"]["tile"]["id"] == red * 4
+        session.game.play(seat, move)
+    assert making.resume(session).data["events"][-1]["mahJong"]["tile"]["id"] == red * 4

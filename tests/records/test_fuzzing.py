@@ -11,10 +11,11 @@ from mjserver import mjpf
 from mjserver.cli import mjpf_show
 from mjserver.records.documents import making
 from mjserver.records.documents.summary import summarise
+from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes
 from mjserver.records.mjs import write_hand_history, write_mjs
 from mjserver.records.option_file import read_option_file
-from mjserver.records.saved import RecordError, Tournament
+from mjserver.records.session import Tournament
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules.options import Options
 from protocol.tiles import format_tiles
@@ -97,34 +98,35 @@ def use(data):
     document = mjpf.read(data)
     mjpf.check(document)
     assert [*mjpf_show.lines(summarise(document))]
-    saved = load_bytes(data, "fuzz")
+    session = load_bytes(data, "fuzz")
     try:
         again, as_mjs = (
-            load_bytes(d, "again") for d in (making.resume(saved).json().encode(), write_mjs(saved))
+            load_bytes(d, "again")
+            for d in (making.resume(session).json().encode(), write_mjs(session))
         )
     except RecordError as error:
         pytest.fail(f"a game that was loaded cannot be loaded again: {error}")
-    assert state(again) == state(saved)
-    assert as_mjs.game.standing == saved.game.standing
+    assert state(again) == state(session)
+    assert as_mjs.game.standing == session.game.standing
 
 
 def samples():
-    saved = play(new_game(3), hands=1)
-    saved.tournament = Tournament(1, 2, ((0, 0, 0, 0),))
+    session = play(new_game(3), hands=1)
+    session.tournament = Tournament(1, 2, ((0, 0, 0, 0),))
     later = play(play(new_game(3), hands=1), steps=25)
     documents = {
         "resume": making.resume(later),
-        "seedless": making.position(making.without_secrets(saved)),
-        "match": making.resume(saved),
-        "result": making.result(saved),
+        "seedless": making.position(making.without_secrets(session)),
+        "match": making.resume(session),
+        "result": making.result(session),
         "branch": making.branch(later, 12, 1),
-        "challenge": making.challenge(saved),
+        "challenge": making.challenge(session),
         "bundle": mjpf.tournament(1, matches=2),
     }
     for name, document in documents.items():
         yield pytest.param(document.json().encode(), scrambled_json, id=name)
     yield pytest.param(write_mjs(later), scrambled_lines, id="mjs")
-    yield pytest.param(write_hand_history(saved), scrambled_lines, id="history")
+    yield pytest.param(write_hand_history(session), scrambled_lines, id="history")
     yield pytest.param(write_mjs(later), scrambled_bytes, id="mjs bytes")
     yield pytest.param(mjpf.deal(1).json().encode(), scrambled_bytes, id="json bytes")
     yield pytest.param(mjpf.deal(1).code().encode(), scrambled_bytes, id="code")

@@ -4,8 +4,8 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.records.documents import playing
+from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes
-from mjserver.records.saved import RecordError
 from mjserver.rules.position import Phase
 from tests.records.games import state
 from tests.support import needs
@@ -28,18 +28,18 @@ def sample(name):
     ],
 )
 def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schema):
-    saved = load_bytes(sample(name), name)
-    game = saved.game
-    seated = [person.name for person in game.standing.by_seat(saved.people)]
+    session = load_bytes(sample(name), name)
+    game = session.game
+    seated = [person.name for person in game.standing.by_seat(session.people)]
     waiting = [seated[seat] for seat in game.hand.position.awaited()] if game.hand else []
     assert (game.standing.wind, seated[0]) == (wind, east)
     assert (game.hand and game.hand.position.phase) is phase
     assert awaited in (waiting, len(waiting))
-    assert saved.from_mjs and not saved.remarks and game.schedule.is_secret
+    assert session.from_mjs and not session.remarks and game.schedule.is_secret
     document = mjpf.read(sample(name))
     schema.validate(document.data)
     assert document.data["game"]["seed"] == "0"
-    assert state(playing.game_to_play(document)) == state(saved)
+    assert state(playing.game_to_play(document)) == state(session)
 
 
 def test_the_options_and_totals_of_a_save_are_read():
@@ -65,8 +65,8 @@ def test_a_last_line_that_is_plainly_whole_needs_no_end(name):
 
 
 def test_a_name_that_is_not_utf8_does_not_lose_the_game():
-    saved = load_bytes(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
-    assert saved.people[0].name == "Ann\ufffd"
+    session = load_bytes(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
+    assert session.people[0].name == "Ann\ufffd"
 
 
 @pytest.mark.parametrize(
@@ -106,9 +106,9 @@ def test_a_save_cut_in_a_line_or_before_its_deal_is_refused():
 def test_a_score_that_our_rules_correct_is_remarked_on():
     data = sample("hand-02")
     start = data.index(b"HandScore ") + len(b"HandScore 1 ")
-    saved = load_bytes(data[:start] + b"9" + data[start:], "save")
-    assert "by our rules" in saved.remarks[0]
-    assert state(saved) == state(load_bytes(data, "save"))
+    session = load_bytes(data[:start] + b"9" + data[start:], "save")
+    assert "by our rules" in session.remarks[0]
+    assert state(session) == state(load_bytes(data, "save"))
 
 
 def test_a_hand_washed_out_before_its_deal_only_sets_the_standing():

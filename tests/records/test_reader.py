@@ -8,8 +8,8 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.records.documents import making
+from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes, load_game
-from mjserver.records.saved import RecordError
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule
@@ -218,10 +218,18 @@ def test_a_document_cut_anywhere_is_said_to_be_cut():
 
 
 def test_a_foreign_deal_is_played_with_its_seat_robots_and_tiles():
-    saved = load_bytes(edited(FOREIGN, {"result": {"han": 3}}), "doc")
-    assert (saved.human, saved.tier, saved.training, saved.to_beat) == (2, "moderate", True, None)
-    assert (saved.game.schedule, saved.game.options) == (Schedule(42), Options(flowers_loose=True))
-    assert "144 tiles" in saved.remarks[0] and '{"han":3}' in saved.remarks[1]
+    session = load_bytes(edited(FOREIGN, {"result": {"han": 3}}), "doc")
+    assert (session.human, session.tier, session.training, session.to_beat) == (
+        2,
+        "moderate",
+        True,
+        None,
+    )
+    assert (session.game.schedule, session.game.options) == (
+        Schedule(42),
+        Options(flowers_loose=True),
+    )
+    assert "144 tiles" in session.remarks[0] and '{"han":3}' in session.remarks[1]
     plain = {"game.ruleset": "riichi-lite"}
     assert not load_bytes(edited(FOREIGN, plain), "doc").game.options.flowers
     assert load_bytes(
@@ -232,10 +240,10 @@ def test_a_foreign_deal_is_played_with_its_seat_robots_and_tiles():
 def test_a_foreign_bundle_is_played_for_the_matches_given(tmp_path):
     settings = {"seed": "7", "ruleset": "riichi-lite", "tier": "wizard"}
     (tmp_path / "b").write_bytes(edited(FOREIGN, {**BUNDLE, "tournament": settings}))
-    saved = load_game(str(tmp_path / "b"), matches=3)
-    assert (saved.tournament.seed, saved.tournament.matches, saved.tier) == (7, 3, "wizard")
-    assert saved.game.schedule == Schedule(match_seed(7, 0), is_match=True)
-    assert not saved.game.options.flowers
+    session = load_game(str(tmp_path / "b"), matches=3)
+    assert (session.tournament.seed, session.tournament.matches, session.tier) == (7, 3, "wizard")
+    assert session.game.schedule == Schedule(match_seed(7, 0), is_match=True)
+    assert not session.game.options.flowers
 
 
 def test_a_documents_own_options_override_those_given():

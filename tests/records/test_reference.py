@@ -12,7 +12,7 @@ import pytest
 from mjserver.records.files import load_file, save_game, save_hand_history
 from mjserver.rules.position import Phase
 from mjserver.rules.standing import Standing
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
@@ -60,10 +60,10 @@ class Reference:
             yield from map(nt.decode, framer.feed(data))
 
 
-def saved_again_by_reference(write, saved):
+def saved_again_by_reference(write, session):
     with contextlib.ExitStack() as stack:
         reference = Reference(stack)
-        write(saved, reference.folder / "ours.mjs")
+        write(session, reference.folder / "ours.mjs")
         server = reference.serve("--load-game", "ours.mjs")
         reference.join(7)
         reference.send(rq.SaveState("theirs"))
@@ -82,14 +82,14 @@ def seen(position):
 @pytest.mark.parametrize("options", [{}, {"Flowers": 0, "DeadWall16": 1, "ScoreLimit": 500}])
 def test_the_reference_loads_our_saves_in_every_phase(options):
     standing = Standing(2, 1, 3, (10, -40, 50, -20), 9, 1)
-    saved, tried = new_game(4, standing, **options), set()
-    while saved.game.standing.hands < 11:
-        last = step(saved.game)[-1]
-        ours = saved.game
+    session, tried = new_game(4, standing, **options), set()
+    while session.game.standing.hands < 11:
+        last = step(session.game)[-1]
+        ours = session.game
         moment = ours.hand and ours.hand.position.phase, type(last)
         if moment not in tried:
             tried.add(moment)
-            theirs = saved_again_by_reference(save_game, saved).game
+            theirs = saved_again_by_reference(save_game, session).game
             assert theirs.options == ours.options
             assert theirs.standing.totals == ours.standing.totals
             assert theirs.standing.dealer == ours.standing.dealer
@@ -101,20 +101,20 @@ def test_the_reference_loads_our_saves_in_every_phase(options):
 
 
 def test_reference_robots_finish_a_game_from_our_save():
-    saved = play(new_game(2, NumRounds=1), hands=2)
+    session = play(new_game(2, NumRounds=1), hands=2)
     with contextlib.ExitStack() as stack:
         reference = Reference(stack)
-        save_game(saved, reference.folder / "ours.mjs")
+        save_game(session, reference.folder / "ours.mjs")
         server = reference.serve("--load-game", "ours.mjs", "--hand-history")
-        for person in saved.people:
+        for person in session.people:
             reference.start("mj-player", "--id", str(person.id))
         assert b"Final scores" in server.communicate(timeout=120)[0]
         first = load_file(min(reference.folder.glob("hand-*.mjs"))).game.history[0]
-    assert first.standing.totals == saved.game.standing.totals
+    assert first.standing.totals == session.game.standing.totals
 
 
 def test_we_load_what_the_reference_saves_at_any_moment():
-    follower, rng, phases, waiting = Follower(), random.Random(1), set(), False
+    follower, rng, phases, waiting = ClientState(), random.Random(1), set(), False
     with contextlib.ExitStack() as stack:
         reference = Reference(stack)
         reference.serve("--seed", "5")
@@ -165,20 +165,20 @@ def test_hand_histories_agree_with_the_references_line_for_line(tmp_path):
         scores = server.communicate(timeout=120)[0].decode().split("Final scores:\n")[1]
         history, compared = [], 0
         for path in sorted(reference.folder.glob("hand-*.mjs")):
-            saved = load_file(path)
-            [record] = saved.game.history
+            session = load_file(path)
+            [record] = session.game.history
             # A wash-out has no file, and after one the seats of the hand before are not known.
             theirs = next(line for line in lines(path) if line.startswith(b"Game ")).split()
-            east_before = history and saved.people[history[-1].standing.dealer].id
-            saved.game.history[:0] = history[-1:]
+            east_before = history and session.people[history[-1].standing.dealer].id
+            session.game.history[:0] = history[-1:]
             history.append(record)
             if east_before == int(theirs[1]):
-                save_hand_history(saved, tmp_path / "ours.mjs")
+                save_hand_history(session, tmp_path / "ours.mjs")
                 assert lines(tmp_path / "ours.mjs") == lines(path)
                 compared += 1
     assert compared >= 3
     printed = {int(line.split()[0]): int(line.split()[-1]) for line in scores.splitlines()[:4]}
-    if not saved.remarks:  # one of the reference's scoring faults would show as a remark
-        totals = zip(saved.people, saved.game.standing.totals, strict=True)
+    if not session.remarks:  # one of the reference's scoring faults would show as a remark
+        totals = zip(session.people, session.game.standing.totals, strict=True)
         assert {person.id: total for person, total in totals} == printed
-    assert saved.game.over
+    assert session.game.over

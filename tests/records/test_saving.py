@@ -12,6 +12,7 @@ from attrs import evolve
 from mjserver import mjpf
 from mjserver.records.disk import write_atomically
 from mjserver.records.documents import making, playing
+from mjserver.records.errors import RecordError
 from mjserver.records.files import (
     export_hand,
     load_bytes,
@@ -20,7 +21,8 @@ from mjserver.records.files import (
     save_hand_history,
 )
 from mjserver.records.mjs import write_mjs
-from mjserver.records.saved import Person, RecordError, SavedGame, Tournament
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession, Tournament
 from mjserver.rules import hand as hand_module
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
@@ -38,24 +40,24 @@ from tests.support import needs
 FORMATS = ["mjpf", "mjs"]
 
 
-def written(saved, form):
-    return write_mjs(saved) if form == "mjs" else making.resume(saved).json().encode()
+def written(session, form):
+    return write_mjs(session) if form == "mjs" else making.resume(session).json().encode()
 
 
-def reloaded(saved, form):
-    loaded = load_bytes(written(saved, form), "save")
-    assert state(loaded, history=form == "mjpf") == state(saved, history=form == "mjpf")
+def reloaded(session, form):
+    loaded = load_bytes(written(session, form), "save")
+    assert state(loaded, history=form == "mjpf") == state(session, history=form == "mjpf")
     return loaded
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_hand_saved_and_loaded_after_every_move_ends_as_the_unbroken_one(form):
-    saved, phases = new_game(3), set()
-    while not saved.game.standing.hands:
-        step(saved.game)
-        saved = reloaded(saved, form)
-        phases.add(saved.game.hand and saved.game.hand.position.phase)
-    assert saved.game.standing == play(new_game(3), hands=1).game.standing
+    session, phases = new_game(3), set()
+    while not session.game.standing.hands:
+        step(session.game)
+        session = reloaded(session, form)
+        phases.add(session.game.hand and session.game.hand.position.phase)
+    assert session.game.standing == play(new_game(3), hands=1).game.standing
     assert phases == {None, *Phase} - {Phase.DEALING, Phase.OVER}
 
 
@@ -71,40 +73,40 @@ def test_a_game_saved_around_each_deal_ends_as_the_unbroken_one(form):
     while not unbroken.game.over:
         step(unbroken.game, whim(unbroken.game))
     assert unbroken.game.history[1].final_position().win is None
-    saved = reloaded(start(), form)
-    while not saved.game.over:
-        step(saved.game, whim(saved.game))
-        if saved.game.hand is None or len(saved.game.hand.moves) % 97 == 0:
-            saved = reloaded(saved, form)
-    assert saved.game.standing == unbroken.game.standing
-    assert saved.game.standing.rounds == 2
+    session = reloaded(start(), form)
+    while not session.game.over:
+        step(session.game, whim(session.game))
+        if session.game.hand is None or len(session.game.hand.moves) % 97 == 0:
+            session = reloaded(session, form)
+    assert session.game.standing == unbroken.game.standing
+    assert session.game.standing.rounds == 2
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_east_on_twelve_wins_gets_the_limit_and_passes_the_deal(form):
     seed = next(s for s in range(50) if play(new_game(s), hands=1).game.standing.east_wins)
-    saved = reloaded(new_game(seed, Standing(east_wins=12)), form)
-    saved = play(reloaded(play(saved, steps=40), form), hands=1)
-    assert saved.game.history[-1].final_position().holdings[0].score == 1000
-    assert reloaded(saved, form).game.standing.dealer == 1
+    session = reloaded(new_game(seed, Standing(east_wins=12)), form)
+    session = play(reloaded(play(session, steps=40), form), hands=1)
+    assert session.game.history[-1].final_position().holdings[0].score == 1000
+    assert reloaded(session, form).game.standing.dealer == 1
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_rulings_are_kept(form, schema):
-    saved = play(new_game(2), steps=20)
-    game = saved.game
+    session = play(new_game(2), steps=20)
+    game = session.game
     game.play(0, mv.SetOption("Flowers", 0))
     game.play(0, mv.SetOption("ShowOnWashout", 1))
     game.play(1, mv.SwapTile(game.hand.position.holdings[1].tiles[0], game.hand.wall.tiles[100]))
     while game.hand.position.phase is not Phase.CLAIMS:
         step(game)
     game.play(game.hand.position.awaited()[0], mv.Pass(timed_out=True))
-    reloaded(play(saved, steps=80), form)
+    reloaded(play(session, steps=80), form)
     game.play(0, mv.Abandon())
     game.play(0, mv.SetOption("ScoreLimit", 300))
-    schema.validate(making.resume(saved).data)
+    schema.validate(making.resume(session).data)
     game.over = True
-    reloaded(saved, form)
+    reloaded(session, form)
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -115,13 +117,13 @@ def test_the_table_and_the_schedule_are_kept(form, steps, schema):
     people = tuple(Person(2**31 - 1 - n, name) for n, name in enumerate(names))
     for schedule in (Schedule(match_seed(5, 1), is_match=True), Schedule(wall=wall), Schedule()):
         options = evolve(Options(timeout=0), bonus_scores=False).at_protocol(1010)
-        saved = SavedGame(Game(options, schedule), people, -1, "wizard", True, 2, -40)
-        saved.tournament = Tournament(5, 3, ((1, 2, 3, -6),))
+        session = GameSession(Game(options, schedule), people, -1, "wizard", True, 2, -40)
+        session.tournament = Tournament(5, 3, ((1, 2, 3, -6),))
         if steps:
-            saved.game.deal(Wall.from_seed(77, options) if schedule.is_secret else None)
-        loaded = reloaded(play(saved, steps=steps), form)
+            session.game.deal(Wall.from_seed(77, options) if schedule.is_secret else None)
+        loaded = reloaded(play(session, steps=steps), form)
         assert (loaded.tier, loaded.human, loaded.from_mjs) == ("wizard", 2, form == "mjs")
-        schema.validate(making.resume(saved).data)
+        schema.validate(making.resume(session).data)
 
 
 def recorded_games():
@@ -146,41 +148,41 @@ def recorded_games():
                     game.play(game.standing.seat_of(client - 1), move)
             if not game.hand and not game.over and any(" NewHand " in a for a in answers):
                 game.deal()
-        yield SavedGame(game, PEOPLE)
+        yield GameSession(game, PEOPLE)
 
 
 def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
     seen = set()
-    for saved in recorded_games():
-        document = making.resume(saved)
-        assert state(playing.game_to_play(mjpf.read(document.code()))) == state(saved)
+    for session in recorded_games():
+        document = making.resume(session)
+        assert state(playing.game_to_play(mjpf.read(document.code()))) == state(session)
         shapes = {(name, *e[name]) for e in document.data["events"] for name in e}
         if shapes - seen:
             schema.validate(document.data)
             seen |= shapes
-        if saved.game.history:
-            save_hand_history(saved, tmp_path / "h")
-            assert load_file(tmp_path / "h").game.history == saved.game.history[-1:]
+        if session.game.history:
+            save_hand_history(session, tmp_path / "h")
+            assert load_file(tmp_path / "h").game.history == session.game.history[-1:]
     vocabulary = schema.schema["$defs"]["event"]["properties"]
     assert {name for name, *_ in seen} >= vocabulary.keys() - {"option", "swap"}
     assert {"robbed", "annexed", "calling"} <= {key for shape in seen for key in shape}
 
 
 def test_loading_plays_each_hand_once(monkeypatch):
-    saved, played = finished_game(), []
-    data, play_move = written(saved, "mjpf"), hand_module.Hand.play
+    session, played = finished_game(), []
+    data, play_move = written(session, "mjpf"), hand_module.Hand.play
     monkeypatch.setattr(hand_module.Hand, "play", lambda *a: played.append(0) or play_move(*a))
     load_bytes(data, "save")
-    assert len(played) == sum(len(record.steps()) for record in saved.game.history)
+    assert len(played) == sum(len(record.steps()) for record in session.game.history)
 
 
 def test_the_name_picks_the_format_and_the_content_tells_it(tmp_path):
-    saved = play(new_game(), steps=30)
+    session = play(new_game(), steps=30)
     for name, start in (("a.MJS", b"Player 7 Ann"), ("a.mjpf", b"{"), ("a", b"{")):
-        save_game(saved, tmp_path / name)
+        save_game(session, tmp_path / name)
         assert (tmp_path / name).read_bytes().startswith(start)
         misnamed = (tmp_path / name).rename(tmp_path / "b.png")
-        assert state(load_file(misnamed)) == state(saved)
+        assert state(load_file(misnamed)) == state(session)
 
 
 def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
@@ -200,40 +202,40 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
         write_atomically(tmp_path, b"")
 
 
-def exported(saved, tmp_path, schema):
-    export_hand(saved, tmp_path / "hand.mjpf")
+def exported(session, tmp_path, schema):
+    export_hand(session, tmp_path / "hand.mjpf")
     text = (tmp_path / "hand.mjpf").read_text()
     schema.validate(json.loads(text))
     assert not any(f'"{person.name}"' in text for person in PEOPLE)
     [record] = mjpf.read(text).hands
-    assert record.events() == saved.game.history[-1].events()
+    assert record.events() == session.game.history[-1].events()
     return text
 
 
 def test_an_exported_hand_has_no_seed_that_tells_of_hands_to_come(tmp_path, schema):
-    saved = play(play(new_game(987654321, NumRounds=1), hands=2), steps=5)
-    seeds = ["987654321", *(str(record.wall.seed) for record in saved.game.records())]
-    before = state(copy_of(saved))
-    assert not any(seed in exported(saved, tmp_path, schema) for seed in seeds)
-    assert state(saved) == before
-    last_seed = str(play(saved).game.history[-1].wall.seed)
-    assert last_seed in exported(saved, tmp_path, schema)
-    saved.tournament = Tournament(123456789, 2)
-    text = exported(saved, tmp_path, schema)
+    session = play(play(new_game(987654321, NumRounds=1), hands=2), steps=5)
+    seeds = ["987654321", *(str(record.wall.seed) for record in session.game.records())]
+    before = state(copy_of(session))
+    assert not any(seed in exported(session, tmp_path, schema) for seed in seeds)
+    assert state(session) == before
+    last_seed = str(play(session).game.history[-1].wall.seed)
+    assert last_seed in exported(session, tmp_path, schema)
+    session.tournament = Tournament(123456789, 2)
+    text = exported(session, tmp_path, schema)
     assert not any(seed in text for seed in (last_seed, "987654321", "123456789"))
 
 
 def test_an_exported_hand_of_a_secret_game_has_its_own_seed_only(tmp_path, schema):
-    saved = new_game(None)
-    saved.game.deal(Wall.from_seed(1111111111, Options()))
-    play(saved, hands=1).game.deal(Wall.from_seed(2222222222, Options()))
-    text = exported(saved, tmp_path, schema)
+    session = new_game(None)
+    session.game.deal(Wall.from_seed(1111111111, Options()))
+    play(session, hands=1).game.deal(Wall.from_seed(2222222222, Options()))
+    text = exported(session, tmp_path, schema)
     assert "1111111111" in text and "2222222222" not in text
 
 
 def test_a_snapshot_gives_separate_copies_of_the_game_as_it_was():
-    saved = play(play(new_game(3), hands=1), steps=30)
-    before, snapshot = state(saved), saved.snapshot()
-    for moving_on in (saved, snapshot()):
+    session = play(play(new_game(3), hands=1), steps=30)
+    before, snapshot = state(session), session.snapshot()
+    for moving_on in (session, snapshot()):
         play(moving_on, hands=2)
         assert state(snapshot()) == before

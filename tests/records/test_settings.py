@@ -2,8 +2,8 @@
 
 import pytest
 
+from mjserver.records.errors import RecordError
 from mjserver.records.option_file import read_option_file
-from mjserver.records.saved import RecordError
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules.wall import BY_FOURS
 from protocol.tiles import format_tiles
@@ -37,9 +37,9 @@ def file(tmp_path):
 
 @pytest.mark.parametrize("form", AS_PEOPLE_SAVE)
 def test_how_a_file_was_saved_makes_no_difference(form, file):
-    saved = AS_PEOPLE_SAVE[form]
-    assert read_option_file(file(saved(OPTIONS))) == {"ScoreLimit": 500, "SevenPairs": 1}
-    wall = read_wall_file(file(saved(WALL)))
+    session = AS_PEOPLE_SAVE[form]
+    assert read_option_file(file(session(OPTIONS))) == {"ScoreLimit": 500, "SevenPairs": 1}
+    wall = read_wall_file(file(session(WALL)))
     assert ([*wall.tiles], wall.deal, wall.seed) == (TILES, BY_FOURS, None)
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from mjserver.records.saved import TIERS
+from mjserver.records.people import TIERS
 from mjserver.rules import moves as mv
 from protocol.tiles import TILE_BY_CODE, parse_tiles
 from robots import Strategy

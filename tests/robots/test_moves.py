@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mjserver.records.saved import TIERS
+from mjserver.records.people import TIERS
 from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
 from protocol.tiles import TILE_BY_CODE, parse_tiles

@@ -18,8 +18,8 @@ from mjserver.rules.replay import replay
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.view import View
 from mjserver.rules.wall import Schedule, Wall, kind_of, wall_size
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
-from mjserver.wire.follower import Follower
 from mjserver.wire.requests import move_for, request_for
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list
 from protocol import notices as nt
@@ -126,7 +126,7 @@ def _over_the_wire(notices):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_client_is_told_no_hidden_tile_and_yet_knows_its_moves(seed):
-    follower, player, rng = Follower(), seed % 4, random.Random(seed)
+    follower, player, rng = ClientState(), seed % 4, random.Random(seed)
     for game, hand, events in positions(seed):
         position, standing = hand.position, hand.position.standing
         seat, notices = standing.seat_of(player), []

@@ -9,11 +9,12 @@ import pytest
 import trio
 
 from mjserver.records.files import load_file, save_game
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.rules.standing import Standing
 from mjserver.serving import saves
 from mjserver.serving.host import Settings, open_host
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import TcpAddress
@@ -117,7 +118,7 @@ async def test_saves_cannot_fill_the_disk(tmp_path, monkeypatch, free, written):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
     people = tuple(Person(n, "P") for n in range(1, 5))
     async with open_host(Settings(address=TcpAddress("127.0.0.1", 0), save_dir=tmp_path)) as host:
-        table = host.open_table(SavedGame(new_game(), people))
+        table = host.open_table(GameSession(new_game(), people))
         answer, answers = trio.open_memory_channel(1)
         for n in range(saves.MAX_FILES_A_TABLE + 1):
             host.server.steward.saves.save(table, f"save{n}", answer.send_nowait)
@@ -151,7 +152,7 @@ def test_a_second_signal_does_not_cut_the_stop_short(tmp_path):
 
 
 def save_as_the_reference_does(game, path):
-    save_game(SavedGame(game, PEOPLE), path)
+    save_game(GameSession(game, PEOPLE), path)
     lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join(line for line in lines if not line.startswith(b"#")))
 

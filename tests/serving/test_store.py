@@ -10,7 +10,9 @@ import psutil
 import pytest
 
 from mjserver.records import store
-from mjserver.records.saved import Person, RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.records.store import Sitting, Store, stored_game, stored_games
 from protocol import notices as nt
 from protocol import requests as rq
@@ -83,7 +85,7 @@ def test_play_is_suspended_while_the_store_cannot_be_written(tmp_path, trouble):
 def test_the_journal_is_trimmed_without_losing_a_waiting_games_moves(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "_LONGEST_JOURNAL", 2000)
     path = tmp_path / "games.db"
-    idle, busy = (SavedGame(games.play(games.new_game(n), moves=1), PEOPLE) for n in (1, 2))
+    idle, busy = (GameSession(games.play(games.new_game(n), moves=1), PEOPLE) for n in (1, 2))
     with closing(Store(path)) as kept:
         pages = kept.new_page(), kept.new_page()
         kept.write([(pages[0], SITTING, idle, True), (pages[1], SITTING, busy, True)], [])

@@ -3,13 +3,13 @@
 import math
 import random
 
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules.position import Phase
 from mjserver.table.hall import Hall
 from mjserver.table.house import HouseRules
 from mjserver.table.lobby import Lobby
 from mjserver.table.peer import Peer
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
@@ -24,7 +24,7 @@ class Ear:
     """What a client has been told."""
 
     def __init__(self):
-        self.view = Follower()
+        self.view = ClientState()
         self.heard = []
         self._framer = Framer(MAX_NOTICE_BYTES)
 
@@ -108,7 +108,7 @@ class Parlour:
         self.now = 1000.0
         self.pending, self.guests = {}, {}
         self.reports, self.closings, self.orders, self.files = [], [], [], {}
-        make_game = make_game or (lambda: SavedGame(new_game(NumRounds=1)))
+        make_game = make_game or (lambda: GameSession(new_game(NumRounds=1)))
         self.hall = Hall(HouseRules(**rules), self, make_game)
         self.lobby = Lobby(self.hall)
 
@@ -180,7 +180,7 @@ class Parlour:
         return self.guests[player.peer]
 
     def save(self, table, asker, name):
-        self.files[name] = table.saved
+        self.files[name] = table.session
 
     def load(self, table, asker, name, lay):
         lay(self.files[name])

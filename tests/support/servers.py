@@ -14,7 +14,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import UnixAddress, parse_address
 from protocol.codec import VERSION, encode
-from robots.sitter import Sitter
+from robots.session import RobotSession
 from robots.tiers import strategy_for
 from tests.support.needs import command
 from tests.support.parlour import NAMES, Ear
@@ -134,7 +134,7 @@ class Client(Ear):
         super().__init__()
         self.socket = dial(address)
         self.gone = False
-        self._sitter = Sitter(strategy_for("basic", 1))
+        self._robot_session = RobotSession(strategy_for("basic", 1))
         self._expected = 0
 
     def fileno(self):
@@ -154,7 +154,7 @@ class Client(Ear):
             data = b""
         self.gone = not data
         for notice in self.take(data):
-            self._sitter.hear(notice)
+            self._robot_session.hear(notice)
 
     def expect(self, kind):
         """The next notice of this kind, after the one last expected."""
@@ -171,7 +171,7 @@ class Client(Ear):
             self.read()
 
     def act(self):
-        if not self.gone and (requests := self._sitter.requests()):
+        if not self.gone and (requests := self._robot_session.requests()):
             with suppress(ConnectionError):
                 self.say(*requests)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mjserver.records.saved import SavedGame
+from mjserver.records.session import GameSession
 from mjserver.rules.position import Phase
 from mjserver.table.house import Closing
 from mjserver.table.robots import ARRIVAL_SECONDS
@@ -92,7 +92,7 @@ def test_tables_can_be_listed_and_watched_but_not_touched():
 
 def test_robots_have_their_seats_whoever_connects_first():
     def names(person_first):
-        parlour = Parlour(lambda: SavedGame(new_game(), human=2), robots=3)
+        parlour = Parlour(lambda: GameSession(new_game(), human=2), robots=3)
         parlour.hall.open(parlour.now)
         if person_first:
             parlour.join("Ann")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mjserver.records.saved import Person, SavedGame, Tournament
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.position import Phase
 from mjserver.table.house import Closing, Seating
 from mjserver.table.lobby import CONNECT_SECONDS
@@ -89,7 +90,7 @@ def test_the_last_hand_is_settled_whatever_else_befalls_it_when_a_loser_leaves(u
 
 def test_nothing_is_loaded_at_a_table_whose_game_has_ended():
     parlour = Parlour(end_on_disconnect=True)
-    parlour.files["next"] = SavedGame(new_game())
+    parlour.files["next"] = GameSession(new_game())
     ann, bo, *_ = parlour.seat_four()
     bo.hang_up()
     assert "before the first deal" in ann.refusal(rq.LoadState("next"))
@@ -97,10 +98,10 @@ def test_nothing_is_loaded_at_a_table_whose_game_has_ended():
 
 def between_matches(**rules):
     parlour = Parlour(
-        lambda: SavedGame(new_game(NumRounds=1), tournament=Tournament(7, 2)), **rules
+        lambda: GameSession(new_game(NumRounds=1), tournament=Tournament(7, 2)), **rules
     )
     guests = parlour.seat_four()
-    assert parlour.play(lambda: parlour.table.saved.tournament.results)
+    assert parlour.play(lambda: parlour.table.session.tournament.results)
     return parlour, guests
 
 
@@ -114,7 +115,7 @@ def between_hands_with_no_history(**rules):
 @pytest.mark.parametrize("lull", [between_matches, between_hands_with_no_history])
 def test_a_lull_in_a_game_is_not_taken_for_the_time_before_its_first_deal(lull):
     parlour, guests = lull(tables=2, any_seat=True)
-    parlour.files["other"] = SavedGame(new_game())
+    parlour.files["other"] = GameSession(new_game())
     assert "before the first deal" in guests[0].refusal(rq.LoadState("other"))
     for guest in guests:
         guest.hang_up()
@@ -124,7 +125,7 @@ def test_a_lull_in_a_game_is_not_taken_for_the_time_before_its_first_deal(lull):
 
 @pytest.mark.parametrize("seating", Seating)
 def test_a_challenge_is_played_from_its_own_seat_however_the_rest_are_seated(seating):
-    parlour = Parlour(lambda: SavedGame(new_game(), human=2, to_beat=0), seating=seating)
+    parlour = Parlour(lambda: GameSession(new_game(), human=2, to_beat=0), seating=seating)
     parlour.seat_four()
     assert parlour.table.players[2].name == "Ann"
 
@@ -135,7 +136,7 @@ def test_a_name_is_never_blank_once_its_table_is_taken_off():
 
 def test_load_state_does_not_read_a_table_into_a_name():
     parlour = Parlour(tables=1)
-    parlour.files["deal"] = SavedGame(new_game())
+    parlour.files["deal"] = GameSession(new_game())
     parlour.join("ann@home@tea").say(rq.LoadState("deal"))
     assert [player.name for player in parlour.table.players] == ["ann@home"]
 
@@ -167,6 +168,6 @@ def test_noise_from_the_player_on_turn_does_not_keep_a_stand_in_away(noise):
 
 def test_a_table_whose_game_is_ended_by_its_only_player_closes():
     people = tuple(Person(n, name) for n, name in enumerate(NAMES, 1))
-    parlour = Parlour(lambda: SavedGame(new_game(), people), end_on_disconnect=True)
+    parlour = Parlour(lambda: GameSession(new_game(), people), end_on_disconnect=True)
     parlour.join("Ann").hang_up()
     assert parlour.closings == [("main", Closing.FINISHED)]

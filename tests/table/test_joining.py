@@ -1,6 +1,7 @@
 import pytest
 
-from mjserver.records.saved import MAX_NAME, SavedGame
+from mjserver.records.people import MAX_NAME
+from mjserver.records.session import GameSession
 from mjserver.rules.options import OPTIONS
 from mjserver.table.house import Seating
 from mjserver.table.lobby import CONNECT_SECONDS, MAX_UNSEATED
@@ -89,7 +90,7 @@ def test_seats_follow_arrival_or_id(seating, expected):
 
 def test_random_seats_are_fixed_by_the_seed_and_not_by_arrival():
     def seated(seed, ids):
-        parlour = Parlour(lambda: SavedGame(new_game(seed)), seating=Seating.RANDOM)
+        parlour = Parlour(lambda: GameSession(new_game(seed)), seating=Seating.RANDOM)
         return seats([parlour.join("P", n) for n in ids][-1])
 
     assert all(seated(seed, (1, 2, 3, 4)) == seated(seed, (4, 2, 1, 3)) for seed in range(5))

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mjserver.records.saved import SavedGame, Tournament
+from mjserver.records.session import GameSession, Tournament
 from mjserver.rules import moves as mv
 from mjserver.rules.fairness import why_unfair
 from mjserver.rules.game import Game
@@ -61,7 +61,7 @@ def test_nobody_is_told_a_tile_that_another_player_draws():
 
 
 def test_an_unseeded_hand_is_promised_before_and_revealed_after():
-    parlour = Parlour(lambda: SavedGame(Game()))
+    parlour = Parlour(lambda: GameSession(Game()))
     guests = parlour.seat_four()
     parlour.on_offer()
     assert len(guests[0].all(nt.SeedPromised)) == 1
@@ -103,7 +103,7 @@ def test_silence_is_a_pass_when_the_time_is_up():
 
 
 def test_turns_are_not_timed_and_nor_are_claims_with_timeout_0():
-    parlour = Parlour(lambda: SavedGame(new_game(Timeout=0)))
+    parlour = Parlour(lambda: GameSession(new_game(Timeout=0)))
     parlour.seat_four()
     for phase in (Phase.TURN, Phase.CLAIMS):
         parlour.play_to(phase)
@@ -131,7 +131,7 @@ def test_bad_claims_neither_stop_the_clock_nor_touch_a_good_one():
 
 def test_a_kong_in_the_opening_times_out():
     tiles = sorted(Wall.from_seed(1, Options()).tiles)
-    parlour = Parlour(lambda: SavedGame(Game(schedule=Schedule(wall=Wall.from_tiles(tiles)))))
+    parlour = Parlour(lambda: GameSession(Game(schedule=Schedule(wall=Wall.from_tiles(tiles)))))
     ann, *_ = parlour.seat_four()
     parlour.play_to(Phase.OPENING)
     ann.say(rq.DeclareClosedKong(tiles[0]))
@@ -144,7 +144,7 @@ def test_a_kong_in_the_opening_times_out():
 def test_a_wall_that_does_not_suit_the_options_can_be_put_right_once():
     def mismatched():
         wall = Wall.from_seed(1, Options(flowers=False))
-        return SavedGame(Game(schedule=Schedule(wall=wall)))
+        return GameSession(Game(schedule=Schedule(wall=wall)))
 
     mended, stuck = Parlour(mismatched), Parlour(mismatched)
     ann, *_ = mended.seat_four()
@@ -164,7 +164,7 @@ def test_a_wall_that_does_not_suit_the_options_can_be_put_right_once():
 )
 def test_a_challenge_is_judged_after_its_hand(offset, verdict):
     def first_hand(to_beat):
-        parlour = Parlour(lambda: SavedGame(new_game(2), human=2, to_beat=to_beat))
+        parlour = Parlour(lambda: GameSession(new_game(2), human=2, to_beat=to_beat))
         ann, *_ = parlour.seat_four()
         parlour.play(lambda: parlour.table.game.history)
         return ann
@@ -180,7 +180,7 @@ def test_a_challenge_is_judged_after_its_hand(offset, verdict):
 def test_a_tournament_plays_its_matches_in_order_and_adds_them_up():
     def bundle():
         game = Game(Options(num_rounds=1), Schedule(match_seed(5, 0), is_match=True))
-        return SavedGame(game, tournament=Tournament(5, 2))
+        return GameSession(game, tournament=Tournament(5, 2))
 
     parlour = Parlour(bundle)
     ann, *_ = parlour.seat_four()

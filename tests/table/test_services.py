@@ -1,8 +1,9 @@
 import pytest
 
-from mjserver.records.saved import Person, SavedGame
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.rules.position import Phase
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
 from mjserver.table.services import MAX_CHAT
 from mjserver.table.take_back import take_back
 from protocol import notices as nt
@@ -134,7 +135,7 @@ def test_local_timeouts_need_all_four_and_add_the_grace():
 
 
 def test_with_no_grace_there_are_no_local_timeouts():
-    guests = Parlour(lambda: SavedGame(new_game(TimeoutGrace=0))).seat_four()
+    guests = Parlour(lambda: GameSession(new_game(TimeoutGrace=0))).seat_four()
     assert [guest.say("SetPlayerOption LocalTimeouts 0 1") for guest in guests] == [[]] * 4
 
 
@@ -168,7 +169,7 @@ def test_load_state_reseats_the_players_in_the_saved_game():
     parlour = Parlour()
     game = play(new_game(3, NumRounds=1), moves=40)
     people = tuple(Person(20 + n, name) for n, name in enumerate(reversed(NAMES)))
-    parlour.files["old"] = SavedGame(game, people)
+    parlour.files["old"] = GameSession(game, people)
     ann, bo, *_ = parlour.seat_four()
     assert "manager" in bo.refusal(rq.LoadState("old"))
     ann.say(rq.LoadState("old"))

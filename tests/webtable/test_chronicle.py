@@ -4,8 +4,8 @@ import pytest
 
 from mjserver.rules.events import visible_to
 from mjserver.rules.fairness import seed_digest
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
-from mjserver.wire.follower import Follower
 from mjserver.wire.setup import game_notice, new_hand_notice
 from protocol import notices as nt
 from tests.support import games
@@ -28,7 +28,7 @@ def test_a_deal_that_fails_its_check_is_shown_in_the_result_and_the_chat(honest)
         *(notice_for(event, IDS) for event in seen),
         nt.SeedRevealed(seed, "salt"),
     ]
-    chronicle = Chronicle(follower := Follower())
+    chronicle = Chronicle(follower := ClientState())
     for notice in notices:
         chronicle.hear(notice, follower.hear(notice))
     warning = (

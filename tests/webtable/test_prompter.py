@@ -6,9 +6,9 @@ from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.notation import read_move
 from mjserver.table.catch_up import catch_up
-from mjserver.table.peer import Refusal
+from mjserver.table.refusal import Refusal
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
-from mjserver.wire.follower import Follower
 from protocol import notices as nt
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import TILE_BY_CODE
@@ -23,7 +23,7 @@ NOW = 100.0
 
 class Seat:
     def __init__(self, game, seat, **habits):
-        self.game, self.seat, self.follower = game, seat, Follower()
+        self.game, self.seat, self.follower = game, seat, ClientState()
         self.prompter = Prompter(self.follower, Habits(**habits))
         frames = Framer(MAX_NOTICE_BYTES).feed(catch_up(game, IDS, seat, 0, 1111, ""))
         self.hear(nt.ConnectReply(1111, IDS[seat]), *map(nt.decode, frames), nt.StartPlay(0))

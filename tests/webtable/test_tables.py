@@ -8,7 +8,7 @@ from base64 import b64decode
 import pytest
 
 from mjserver import mjpf
-from mjserver.records.saved import Tournament
+from mjserver.records.session import Tournament
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION

@@ -5,11 +5,13 @@ from typing import Any
 
 from attrs import evolve
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.log import play_log
 from mjserver.records.documents.shape import Seed
-from mjserver.records.saved import MAX_NAME, Person, RecordError, SavedGame, Tournament
+from mjserver.records.errors import RecordError
+from mjserver.records.people import MAX_NAME, Person
+from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
@@ -46,24 +48,24 @@ def read_options(values: Mapping[str, int], base: Options, path: str) -> Options
         raise RecordError(f"{path}: {error}") from None
 
 
-def write_setup(saved: SavedGame) -> fl.Classical:
+def write_setup(session: GameSession) -> fl.Classical:
     """The game as it stands, without any of its hands."""
-    game, schedule, tournament = saved.game, saved.game.schedule, saved.tournament
+    game, schedule, tournament = session.game, session.game.schedule, session.tournament
     wall = _write_wall(schedule.wall) if schedule.wall else None
     return fl.Classical(
         fl.CLASSICAL_VERSION,
         write_options(game.options),
-        players=[fl.PlayerFields(p.id, p.name, p.robot) for p in saved.people],
-        manager=saved.manager,
+        players=[fl.PlayerFields(p.id, p.name, p.robot) for p in session.people],
+        manager=session.manager,
         schedule=fl.ScheduleFields(_seed(schedule.seed), schedule.is_match, wall),
         tournament=_write_tournament(tournament) if tournament else None,
-        to_beat=saved.to_beat,
+        to_beat=session.to_beat,
         over=game.over,
         standing=_write_standing(game.standing),
     )
 
 
-def read_setup(ours: fl.Classical) -> SavedGame:
+def read_setup(ours: fl.Classical) -> GameSession:
     if ours.standing is None:
         raise RecordError("classical.standing is missing")
     ids = {player.id for player in ours.players}
@@ -79,7 +81,7 @@ def read_setup(ours: fl.Classical) -> SavedGame:
         _read_standing(ours.standing, "classical.standing"),
         over=ours.over,
     )
-    return SavedGame(
+    return GameSession(
         game,
         tuple(Person(p.id, p.name, p.robot) for p in ours.players),
         ours.manager,
@@ -110,19 +112,19 @@ def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classi
     )
 
 
-def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> SavedGame:
+def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> GameSession:
     """Play every hand through the rules."""
-    saved = read_setup(ours)
-    game = saved.game
+    session = read_setup(ours)
+    game = session.game
     if ours.hand is None:
         if log or ours.earlier:
             raise RecordError("classical.hand is missing")
-        return saved
+        return session
     options, standing, game.over = game.options, game.standing, False
     for index, hand in enumerate(ours.earlier):
         path = f"classical.earlier[{index}]"
         wall = _prepare(game, _read_standing(hand.standing, f"{path}.standing"), hand, path)
-        with blaming(f"{path}.moves"):
+        with error_context(f"{path}.moves"):
             _play_moves(game, wall, hand.moves)
     last = fl.EarlierHand(
         _write_standing(standing), ours.hand.options, "", Seed(seed), ours.hand.wall
@@ -131,7 +133,7 @@ def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> SavedGame:
     if game.hand is None:
         # Options can change, and a game be ended, between hands.
         game.options, game.over = options, game.over or ours.over
-    return saved
+    return session
 
 
 def _prepare(game: Game, standing: Standing, hand: fl.EarlierHand, path: str) -> Wall:

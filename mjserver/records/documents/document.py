@@ -7,13 +7,15 @@ from typing import Any, get_args
 from attrs import evolve, frozen
 
 from mjserver.records import mjqr
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.shape import structure
-from mjserver.records.saved import TIERS, RecordError, SavedGame
+from mjserver.records.errors import RecordError
+from mjserver.records.people import TIERS
+from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 
 _MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle": fl.BUNDLE}
@@ -63,24 +65,24 @@ class Document:
         """The MJQR text."""
         return mjqr.deflate(jsontext.canonical(self.data))
 
-    def recorded(self, events: int | None = None) -> SavedGame:
+    def recorded(self, events: int | None = None) -> GameSession:
         """The game that it records, replayed to the end of its log or through that many events.
 
         This is for showing. `playing.game_to_play` says whether the game may be continued.
         """
         assert self.has_play and self.ours is not None
         fields, log = self.envelope.game, self.envelope.events or []
-        with blaming(self.name):
-            saved = classical.read_game(self.ours, fields.seed, log[:events])
+        with error_context(self.name):
+            session = classical.read_game(self.ours, fields.seed, log[:events])
         assert self.ours.standing is not None
-        saved.tier, saved.training = fields.tier, fields.mode == "training"
-        saved.human = (self.ours.standing.dealer + fields.human_seat) % 4
-        return saved
+        session.tier, session.training = fields.tier, fields.mode == "training"
+        session.human = (self.ours.standing.dealer + fields.human_seat) % 4
+        return session
 
 
 def accept(data: Any, name: str = "the document") -> Document:
     """The specification's checks, in its order, and then those of each field."""
-    with blaming(name):
+    with error_context(name):
         _check_readable(data)
         envelope = structure(data, fl.Envelope)
         _check_kind(envelope, data)

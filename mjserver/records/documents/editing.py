@@ -1,12 +1,12 @@
 """Documents made from documents, keeping the fields that we do not know."""
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents import making
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.playing import game_of, refuse_view_only
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 
 
 def view_only(document: Document) -> Document:
@@ -22,9 +22,9 @@ def one_hand(document: Document, hand: int | None = None) -> Document:
     """A resume of one of the document's hands, with no names."""
     if not document.has_play:
         raise RecordError(f"{document.name}: it records no hands to choose from")
-    saved, old = document.recorded(), document.data
-    with blaming(document.name):
-        new = making.position(saved, hand).data
+    session, old = document.recorded(), document.data
+    with error_context(document.name):
+        new = making.position(session, hand).data
     data = _without(old, "result") | new | {"game": old["game"] | new["game"]}
     data["uses"] += [entry for entry in old["uses"] if entry not in fl.CAPABILITIES]
     alone = accept(data, document.name)
@@ -34,9 +34,9 @@ def one_hand(document: Document, hand: int | None = None) -> Document:
 def deal_of(document: Document, hand: int | None = None) -> Document:
     """The deal of one of its hands. Another app's deal stays that app's."""
     if document.ours or hand or document.kind == fl.BUNDLE:
-        saved = game_of(document)
-        with blaming(document.name):
-            return making.deal_of(saved, hand)
+        session = game_of(document)
+        with error_context(document.name):
+            return making.deal_of(session, hand)
     refuse_view_only(document)
     old, capabilities = document.data, (*document.envelope.requires, *document.envelope.uses)
     uses = [fl.BONUS_TILES] if fl.BONUS_TILES in capabilities else []

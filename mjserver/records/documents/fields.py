@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from attrs import Factory, frozen
 
 from mjserver.records.documents.shape import Seed
-from mjserver.records.saved import MAX_ID, MAX_MATCHES, Tier
+from mjserver.records.people import MAX_ID, Tier
+from mjserver.records.session import MAX_MATCHES
 
 SPEC = "1.3.0"
 CLASSICAL_VERSION = 1

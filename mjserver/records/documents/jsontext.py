@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 
 MAX_DEPTH = 32
 MAX_VALUES = 500_000

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from mjserver.records.documents.jsontext import Json, brief
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game

@@ -11,7 +11,9 @@ from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.log import logged_events, write_log
 from mjserver.records.documents.rulesets import ruleset_tiles
 from mjserver.records.documents.shape import Seed, unstructure
-from mjserver.records.saved import DEFAULT_TIER, Person, RecordError, SavedGame, Tier
+from mjserver.records.errors import RecordError
+from mjserver.records.people import DEFAULT_TIER, Person, Tier
+from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
@@ -54,30 +56,30 @@ def tournament(
     return _document("tournament-bundle", game, ours, (fl.BUNDLE,), tournament=about)
 
 
-def resume(saved: SavedGame) -> Document:
+def resume(session: GameSession) -> Document:
     """The whole game, with its players' names: a save, and not for sharing."""
-    return _with_play("resume", saved)
+    return _with_play("resume", session)
 
 
-def deal_of(saved: SavedGame, hand: int | None = None) -> Document:
+def deal_of(session: GameSession, hand: int | None = None) -> Document:
     """The deal of a hand: by default the latest, or the next if none is recorded."""
-    seed, options, standing = _start_of(saved.game, hand)
+    seed, options, standing = _start_of(session.game, hand)
     if seed is None:
         raise RecordError("that hand has no seed, so it cannot be made into a deal")
-    seat, tier = standing.seat_of(_human(saved)), _tier(saved)
+    seat, tier = standing.seat_of(_human(session)), _tier(session)
     return deal(
-        seed, options=options, tier=tier, training=saved.training, seat=seat, wind=standing.wind
+        seed, options=options, tier=tier, training=session.training, seat=seat, wind=standing.wind
     )
 
 
-def position(saved: SavedGame, hand: int | None = None) -> Document:
+def position(session: GameSession, hand: int | None = None) -> Document:
     """One hand, by default the latest, as far as it has been played. It has no names."""
-    return _with_play("resume", _one_hand(saved, index_of(saved.game, hand)))
+    return _with_play("resume", _one_hand(session, index_of(session.game, hand)))
 
 
-def branch(saved: SavedGame, at: int, seat: Seat, hand: int | None = None) -> Document:
+def branch(session: GameSession, at: int, seat: Seat, hand: int | None = None) -> Document:
     """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
-    alone = _one_hand(saved, index_of(saved.game, hand))
+    alone = _one_hand(session, index_of(session.game, hand))
     taken = alone.game.records()[0].standing.player_at(seat)
     whole = _with_play("resume", evolve(alone, to_beat=None, human=_human(alone)))
     if not 0 <= at <= len(whole.data["events"]):
@@ -97,21 +99,23 @@ def event_index(record: HandRecord, moves: int) -> int:
     return len(logged_events(kept))
 
 
-def result(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
+def result(session: GameSession, hand: int | None = None, *, seat: Seat | None = None) -> Document:
     """How a finished hand went; by default the whole game if it is over, or else its last hand.
 
     It is the result of the person's seat unless another is given, and has no names.
     """
-    whole_game = saved.game.over and hand is None
-    index = index_of(saved.game, hand, finished=True)
-    shared = _seated(_nameless(saved) if whole_game else _one_hand(saved, index), seat)
+    whole_game = session.game.over and hand is None
+    index = index_of(session.game, hand, finished=True)
+    shared = _seated(_nameless(session) if whole_game else _one_hand(session, index), seat)
     outcome = unstructure(outcome_of(shared, whole_game=whole_game))
     return _with_play("result", shared, (fl.RESULT,), result=outcome)
 
 
-def challenge(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = None) -> Document:
+def challenge(
+    session: GameSession, hand: int | None = None, *, seat: Seat | None = None
+) -> Document:
     """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
-    alone = _seated(_one_hand(saved, index_of(saved.game, hand, finished=True)), seat)
+    alone = _seated(_one_hand(session, index_of(session.game, hand, finished=True)), seat)
     data = deal_of(alone).data
     # Every rule is spelled out, so that the receiver's own preferences change no score.
     options = alone.game.history[0].options
@@ -121,30 +125,30 @@ def challenge(saved: SavedGame, hand: int | None = None, *, seat: Seat | None = 
     return accept({**data, "uses": [*data["uses"], fl.RESULT], "result": outcome})
 
 
-def without_secrets(saved: SavedGame) -> SavedGame:
+def without_secrets(session: GameSession) -> GameSession:
     """The finished hands of a game, with no seed that gives away a hand still to be played.
 
     One hand's seed gives away the rest of a seeded game or tournament, so until that is over its
     hands carry their walls.
     """
-    game, matches = saved.game, saved.tournament
+    game, matches = session.game, session.tournament
     more_matches = matches is not None and len(matches.results) + 1 < matches.matches
     if game.over and not more_matches:
-        return saved
+        return session
     history = [*game.history]
     if not game.schedule.is_secret:
         history = [evolve(r, wall=Wall.from_tiles(r.wall.tiles, r.wall.deal)) for r in history]
     told = evolve(game, schedule=Schedule(), history=history, hand=None)
-    return evolve(saved, game=told, tournament=None)
+    return evolve(session, game=told, tournament=None)
 
 
-def outcome_of(saved: SavedGame, *, whole_game: bool) -> fl.Outcome:
+def outcome_of(session: GameSession, *, whole_game: bool) -> fl.Outcome:
     """Of the game's latest hand."""
-    game = saved.game
+    game = session.game
     if game.hand or not game.history or (whole_game and not game.over):
         raise RecordError("a result needs play that has finished")
     end = game.history[-1].final_position()
-    seat = end.standing.seat_of(_human(saved))
+    seat = end.standing.seat_of(_human(session))
     return fl.Outcome(
         seat,
         end.changes[seat],
@@ -159,22 +163,22 @@ def _or_random(seed: int | None) -> int:
     return secrets.randbits(64) if seed is None else seed
 
 
-def _human(saved: SavedGame) -> int:
-    if saved.human is not None:
-        return saved.human
-    return next((player for player, person in enumerate(saved.people) if not person.robot), 0)
+def _human(session: GameSession) -> int:
+    if session.human is not None:
+        return session.human
+    return next((player for player, person in enumerate(session.people) if not person.robot), 0)
 
 
-def _tier(saved: SavedGame) -> Tier:
-    return next((p.robot for p in saved.people if p.robot), saved.tier or DEFAULT_TIER)
+def _tier(session: GameSession) -> Tier:
+    return next((p.robot for p in session.people if p.robot), session.tier or DEFAULT_TIER)
 
 
-def _seated(saved: SavedGame, seat: Seat | None) -> SavedGame:
+def _seated(session: GameSession, seat: Seat | None) -> GameSession:
     if seat is None:
-        return saved
+        return session
     if seat not in range(4):
         raise RecordError(f"a seat is from 0 to 3, not {seat}")
-    return evolve(saved, human=saved.game.history[-1].standing.player_at(seat))
+    return evolve(session, human=session.game.history[-1].standing.player_at(seat))
 
 
 def index_of(game: Game, hand: int | None, *, finished: bool = False) -> int:
@@ -196,16 +200,16 @@ def _start_of(game: Game, hand: int | None) -> tuple[int | None, Options, Standi
     return record.wall.seed, record.options, record.standing
 
 
-def _nameless(saved: SavedGame) -> SavedGame:
-    people = [Person(n + 1, "", person.robot) for n, person in enumerate(saved.people)]
+def _nameless(session: GameSession) -> GameSession:
+    people = [Person(n + 1, "", person.robot) for n, person in enumerate(session.people)]
     people = people or [Person(n + 1, "") for n in range(4)]
-    return evolve(saved, people=tuple(people), manager=0)
+    return evolve(session, people=tuple(people), manager=0)
 
 
-def _one_hand(saved: SavedGame, index: int) -> SavedGame:
-    game = Game(schedule=saved.game.schedule)
-    game.resume(saved.game.records()[index])
-    return evolve(_nameless(saved), game=game, tournament=None)
+def _one_hand(session: GameSession, index: int) -> GameSession:
+    game = Game(schedule=session.game.schedule)
+    game.resume(session.game.records()[index])
+    return evolve(_nameless(session), game=game, tournament=None)
 
 
 def _game_fields(
@@ -217,15 +221,15 @@ def _game_fields(
 
 
 def _with_play(
-    kind: fl.Kind, saved: SavedGame, requires: tuple[str, ...] = (), **more: Json
+    kind: fl.Kind, session: GameSession, requires: tuple[str, ...] = (), **more: Json
 ) -> Document:
-    records = saved.game.records()
-    seed, options, standing = _start_of(saved.game, None)
-    seat = standing.seat_of(_human(saved))
+    records = session.game.records()
+    seed, options, standing = _start_of(session.game, None)
+    seat = standing.seat_of(_human(session))
     return _document(
         kind,
-        _game_fields(seed or 0, options, _tier(saved), saved.training, seat),
-        classical.write_hands(classical.write_setup(saved), records),
+        _game_fields(seed or 0, options, _tier(session), session.training, seat),
+        classical.write_hands(classical.write_setup(session), records),
         (fl.EVENT_LOG, *requires, fl.CLASSICAL),
         **more,
         events=write_log(records[-1]) if records else [],

@@ -2,7 +2,7 @@
 
 from attrs import evolve, frozen
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
@@ -10,7 +10,8 @@ from mjserver.records.documents.jsontext import brief
 from mjserver.records.documents.making import challenge, outcome_of
 from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.shape import Seed, structure
-from mjserver.records.saved import MAX_MATCHES, RecordError, SavedGame, Tournament
+from mjserver.records.errors import RecordError
+from mjserver.records.session import MAX_MATCHES, GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
@@ -29,7 +30,7 @@ def check(document: Document) -> None:
     if document.has_play:
         _replay(document)
         return
-    with blaming(document.name):
+    with error_context(document.name):
         _refuse_foreign_resume(document)
         _options(document, Options())
         score_to_beat(document)
@@ -37,7 +38,7 @@ def check(document: Document) -> None:
             tournament_seed(document)
 
 
-def game_of(document: Document) -> SavedGame:
+def game_of(document: Document) -> GameSession:
     """The game in a document, to convert or to make another document from."""
     refuse_view_only(document)
     return _replay(document) if document.has_play else game_to_play(document)
@@ -45,7 +46,7 @@ def game_of(document: Document) -> SavedGame:
 
 def game_to_play(
     document: Document, *, matches: int | None = None, options: Options | None = None
-) -> SavedGame:
+) -> GameSession:
     """The game that opening this document starts or continues.
 
     `options` are for what a deal or a bundle does not set; a resume has its own. `matches` is the
@@ -53,15 +54,15 @@ def game_to_play(
     """
     refuse_view_only(document)
     if not document.has_play:
-        with blaming(document.name):
+        with error_context(document.name):
             return _new_game(document, matches, options or Options())
-    saved = _replay(document)
+    session = _replay(document)
     if document.kind == "result":
-        with blaming(document.name):
-            return _new_game(challenge(saved), None, options or Options())
+        with error_context(document.name):
+            return _new_game(challenge(session), None, options or Options())
     if document.is_branch:
         return document.recorded(document.envelope.game.branch_point_index)
-    return saved
+    return session
 
 
 def tournament_seed(document: Document) -> int:
@@ -105,14 +106,14 @@ def _refuse_foreign_resume(document: Document) -> None:
         )
 
 
-def _replay(document: Document) -> SavedGame:
-    saved = document.recorded()
+def _replay(document: Document) -> GameSession:
+    session = document.recorded()
     if document.kind == "result":
-        with blaming(document.name):
+        with error_context(document.name):
             claimed = structure(document.data["result"], fl.Outcome, "result")
-            if claimed != outcome_of(saved, whole_game=claimed.totals is not None):
+            if claimed != outcome_of(session, whole_game=claimed.totals is not None):
                 raise RecordError("result is not what the events lead to")
-    return saved
+    return session
 
 
 def _options(document: Document, base: Options) -> Options:
@@ -122,13 +123,13 @@ def _options(document: Document, base: Options) -> Options:
     return read_options(document.ours.options, base, "classical.options")
 
 
-def _new_game(document: Document, matches: int | None, base: Options) -> SavedGame:
+def _new_game(document: Document, matches: int | None, base: Options) -> GameSession:
     _refuse_foreign_resume(document)
     if reason := why_not_played(document):
         raise RecordError(reason)
     fields, ours = document.envelope.game, document.ours
     wind = ours.wind if ours else 0
-    saved = SavedGame(
+    session = GameSession(
         Game(_options(document, base), Schedule(fields.seed), Standing(wind=wind, rounds=wind)),
         tier=fields.tier,
         training=fields.mode == "training",
@@ -141,15 +142,15 @@ def _new_game(document: Document, matches: int | None, base: Options) -> SavedGa
             raise RecordError("the bundle does not say how many matches to play: give --matches N")
         if not 1 <= matches <= MAX_MATCHES:
             raise RecordError(f"a tournament has from 1 to {MAX_MATCHES} matches")
-        saved.tournament = Tournament(seed, matches)
-        saved.game.schedule = Schedule(match_seed(seed, 0), is_match=True)
-    saved.remarks = _remarks(document, saved)
-    return saved
+        session.tournament = Tournament(seed, matches)
+        session.game.schedule = Schedule(match_seed(seed, 0), is_match=True)
+    session.remarks = _remarks(document, session)
+    return session
 
 
-def _remarks(document: Document, saved: SavedGame) -> tuple[str, ...]:
-    if saved.to_beat is not None:
-        return (f"The score to beat in the first hand is {saved.to_beat:+}.",)
+def _remarks(document: Document, session: GameSession) -> tuple[str, ...]:
+    if session.to_beat is not None:
+        return (f"The score to beat in the first hand is {session.to_beat:+}.",)
     if document.ours:
         return ()
     remarks = [

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from mjserver.records.documents.fields import BONUS_TILES, Envelope, Ruleset
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules.seeds import shuffled
 from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of
 from protocol.tiles import BONUS, Tile

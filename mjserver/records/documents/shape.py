@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NewType, TypeVar, get
 import attrs
 
 from mjserver.records.documents.jsontext import Json, brief
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules.seeds import MAX_SEED
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mjserver.records.disk import blaming
+from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.classical import read_options, write_options
 from mjserver.records.documents.document import Document
@@ -12,7 +12,7 @@ from mjserver.records.documents.making import index_of
 from mjserver.records.documents.playing import score_to_beat, tournament_seed, why_not_played
 from mjserver.records.documents.rulesets import DEAD_WALL, opening, tile_set
 from mjserver.records.documents.shape import unstructure
-from mjserver.records.saved import RecordError
+from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options
@@ -40,7 +40,7 @@ def summarise(document: Document, *, tiles: int | None = None, hand: int | None 
         if tiles:
             raise RecordError(f"{document.name}: a recorded game has the tiles it was played with")
         return summary | _game(document, hand)
-    with blaming(document.name):
+    with error_context(document.name):
         if hand:
             raise RecordError("it records no hands to choose from")
         given = document.ours.options if document.ours else {}
@@ -80,20 +80,20 @@ def _bundle(document: Document) -> Json:
 
 
 def _game(document: Document, hand: int | None) -> Json:
-    saved = document.recorded()
-    game, records, matches = saved.game, saved.game.records(), saved.tournament
-    with blaming(document.name):
+    session = document.recorded()
+    game, records, matches = session.game, session.game.records(), session.tournament
+    with error_context(document.name):
         listed = records[index_of(game, hand)] if records or hand else None
     return {
         "options": write_options(game.options),
         "players": [
             {"id": person.id, "name": person.name, "robot": person.robot, "total": total}
-            for person, total in zip(saved.people, game.standing.totals, strict=False)
+            for person, total in zip(session.people, game.standing.totals, strict=False)
         ],
         "over": game.over,
         "wind": game.standing.wind,
         "dealer": game.standing.dealer,
-        "toBeat": saved.to_beat,
+        "toBeat": session.to_beat,
         "tournament": matches
         and {"matches": matches.matches, "results": [*map(list, matches.results)]},
         "hands": [_outline(record.final_position()) for record in records],

@@ -10,8 +10,8 @@ from mjserver.rules.fairness import seed_digest
 from mjserver.rules.position import Phase
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
-from mjserver.wire.follower import Follower
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
 from protocol import notices as nt
 from protocol import requests as rq
@@ -39,14 +39,14 @@ def hand():
 
 
 def after(notices, opening=SEATED):
-    follower = hear(Follower(), opening)
+    follower = hear(ClientState(), opening)
     for notice in notices:
         follower.hear(notice)
     return follower
 
 
 def test_who_is_at_the_table():
-    follower = hear(Follower(), f"Player 2 Bo; Player 3 Cy; Player 2; Player 3 Di; {SEATED}")
+    follower = hear(ClientState(), f"Player 2 Bo; Player 3 Cy; Player 2; Player 3 Di; {SEATED}")
     assert (follower.id, follower.names, follower.manager) == (1, {3: "Di"}, 2)
     hear(follower, "ChangeManager 2 4; # mjserver stand-in 2 1; # mjserver stand-in 3 1")
     hear(follower, "# mjserver stand-in 2 0; # mjserver progress 9 4; NewRound S; GameOver")
@@ -77,7 +77,7 @@ def test_options_follow_the_table_in_the_middle_of_a_hand(hand):
 
 
 def test_an_option_that_the_games_protocol_disables_is_passed_over():
-    follower = hear(Follower(), SEATED.replace("1111 2", "1000 2"))
+    follower = hear(ClientState(), SEATED.replace("1111 2", "1000 2"))
     assert hear(follower, "GameOption 0 DeadWall16 bool 1020 0 0 x").options.dead_wall16
 
 
@@ -113,7 +113,7 @@ def test_notices_out_of_order_end_in_a_picture_or_our_own_error(hand):
 @pytest.mark.parametrize("name", ["ann", "bo", "cy", "di"])
 def test_a_hand_on_the_reference_is_followed_move_for_move(name):
     capture = (needs.shared() / "samples" / f"wire-{name}.txt").read_bytes()
-    follower, moves = Follower(), 0
+    follower, moves = ClientState(), 0
     for frame in Framer(MAX_NOTICE_BYTES).feed(capture):
         if frame.startswith(b"C "):
             if type(request := rq.decode(frame[2:])) in MOVE_REQUESTS:

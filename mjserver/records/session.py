@@ -1,34 +1,13 @@
 """A game with all that goes with it, whichever kind of file it came from or goes to."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
 
 from attrs import Factory, define, evolve, frozen
 
+from mjserver.records.people import Person, Tier
 from mjserver.rules.game import Game
 
-Tier = Literal["basic", "moderate", "veryGood", "wizard"]
-TIERS: tuple[Tier, ...] = get_args(Tier)
-DEFAULT_TIER: Tier = "veryGood"
-
 MAX_MATCHES = 1000
-MAX_NAME = 64
-MAX_ID = 2**31 - 1
-
-
-class RecordError(Exception):
-    """A file or document cannot be read or written. The message is one line that says why."""
-
-
-@frozen
-class Person:
-    """One of a game's four players, human or not."""
-
-    id: int
-    name: str
-    """Empty in anything made for sharing: anybody may then take the seat."""
-    robot: Tier | None = None
-    """Set for one of the server's own robots."""
 
 
 @frozen
@@ -40,7 +19,9 @@ class Tournament:
 
 
 @define(eq=False)
-class SavedGame:
+class GameSession:
+    """A game with its players and the terms on which it is played, live or from a file."""
+
     game: Game = Factory(Game)
     people: tuple[Person, ...] = ()
     """In player order. Empty for a deal, at which nobody has sat down yet."""
@@ -65,7 +46,7 @@ class SavedGame:
         earlier_matches = self.tournament and self.tournament.results
         return bool(self.game.hand or self.game.standing.hands or earlier_matches)
 
-    def snapshot(self) -> Callable[[], "SavedGame"]:
+    def snapshot(self) -> Callable[[], "GameSession"]:
         """Makes copies of the game as it is now, later or in another thread.
 
         Taking it is quick, since the hand in play is replayed only for each copy. Copies share
@@ -74,13 +55,13 @@ class SavedGame:
         record = self.game.hand.record() if self.game.hand else None
         kept = self._before_the_hand()
 
-        def copy() -> SavedGame:
-            saved = kept._before_the_hand()
+        def copy() -> GameSession:
+            session = kept._before_the_hand()
             if record:
-                saved.game.resume(record)
-            return saved
+                session.game.resume(record)
+            return session
 
         return copy
 
-    def _before_the_hand(self) -> "SavedGame":
+    def _before_the_hand(self) -> "GameSession":
         return evolve(self, game=evolve(self.game, history=self.game.history.copy(), hand=None))

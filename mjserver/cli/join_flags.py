@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from mjserver.cli.common import Failure
-from mjserver.records.saved import MAX_ID
+from mjserver.records.people import MAX_ID
 from protocol.address import Address
 
 if TYPE_CHECKING:
-    from protocol.joining import Entry
+    from protocol.joining import JoinOptions
 
 MAX_SECRET = 1024
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -35,18 +35,18 @@ _OPTIONS = (
 )
 
 
-def entry_options(command: Command) -> Command:
+def join_flags(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
-def entry_from(flags: Mapping[str, Any], address: Address, name: str) -> "Entry":
-    from protocol.joining import Entry  # slow to import
+def join_options_from(flags: Mapping[str, Any], address: Address, name: str) -> "JoinOptions":
+    from protocol.joining import JoinOptions  # slow to import
 
     if flags["password"] and flags["password_file"]:
         raise click.UsageError("Give --password or --password-file, not both")
-    return Entry(
+    return JoinOptions(
         address=address,
         tls=_tls(flags["tls_ca"]) if flags["tls"] or flags["tls_ca"] else None,
         name=name,

@@ -15,7 +15,7 @@ from protocol import notices as nt
 from protocol.codec import ProtocolError
 
 
-class Follower:
+class ClientState:
     """Follows one table, on our server or the reference, as a player or a spectator."""
 
     def __init__(self) -> None:

@@ -4,20 +4,20 @@ import random
 
 from protocol import notices as nt
 from protocol import requests as rq
-from robots.sitter import Sitter
+from robots.session import RobotSession
 from robots.tiers import robot_for
 from tests.support.parlour import Parlour
 
 
 class Seat:
     def __init__(self, guest):
-        self.guest, self.sitter = guest, Sitter(robot_for("basic"))
+        self.guest, self.robot_session = guest, RobotSession(robot_for("basic"))
         self.read, self.unsent, self.warnings = 0, [], []
 
     def listen(self):
         for notice in self.guest.heard[self.read :]:
-            self.warnings += filter(None, [self.sitter.hear(notice)])
-            self.unsent += self.sitter.requests()
+            self.warnings += filter(None, [self.robot_session.hear(notice)])
+            self.unsent += self.robot_session.requests()
         self.read = len(self.guest.heard)
 
     def act(self):
@@ -38,7 +38,7 @@ def play(seats, until):
 def test_each_question_is_answered_once_however_the_notices_are_split():
     parlour = Parlour()
     seats = [Seat(guest) for guest in parlour.seat_four()]
-    play(seats, lambda: seats[0].sitter.table.over)
+    play(seats, lambda: seats[0].robot_session.table.over)
     assert not [error for seat in seats for error in seat.guest.all(nt.Error)]
 
 
@@ -69,8 +69,8 @@ def test_robots_that_come_and_go_play_the_unbroken_game():
                     seat.act()
             seats[who] = Seat(parlour.join("Back", who + 1))
             parlour.wait(1)
-        play(seats, lambda: seats[0].sitter.table.over)
-        return seats[0].sitter.table.standing.totals
+        play(seats, lambda: seats[0].robot_session.table.over)
+        return seats[0].robot_session.table.standing.totals
 
     assert totals(25) == totals(0)
 
@@ -78,7 +78,7 @@ def test_robots_that_come_and_go_play_the_unbroken_game():
 def test_a_seed_that_was_not_promised_is_warned_of():
     parlour = Parlour()
     seats = [Seat(guest) for guest in parlour.seat_four()]
-    sitter = seats[0].sitter
-    sitter.hear(nt.SeedPromised("0" * 64))
-    play(seats, lambda: sitter.table.standing.hands == 1)
-    assert "not dealt fairly" in sitter.hear(nt.SeedRevealed(1, "salt"))
+    robot_session = seats[0].robot_session
+    robot_session.hear(nt.SeedPromised("0" * 64))
+    play(seats, lambda: robot_session.table.standing.hands == 1)
+    assert "not dealt fairly" in robot_session.hear(nt.SeedRevealed(1, "salt"))

@@ -3,18 +3,18 @@
 from mjserver.rules import events as ev
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
-from mjserver.wire.follower import Follower
+from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
 from robots.strategy import Strategy, next_moves
 
 
-class Sitter:
+class RobotSession:
     """Answers each question that the table puts, once. It serves one connection."""
 
     def __init__(self, strategy: Strategy) -> None:
-        self.table = Follower()
+        self.table = ClientState()
         self._strategy = strategy
         self._own_events = 0
         self._answered: tuple[object, ...] = ()
