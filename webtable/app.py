@@ -26,11 +26,12 @@ from mjserver.table.services import MAX_CHAT
 from protocol.tiles import CODES, NAMES
 from webtable import archive
 from webtable import messages as ms
-from webtable.channel import serve_page
+from webtable.errors import RequestError
 from webtable.guard import Guard
+from webtable.local_tables import LocalTables
 from webtable.messages import Json
-from webtable.parlour import Parlour
-from webtable.visit import Visit
+from webtable.page_socket import serve_page
+from webtable.remote_table import RemoteTable
 from webtable.wording import sentence
 from webtable.worker import Worker
 
@@ -43,17 +44,17 @@ T = TypeVar("T")
 
 
 def application(
-    venue: Parlour | Visit, worker: Worker, reach: Json, names: Collection[str]
+    backend: LocalTables | RemoteTable, worker: Worker, reach: Json, names: Collection[str]
 ) -> ASGIApp:
     """`reach` tells the page how others can get here, and `names` are the hosts to answer to."""
-    about = _about() | {"remote": isinstance(venue, Visit), "reach": reach}
+    about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
     sockets = Quota(MAX_SOCKETS_A_VISITOR)
 
     async def seat(socket: WebSocket) -> None:
         try:
             with sockets.taken_by(socket):
-                await serve_page(socket, venue, worker)
-        except Refusal:
+                await serve_page(socket, backend, worker)
+        except RequestError:
             await socket.close()
 
     async def tell_about(request: Request) -> Response:
@@ -62,7 +63,7 @@ def application(
     routes = [
         Route("/api/about", tell_about),
         WebSocketRoute("/seat", seat),
-        *(Desk(venue, worker).routes() if isinstance(venue, Parlour) else ()),
+        *(TableRoutes(backend, worker).routes() if isinstance(backend, LocalTables) else ()),
     ]
     files = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(
@@ -107,7 +108,7 @@ class Quota:
     def taken_by(self, connection: HTTPConnection) -> Iterator[None]:
         one = Counter([_visitor(connection)])
         if self._held[_visitor(connection)] >= self._most:
-            raise Refusal("Too many requests at once")
+            raise RequestError("Too many requests at once")
         self._held += one
         try:
             yield
@@ -115,17 +116,17 @@ class Quota:
             self._held -= one
 
 
-class Desk:
+class TableRoutes:
     """The requests that only our own server can grant."""
 
-    def __init__(self, parlour: Parlour, worker: Worker) -> None:
-        self._parlour, self._worker = parlour, worker
+    def __init__(self, tables: LocalTables, worker: Worker) -> None:
+        self._tables, self._worker = tables, worker
         self._requests = Quota(MAX_REQUESTS_A_VISITOR)
 
     def routes(self) -> list[BaseRoute]:
         return [
             self._route("tables", ms.Setup, self._open_table),
-            self._route("look", ms.Keys, lambda asked, _: self._parlour.look(asked.keys)),
+            self._route("look", ms.Keys, lambda asked, _: self._tables.look(asked.keys)),
             self._route("end", ms.Key, self._end),
             self._route("open", ms.Source, self._open_document),
             self._route("replay", ms.Source, self._replay),
@@ -133,13 +134,15 @@ class Desk:
             self._route("share", ms.Share, self._share),
         ]
 
-    def _route(self, name: str, kind: type[T], grant: Callable[[T, str], Awaitable[Any]]) -> Route:
+    def _route(
+        self, name: str, kind: type[T], handler: Callable[[T, str], Awaitable[Any]]
+    ) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
                 with self._requests.taken_by(request):
                     asked = ms.read(await _body(request), kind)
-                    return JSONResponse(await grant(asked, _visitor(request)))
-            except (Refusal, RecordError, OptionError) as error:
+                    return JSONResponse(await handler(asked, _visitor(request)))
+            except (RequestError, Refusal, RecordError, OptionError) as error:
                 return PlainTextResponse(sentence(str(error)).encode(errors="replace"), 400)
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
@@ -149,11 +152,11 @@ class Desk:
         if setup.source:
             subject = await self._finished_hands(setup.source)
             session = await self._worker.run(archive.game_to_play, subject, setup)
-        key = self._parlour.open(setup, session, visitor)
+        key = self._tables.open(setup, session, visitor)
         return {"game": key.game, "invite": key.invite}
 
     async def _end(self, key: ms.Key, visitor: str) -> None:
-        self._parlour.end(key)
+        self._tables.end(key)
 
     async def _open_document(self, source: ms.Source, visitor: str) -> Json:
         return await self._worker.run(archive.describe, source.document or b"")
@@ -168,20 +171,20 @@ class Desk:
         source = asked.source
         if source.document is not None:
             return await self._worker.run(archive.share, source.document, asked)
-        session, whole = await self._parlour.visible_game(source.key)
+        session, whole = await self._tables.visible_game(source.key)
         if not whole and not session.game.history:
-            raise Refusal("While other people are playing, only a finished hand can be shared")
+            raise RequestError("While other people are playing, only a finished hand can be shared")
         return {**await self._worker.run(archive.share, session, asked), "partial": not whole}
 
     async def _finished_hands(self, source: ms.Source) -> archive.Subject:
         if source.document is not None:
             return source.document
-        session, _ = await self._parlour.visible_game(source.key)
+        session, _ = await self._tables.visible_game(source.key)
         return archive.finished_hands(session)
 
 
 async def _body(request: Request) -> bytes:
-    too_large = Refusal(f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB")
+    too_large = RequestError(f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > MAX_BODY_BYTES:
         raise too_large
@@ -193,5 +196,5 @@ async def _body(request: Request) -> bytes:
                 if len(body) > MAX_BODY_BYTES:
                     raise too_large
     except (ClientDisconnect, trio.TooSlowError):
-        raise Refusal("The request did not arrive whole") from None
+        raise RequestError("The request did not arrive whole") from None
     return bytes(body)

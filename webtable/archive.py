@@ -16,7 +16,7 @@ from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
-from webtable import picture
+from webtable import board_json
 from webtable.coaching import differences
 from webtable.messages import Json, Setup, Share, Source
 from webtable.wording import UNTOLD, narrate, sentence
@@ -96,7 +96,7 @@ def replay(subject: Subject, source: Source) -> Json:
             told = ["Play begins" if position.phase is Phase.TURN else "The hand is over"]
         if told:
             frames.append(
-                {"step": step, "text": ". ".join(told), "board": picture.board(position, names)}
+                {"step": step, "text": ". ".join(told), "board": board_json.board(position, names)}
             )
     return {
         "hand": record.standing.hands,
@@ -104,7 +104,7 @@ def replay(subject: Subject, source: Source) -> Json:
         "seat": record.standing.seat_of(human_of(session)),
         "view_only": view_only,
         "frames": frames,
-        "result": picture.result(position, names) if position.phase is Phase.OVER else None,
+        "result": board_json.result(position, names) if position.phase is Phase.OVER else None,
     }
 
 

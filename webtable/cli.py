@@ -79,28 +79,28 @@ def command(
 
     from mjserver.serving.listening import ListenError
     from mjserver.serving.logs import log_to
-    from webtable.serving import Plan, serve
+    from webtable.serving import WebSettings, serve
 
     def announce(url: str) -> None:
         click.echo(f"OK: {url}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    entry = None
+    join_options = None
     if server:
         name = " ".join((flags["name"] or "").split()) or getpass.getuser()
-        entry = join_options_from(flags, server, name)
-    plan = Plan(
+        join_options = join_options_from(flags, server, name)
+    settings = WebSettings(
         listen=listen,
         clients=clients or TcpAddress("127.0.0.1", 0),
         data_dir=data_dir or platformdirs.user_data_path("mjserver"),
         allowed_hosts=allow_host,
-        entry=entry,
+        join_options=join_options,
     )
     log_to(lambda line: print(line, file=sys.stderr), as_json=False, verbose=False)
     try:
-        plan.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        trio.run(serve, plan, announce)
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        trio.run(serve, settings, announce)
     except ListenError as error:
         in_use = getattr(error.__cause__, "errno", None) == errno.EADDRINUSE
         raise Failure(f"{error}{'; is mj-table running already?' * in_use}") from None

@@ -11,8 +11,8 @@ from mjserver.rules.scoring import declared_hand
 from mjserver.rules.view import View
 from protocol.tiles import CODES, NAMES, Tile
 from robots.advice import Advice, Summary, advise, summarise
+from webtable.board_json import itemised
 from webtable.messages import Json
-from webtable.picture import itemised
 from webtable.wording import button, spelled, tiles_of, word_for
 
 MOVES_RANKED = 3

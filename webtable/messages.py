@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 import cattrs
 from attrs import Factory, field, frozen
 from attrs.validators import ge, le, max_len, optional
+from cattrs.gen import make_dict_structure_fn, override
 from cattrs.strategies import configure_tagged_union
 
 from mjserver.records.people import DEFAULT_TIER, MAX_NAME, Tier
-from mjserver.table.refusal import Refusal
 from mjserver.table.services import MAX_CHAT
 from mjserver.table.voice import MAX_DELAY
+from webtable.errors import RequestError
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -25,7 +26,7 @@ Name = Annotated[str, "name"]
 
 
 @frozen
-class Habits:
+class AutoPlay:
     """What a player wants done for them, and how fast."""
 
     flowers: bool = True
@@ -51,14 +52,13 @@ class Hello:
     key: Key
     name: Name = ""
     watch: bool = False
-    habits: Habits = Habits()
+    auto_play: AutoPlay = AutoPlay()
 
 
 @frozen
 class Play:
     word: str
-    stamp: int
-    """Of the prompt that it answers."""
+    prompt_id: int
 
 
 @frozen
@@ -73,8 +73,8 @@ class SetOptions:
 
 
 @frozen
-class SetHabits:
-    habits: Habits
+class SetAutoPlay:
+    auto_play: AutoPlay
 
 
 @frozen
@@ -87,7 +87,7 @@ class Press:
     button: Literal["ready", "pause", "save", "declare", "take_back"]
 
 
-Wish = Play | Chat | SetOptions | SetHabits | FillSeats | Press
+PageCommand = Play | Chat | SetOptions | SetAutoPlay | FillSeats | Press
 
 
 @frozen
@@ -148,7 +148,7 @@ def _text(value: Any, _: Any) -> str:
 def _name(value: Any, _: Any) -> str:
     name = " ".join(_text(value, str).split())
     if len(name) > MAX_NAME or any(ord(c) < 32 or 127 <= ord(c) < 160 for c in name):
-        raise Refusal(f"A name is one line of up to {MAX_NAME} characters")
+        raise RequestError(f"A name is one line of up to {MAX_NAME} characters")
     return name
 
 
@@ -175,16 +175,31 @@ _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(bool, _exactly)
 _converter.register_structure_hook_func(lambda kind: kind == Name, _name)
 _converter.register_structure_hook_func(_is_literal, _one_of)
-configure_tagged_union(Wish, _converter, tag_name="type")
+for _kind in (Hello, SetAutoPlay, Play):  # the page has its own names for these fields
+    _converter.register_structure_hook(
+        _kind,
+        make_dict_structure_fn(
+            _kind,
+            _converter,
+            auto_play=override(rename="habits"),
+            prompt_id=override(rename="stamp"),
+        ),
+    )
+configure_tagged_union(
+    PageCommand,
+    _converter,
+    tag_name="type",
+    tag_generator=lambda kind: "SetHabits" if kind is SetAutoPlay else kind.__name__,
+)
 
 
-def read_wish(text: str) -> Wish:
-    return read(text, cast(type[Wish], Wish))
+def read_command(text: str) -> PageCommand:
+    return read(text, cast(type[PageCommand], PageCommand))
 
 
 def read(text: str | bytes, kind: type[T]) -> T:
-    """Raises `Refusal` unless `text` is the JSON of a `kind`."""
+    """Raises `RequestError` unless `text` is the JSON of a `kind`."""
     try:
         return _converter.structure(_exactly(json.loads(text), dict), kind)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise Refusal("The table does not understand that message") from None
+        raise RequestError("The table does not understand that message") from None

@@ -24,65 +24,67 @@ from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application
-from webtable.channel import HEARTBEAT_SECONDS
+from webtable.local_tables import MAX_TABLES, LocalTables
 from webtable.messages import MAX_MESSAGE_BYTES, Json
-from webtable.parlour import MAX_TABLES, Parlour
-from webtable.visit import Visit
+from webtable.page_socket import HEARTBEAT_SECONDS
+from webtable.remote_table import RemoteTable
 from webtable.worker import Worker
 
 
 @frozen(kw_only=True)
-class Plan:
+class WebSettings:
     listen: TcpAddress
     clients: Address
     """Where our own server listens for original clients."""
     data_dir: Path
     allowed_hosts: tuple[str, ...] = ()
-    entry: JoinOptions | None = None
+    join_options: JoinOptions | None = None
     """A seat on another server, to be played in place of running our own."""
 
 
-async def serve(plan: Plan, announce: Callable[[str], None]) -> None:
+async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
     """Until a signal comes. `announce` is given the page's URL once it can be opened."""
     async with AsyncExitStack() as opened:
         signals = opened.enter_context(trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM))
-        address, listeners = opened.enter_context(listening(plan.listen))
+        address, listeners = opened.enter_context(listening(settings.listen))
         assert isinstance(address, TcpAddress)
         worker = opened.enter_context(closing(Worker()))
         bound = ipaddress.ip_address(listeners[0].getsockname()[0])
         machine = socket.gethostname()
-        reach: Json = {"local": bound.is_loopback and not plan.allowed_hosts}
+        reach: Json = {"local": bound.is_loopback and not settings.allowed_hosts}
         if bound.is_unspecified:
-            name = next(iter(plan.allowed_hosts), machine)
+            name = next(iter(settings.allowed_hosts), machine)
             reach["origin"] = f"http://{TcpAddress(name, address.port)}"
             address = TcpAddress("localhost", address.port)
         url = f"http://{address}/"
-        if plan.entry:
-            secret = _secret(plan.data_dir / "page-key")
+        if settings.join_options:
+            secret = _secret(settings.data_dir / "page-key")
             nursery = await opened.enter_async_context(trio.open_nursery())
-            venue: Parlour | Visit = (visit := Visit(plan.entry, secret, nursery))
-            url += f"#game={visit.key.game}&invite={visit.key.invite}"
+            backend: LocalTables | RemoteTable = (
+                remote := RemoteTable(settings.join_options, secret, nursery)
+            )
+            url += f"#game={remote.key.game}&invite={remote.key.invite}"
         else:
-            host = await opened.enter_async_context(open_host(_settings(plan)))
+            host = await opened.enter_async_context(open_host(_server_settings(settings)))
             nursery = await opened.enter_async_context(trio.open_nursery())
-            venue = Parlour(host, nursery, proxied=bool(plan.allowed_hosts))
+            backend = LocalTables(host, nursery, proxied=bool(settings.allowed_hosts))
             reach["clients"] = str(host.address)
-        names = [plan.listen.host, *plan.allowed_hosts]
+        names = [settings.listen.host, *settings.allowed_hosts]
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
-        app = cast(ASGIFramework, application(venue, worker, reach, names))
+        app = cast(ASGIFramework, application(backend, worker, reach, names))
         await nursery.start(partial(serve_http, app, _config(listeners), mode="asgi"))
         announce(url)
         await anext(signals)
         nursery.cancel_scope.cancel()
 
 
-def _settings(plan: Plan) -> Settings:
+def _server_settings(settings: WebSettings) -> Settings:
     return Settings(
-        address=plan.clients,
+        address=settings.clients,
         rules=HouseRules(tables=MAX_TABLES),
-        store=plan.data_dir / "games.sqlite",
-        save_dir=plan.data_dir / "saves",
+        store=settings.data_dir / "games.sqlite",
+        save_dir=settings.data_dir / "saves",
     )
 
 

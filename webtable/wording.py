@@ -11,8 +11,8 @@ from mjserver.rules.moves import Move
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.position import Position
 from mjserver.rules.words import describe
-from mjserver.table.refusal import Refusal
 from protocol.tiles import CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
+from webtable.errors import RequestError
 from webtable.messages import Json
 
 UNTOLD = (ev.Passed, ev.OpeningFinished, ev.ChowGranted, ev.Formed, ev.TilesShown, ev.Settled)
@@ -86,9 +86,9 @@ def move_named(word: str) -> Move:
     try:
         _, move = read_move(f"E{word}")
     except ValueError:
-        raise Refusal("That is not a move") from None
+        raise RequestError("That is not a move") from None
     if isinstance(move, mv.Ruling) or move == mv.Pass(timed_out=True):
-        raise Refusal("That is not a player's move")
+        raise RequestError("That is not a player's move")
     return move
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import trio
 
-from mjserver.table.refusal import Refusal
+from webtable.errors import RequestError
 
 PROCESSES = 2
 MAX_JOBS = 32
@@ -29,7 +29,7 @@ class Worker:
 
     async def run(self, job: Callable[[*Args], T], *args: *Args) -> T:
         if self._jobs >= MAX_JOBS:
-            raise Refusal("The table is too busy for that just now")
+            raise RequestError("The table is too busy for that just now")
         pool = self._pool
         try:
             # Pickled here: the pool would do it in a thread, while play changes the arguments.
@@ -44,7 +44,7 @@ class Worker:
         except BrokenExecutor:
             if pool is self._pool:
                 self._pool = _new_pool()
-            raise Refusal("That could not be worked out; please try again") from None
+            raise RequestError("That could not be worked out; please try again") from None
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

@@ -94,10 +94,10 @@ class Site:
 
 
 class Tab:
-    """It keeps the scene as the page does, and every frame."""
+    """It keeps the state as the page does, and every frame."""
 
     def __init__(self, site, key, origin=None):
-        self.scene, self.frames, self.news = {}, [], []
+        self.state, self.frames, self.news = {}, [], []
         self.closed = self.accepted = False
         self._key, self._text = key, ""
         self._socket = socket.create_connection(("127.0.0.1", site.port), PATIENCE)
@@ -109,7 +109,7 @@ class Tab:
 
     @property
     def key(self):
-        return {**self._key, "token": self.until(lambda scene: scene.get("token"))}
+        return {**self._key, "token": self.until(lambda state: state.get("token"))}
 
     def close(self):
         self._socket.close()
@@ -121,29 +121,29 @@ class Tab:
         self.send_text(json.dumps({"type": kind, **fields}))
 
     def until(self, condition):
-        """The first true value of `condition(scene)`. It may assume what has yet to come."""
+        """The first true value of `condition(state)`. It may assume what has yet to come."""
         deadline = time.monotonic() + PATIENCE
         while True:
             try:
-                if value := condition(self.scene):
+                if value := condition(self.state):
                     return value
             except (KeyError, TypeError):
                 pass
-            assert not self.closed and time.monotonic() < deadline, self.scene
+            assert not self.closed and time.monotonic() < deadline, self.state
             self._read()
 
     def offered(self):
         """The words of the moves that are next put to the player."""
-        return self.until(lambda scene: [move["word"] for move in scene["prompt"]["moves"]])
+        return self.until(lambda state: [move["word"] for move in state["prompt"]["moves"]])
 
     def play(self, word):
         assert word in self.offered()
-        asked = self.scene["prompt"]
+        asked = self.state["prompt"]
         self.send("Play", word=word, stamp=asked["stamp"])
-        self.until(lambda scene: scene["prompt"] != asked)
+        self.until(lambda state: state["prompt"] != asked)
 
     def refusal(self, kind, **fields):
-        """Why a wish is turned down."""
+        """Why a command is turned down."""
         self.news.clear()
         self.send(kind, **fields)
         return self.until(lambda _: "".join(item.get("refusal", "") for item in self.news))
@@ -167,4 +167,4 @@ class Tab:
         self.frames.append(frame)
         changes = json.loads(frame)
         self.news += changes.pop("news", [])
-        self.scene |= changes
+        self.state |= changes

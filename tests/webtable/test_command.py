@@ -49,7 +49,7 @@ def test_a_second_table_is_told_what_is_in_use(tmp_path):
 
 def test_ctrl_c_stops_it_cleanly_during_a_game(tmp_path):
     with running(tmp_path) as site:
-        site.sit(site.lay(), hints=True).until(lambda scene: scene["advice"])
+        site.sit(site.lay(), hints=True).until(lambda state: state["advice"])
         site.process.send_signal(signal.SIGINT)
         assert site.process.wait(PATIENCE) == 0
 
@@ -70,7 +70,7 @@ def test_on_another_server_the_seat_outlives_mj_table(tmp_path):
         flags = ["--server", server.address, "--name", "Ann"]
         with running(tmp_path, *flags) as site:
             stranger = site.sit({"game": "server"})
-            assert "printed" in stranger.until(lambda scene: scene["ended"])
+            assert "printed" in stranger.until(lambda state: state["ended"])
             assert site.fetch("/api/tables", "{}")[0] == 405
             ann = site.sit(key_of(site))
             offered, key = ann.offered(), ann.key
@@ -90,7 +90,7 @@ def test_a_page_keeps_trying_while_the_other_server_is_restarted(tmp_path):
         ann.until(lambda _: ann.closed)
         retry = site.sit(key_of(site))
         retry.until(lambda _: retry.closed)
-        assert "ended" not in ann.scene | retry.scene
+        assert "ended" not in ann.state | retry.state
         opened.enter_context(serving(tmp_path, *store, "--server", server.address))
         assert site.sit(key_of(site)).offered() == offered
 
@@ -98,8 +98,8 @@ def test_a_page_keeps_trying_while_the_other_server_is_restarted(tmp_path):
 def test_a_server_that_is_missing_or_wants_a_password_is_reported_on_the_page(tmp_path):
     def ending(*flags):
         with running(tmp_path, *flags) as site:
-            scene = site.sit(key_of(site)).until(lambda scene: scene)
-            return scene.get("ended")
+            state = site.sit(key_of(site)).until(lambda state: state)
+            return state.get("ended")
 
     assert "Cannot connect" in ending("--server", tmp_path / "nobody")
     with serving(tmp_path, "--auth-basic", "1:secret") as server:
@@ -119,7 +119,7 @@ def test_tls_a_password_file_and_a_named_table(tmp_path):
         with running(tmp_path, *flags, "den") as site:
             den = site.sit(key_of(site)).key
         with running(tmp_path, *flags, "no such name") as site:
-            assert "table's name" in site.sit(key_of(site)).until(lambda scene: scene["ended"])
+            assert "table's name" in site.sit(key_of(site)).until(lambda state: state["ended"])
             assert key_of(site)["game"] != den["game"]  # so the page keeps their tokens apart
 
 

@@ -9,8 +9,8 @@ from starlette.responses import PlainTextResponse
 from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
 from webtable.app import MAX_BODY_BYTES
 from webtable.guard import Guard
+from webtable.local_tables import MAX_TABLES_A_VISITOR
 from webtable.messages import MAX_MESSAGE_BYTES
-from webtable.parlour import MAX_TABLES_A_VISITOR
 
 
 def test_every_response_has_a_strict_policy(site):
@@ -99,24 +99,24 @@ def test_a_seat_needs_the_invitation_or_its_token(site):
     assert len(token) >= 32 and len(invitation["invite"]) >= 24
     for wrong in ({}, {"invite": "guess"}, {"token": token[:-1]}):
         key = {"game": invitation["game"], **wrong}
-        assert "has closed" in site.sit(key, "Ann").until(lambda scene: scene["ended"])
+        assert "has closed" in site.sit(key, "Ann").until(lambda state: state["ended"])
         assert site.ask("look", keys=[key]) == [None]
     again = site.sit({"game": invitation["game"], "token": token}, "Anybody")
-    people = again.until(lambda scene: scene["table"]["people"])
+    people = again.until(lambda state: state["table"]["people"])
     assert [person["name"] for person in people if person["you"]] == ["Ann"]
 
 
 def test_the_invitation_and_a_name_do_not_take_a_held_seat(site):
     invitation = site.lay()
     site.sit(invitation).offered()
-    assert "already here" in site.sit(invitation, "Ann").until(lambda scene: scene["ended"])
-    assert "full" in site.sit(invitation, "Bo").until(lambda scene: scene["ended"])
+    assert "already here" in site.sit(invitation, "Ann").until(lambda state: state["ended"])
+    assert "full" in site.sit(invitation, "Bo").until(lambda state: state["ended"])
 
 
 def test_bad_messages_are_refused_and_a_huge_one_closes_the_socket(site):
     ann = site.sit(site.lay())
     ann.offered()
-    stamp = ann.scene["prompt"]["stamp"]
+    stamp = ann.state["prompt"]["stamp"]
     assert "does not understand" in ann.refusal("Cheat")
     assert "does not understand" in ann.refusal("Chat", text="x" * 1001)
     assert "not a move" in ann.refusal("Play", word="zz", stamp=stamp)

@@ -25,20 +25,20 @@ def two_people(site, game=None, **setup):
     ann = site.sit(invitation, hints=True)
     assert ann.key
     bo = site.sit(invitation, "Bo", hints=True)
-    ann.until(lambda scene: scene["table"]["active"])
-    bo.until(lambda scene: scene["table"]["active"])
+    ann.until(lambda state: state["table"]["active"])
+    bo.until(lambda state: state["table"]["active"])
     return ann, bo
 
 
 def own(tab):
-    board = tab.scene["board"]
+    board = tab.state["board"]
     return board["seats"][board["seat"]]
 
 
 def test_a_win_is_itemised_and_paid_as_the_rules_say(site):
     south = site.sit(site.lay(document(every_claim(), human=1)))
     south.play("m")
-    result = south.until(lambda scene: scene["result"])
+    result = south.until(lambda state: state["result"])
     winner = result["hands"][1]
     # 20 for going out, 4 and 8 for the concealed pungs, 2 for the pair; the dragons double it.
     assert (result["winner"], winner["score"]) == (1, 68)
@@ -58,15 +58,15 @@ def test_any_offered_move_is_taken_all_the_way_to_the_end_of_a_game(site, by_han
     ann = site.sit(site.lay(deal.json()), **habits)
     while True:
         ann.until(lambda s: s["prompt"]["moves"] or s["table"]["must_ready"] or s["table"]["over"])
-        if ann.scene["table"]["over"]:
+        if ann.state["table"]["over"]:
             break
-        if ended := ann.scene["result"]:
+        if ended := ann.state["result"]:
             ann.send("Press", button="ready")
-            ann.until(lambda scene, ended=ended: scene["board"]["hand"] > ended["hand"])
+            ann.until(lambda state, ended=ended: state["board"]["hand"] > ended["hand"])
         else:
             ann.play(rng.choice(ann.offered()))
     assert not [item for item in ann.news if "refusal" in item]
-    results = ann.scene["results"]
+    results = ann.state["results"]
     assert [result["hand"] for result in results] == [*range(len(results))]
     assert {result["dealer"] for result in results} == {0, 1, 2, 3}
     assert not any("told" in hand for result in results for hand in result["hands"])
@@ -77,10 +77,10 @@ def test_a_new_game_has_the_robots_and_options_that_were_asked_for(site):
     opponents = [{"tier": "basic", "name": name} for name in ("Right", "Across", "Left")]
     ann = site.sit(site.lay(opponents=opponents, options={"Flowers": 0, "ScoreLimit": 500}))
     ann.offered()
-    assert [seat["name"] for seat in ann.scene["board"]["seats"]] == [
+    assert [seat["name"] for seat in ann.state["board"]["seats"]] == [
         *("Ann", "Right", "Across", "Left")
     ]
-    assert (ann.scene["options"]["ScoreLimit"], ann.scene["board"]["wall"]["size"]) == (500, 136)
+    assert (ann.state["options"]["ScoreLimit"], ann.state["board"]["wall"]["size"]) == (500, 136)
 
 
 def test_robots_fill_the_empty_seats_when_the_manager_says_so(site):
@@ -89,28 +89,28 @@ def test_robots_fill_the_empty_seats_when_the_manager_says_so(site):
     assert ann.key
     bo = site.sit(invitation, "Bo")
     assert "manager" in bo.refusal("FillSeats")
-    ann.until(lambda scene: scene["table"]["empty"] == 2)
+    ann.until(lambda state: state["table"]["empty"] == 2)
     ann.send("FillSeats", tier="basic")
-    bo.until(lambda scene: scene["board"])
-    assert [person["robot"] for person in bo.scene["table"]["people"]] == [False, False, True, True]
+    bo.until(lambda state: state["board"])
+    assert [person["robot"] for person in bo.state["table"]["people"]] == [False, False, True, True]
 
 
 def test_chat_pause_and_options_reach_the_other_player(site):
     ann, bo = two_people(site, two_suits())
     ann.offered()
     bo.send("Chat", text="two\nlines")
-    assert ann.until(lambda scene: scene["talk"])[-1]["text"] == "two lines"
+    assert ann.until(lambda state: state["talk"])[-1]["text"] == "two lines"
     assert "manager" in bo.refusal("SetOptions", values={"NoLimit": 1})
     ann.send("SetOptions", values={"NoLimit": 1})
-    bo.until(lambda scene: scene["options"]["NoLimit"])
+    bo.until(lambda state: state["options"]["NoLimit"])
     bo.send("Press", button="pause")
-    ann.until(lambda scene: scene["table"]["must_ready"])
-    assert ann.scene["prompt"] | {"stamp": 0} == {
+    ann.until(lambda state: state["table"]["must_ready"])
+    assert ann.state["prompt"] | {"stamp": 0} == {
         "stamp": 0,
         "text": "Bo has paused the game",
         "moves": [],
     }
-    bo.until(lambda scene: scene["table"]["must_ready"])
+    bo.until(lambda state: state["table"]["must_ready"])
     for tab in (ann, bo):
         tab.send("Press", button="ready")
     assert "dRD" in ann.offered()
@@ -120,7 +120,7 @@ def test_a_spectator_sees_no_hand_and_cannot_play(site):
     invitation = site.lay(document(two_suits()))
     site.sit(invitation).offered()
     watcher = site.sit(invitation, watch=True, hints=True)
-    seats = watcher.until(lambda scene: scene["board"]["seats"])
+    seats = watcher.until(lambda state: state["board"]["seats"])
     assert {tile for seat in seats for tile in seat["tiles"]} == {"--"}
     assert "only watch" in watcher.refusal("Play", word="dRD", stamp=0)
     with pytest.raises(Refused, match="only a finished hand"):
@@ -129,7 +129,7 @@ def test_a_spectator_sees_no_hand_and_cannot_play(site):
 
 def test_alone_with_robots_there_are_hints_and_moves_can_be_taken_back(site):
     ann = site.sit(site.lay(document(two_suits())), hints=True)
-    move = ann.until(lambda scene: scene["advice"]["move"])
+    move = ann.until(lambda state: state["advice"]["move"])
     assert move["word"] in ann.offered() and move["reason"]
     assert "no move to take back" in ann.refusal("Press", button="take_back")
     before = own(ann)["tiles"]
@@ -137,8 +137,8 @@ def test_alone_with_robots_there_are_hints_and_moves_can_be_taken_back(site):
     ann.offered()
     assert own(ann)["tiles"] != before
     ann.send("Press", button="take_back")
-    ann.until(lambda scene: own(ann)["tiles"] == before and scene["prompt"]["moves"])
-    assert all(not seat["discards"] for seat in ann.scene["board"]["seats"])
+    ann.until(lambda state: own(ann)["tiles"] == before and state["prompt"]["moves"])
+    assert all(not seat["discards"] for seat in ann.state["board"]["seats"])
 
 
 def test_with_a_friend_there_is_no_training_unless_the_table_was_opened_for_it(site):
@@ -149,13 +149,13 @@ def test_with_a_friend_there_is_no_training_unless_the_table_was_opened_for_it(s
 
     ann, bo = two_people(site, two_suits(), training=True)
     ann.play("dRD")
-    waits = ann.until(lambda scene: scene["advice"]["waits"])
+    waits = ann.until(lambda state: state["advice"]["waits"])
     assert {"tile": "6C", "unseen": 3}.items() <= next(
         w for w in waits if w["tile"] == "6C"
     ).items()
-    bo.until(lambda scene: scene["board"]["seats"][0]["discards"])
+    bo.until(lambda state: state["board"]["seats"][0]["discards"])
     ann.send("Press", button="take_back")
-    bo.until(lambda scene: scene["board"]["seats"][0]["discards"] == [])
+    bo.until(lambda state: state["board"]["seats"][0]["discards"] == [])
 
 
 def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
@@ -163,9 +163,9 @@ def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
     assert ann.key
     xmj = Client(json.loads(site.fetch("/api/about")[2])["reach"]["clients"])
     site.tabs.append(xmj)
-    xmj.say(rq.Connect(VERSION, 0, f"Old Bo@{ann.scene['table']['name']}"))
+    xmj.say(rq.Connect(VERSION, 0, f"Old Bo@{ann.state['table']['name']}"))
     play([xmj], lambda: xmj.all(nt.PlayerDraws))
-    ann.until(lambda scene: scene["board"]["seats"][1]["name"] == "Old Bo")
+    ann.until(lambda state: state["board"]["seats"][1]["name"] == "Old Bo")
     assert "original client" in ann.refusal("Press", button="take_back")
     assert any("training" in message.text for message in xmj.all(nt.Message))
 
@@ -225,7 +225,7 @@ def test_the_review_finds_a_win_that_was_let_go(site):
 def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
     south = site.sit(site.lay(document(last_hand())))
     south.play("m")
-    south.until(lambda scene: scene["table"]["over"] and scene["result"])
+    south.until(lambda state: state["table"]["over"] and state["result"])
     key = south.key
     south.close()
     (listed,) = wait_for(lambda: [g for g in site.ask("look", keys=[key]) if "free" not in g])
@@ -236,13 +236,13 @@ def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
 def test_the_last_hand_of_a_match_is_shown_until_the_player_is_ready_for_the_next(site):
     south = site.sit(site.lay(document(last_hand(), tournament=Tournament(5, 2))))
     south.play("m")
-    south.until(lambda scene: scene["table"]["between_matches"] and scene["table"]["must_ready"])
-    assert (south.scene["result"]["hand"], south.scene["result"]["winner"]) == (3, 1)
-    assert south.scene["result"]["remarks"][0].startswith("Standings after match 1 of 2")
+    south.until(lambda state: state["table"]["between_matches"] and state["table"]["must_ready"])
+    assert (south.state["result"]["hand"], south.state["result"]["winner"]) == (3, 1)
+    assert south.state["result"]["remarks"][0].startswith("Standings after match 1 of 2")
     south.send("Press", button="ready")
     south.offered()
-    assert (south.scene["board"]["hand"], south.scene["results"]) == (0, [])
-    assert not south.scene["table"]["between_matches"]
+    assert (south.state["board"]["hand"], south.state["results"]) == (0, [])
+    assert not south.state["table"]["between_matches"]
 
 
 def test_a_killed_table_gives_back_the_seat_the_prompt_and_the_result(tmp_path):
@@ -254,10 +254,10 @@ def test_a_killed_table_gives_back_the_seat_the_prompt_and_the_result(tmp_path):
         south = site.sit(key)
         assert south.offered() == offered
         south.play("m")
-        result = south.until(lambda scene: scene["result"])
+        result = south.until(lambda state: state["result"])
     with running(tmp_path) as site:
         south = site.sit(key)
-        south.until(lambda scene: scene["table"]["must_ready"])
-        assert south.scene["result"] == result
+        south.until(lambda state: state["table"]["must_ready"])
+        assert south.state["result"] == result
         south.send("Press", button="ready")
-        south.until(lambda scene: scene["board"]["hand"] == 1)
+        south.until(lambda state: state["board"]["hand"] == 1)

@@ -9,7 +9,7 @@ from mjserver.wire.events import notice_for
 from mjserver.wire.setup import game_notice, new_hand_notice
 from protocol import notices as nt
 from tests.support import games
-from webtable.chronicle import Chronicle
+from webtable.seat_history import SeatHistory
 
 IDS = (1, 2, 3, 4)
 
@@ -28,11 +28,11 @@ def test_a_deal_that_fails_its_check_is_shown_in_the_result_and_the_chat(honest)
         *(notice_for(event, IDS) for event in seen),
         nt.SeedRevealed(seed, "salt"),
     ]
-    chronicle = Chronicle(follower := ClientState())
+    history = SeatHistory(client := ClientState())
     for notice in notices:
-        chronicle.hear(notice, follower.hear(notice))
+        history.hear(notice, client.hear(notice))
     warning = (
         "Hand 1 fails the check for a fair deal: a tile drawn is not the one that the seed gives."
     )
-    assert chronicle.results[0].get("unfair") == (None if honest else warning)
-    assert [line["text"] for line in chronicle.talk] == ([] if honest else [warning])
+    assert history.results[0].get("unfair") == (None if honest else warning)
+    assert [line["text"] for line in history.chat] == ([] if honest else [warning])

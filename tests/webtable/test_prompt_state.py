@@ -6,15 +6,15 @@ from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.notation import read_move
 from mjserver.table.catch_up import catch_up
-from mjserver.table.refusal import Refusal
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
 from protocol import notices as nt
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import TILE_BY_CODE
 from tests.webtable.staged import OPENED, every_claim, played, stacked, two_suits
-from webtable.messages import Habits
-from webtable.prompter import LEAST_HOLD, Prompter
+from webtable.errors import RequestError
+from webtable.messages import AutoPlay
+from webtable.prompt_state import LEAST_HOLD, PromptState
 from webtable.wording import word_for
 
 IDS = (1, 2, 3, 4)
@@ -22,15 +22,15 @@ NOW = 100.0
 
 
 class Seat:
-    def __init__(self, game, seat, **habits):
-        self.game, self.seat, self.follower = game, seat, ClientState()
-        self.prompter = Prompter(self.follower, Habits(**habits))
+    def __init__(self, game, seat, **auto_play):
+        self.game, self.seat, self.client = game, seat, ClientState()
+        self.prompts = PromptState(self.client, AutoPlay(**auto_play))
         frames = Framer(MAX_NOTICE_BYTES).feed(catch_up(game, IDS, seat, 0, 1111, ""))
         self.hear(nt.ConnectReply(1111, IDS[seat]), *map(nt.decode, frames), nt.StartPlay(0))
 
     def hear(self, *notices):
         for notice in notices:
-            self.prompter.hear(notice, self.follower.hear(notice), NOW)
+            self.prompts.hear(notice, self.client.hear(notice), NOW)
 
     def notices(self, word):
         seen = (ev.visible_to(self.seat, event) for event in self.game.play(*read_move(word)))
@@ -43,15 +43,15 @@ class Seat:
 
     @property
     def offered(self):
-        return {word_for(move) for move in self.prompter.choices()}
+        return {word_for(move) for move in self.prompts.choices()}
 
     def due(self, among_people=False):
-        return self.prompter.due(among_people=among_people)
+        return self.prompts.due(among_people=among_people)
 
 
-def with_a_flower(**habits):
+def with_a_flower(**auto_play):
     game = stacked("123456789C 1234D 1F", "234567D 2345678B", draws="8D")
-    return Seat(game, 0, **habits)
+    return Seat(game, 0, **auto_play)
 
 
 def test_every_possible_claim_is_offered_and_nothing_is_done_meanwhile():
@@ -72,7 +72,7 @@ def test_among_people_a_chosen_pass_is_held_just_as_an_automatic_one_is():
     for _ in range(20):
         automatic.add(Seat(every_claim(), 2).due(among_people=True).at)
         south = Seat(every_claim(), 1)
-        assert south.prompter.choose(mv.Pass(), south.prompter.stamp) is None
+        assert south.prompts.choose(mv.Pass(), south.prompts.prompt_id) is None
         chosen.add(south.due(among_people=True).at)
     for times in (automatic, chosen):
         assert len(times) > 15
@@ -99,28 +99,28 @@ def test_a_chow_is_not_offered_once_a_pung_has_been_claimed():
 
 def test_a_claim_is_offered_once_the_robots_have_answered():
     south = Seat(every_claim(), 1)
-    south.prompter.robots = {IDS[2]}
+    south.prompts.robots = {IDS[2]}
     assert (south.offered, south.due()) == (set(), None)
     assert "m" in south.after("Wn").offered
 
 
 def test_an_answer_to_an_earlier_prompt_is_refused():
     east = Seat(two_suits(), 0)
-    old = east.prompter.stamp
+    old = east.prompts.prompt_id
     east.after("EdRD Sn Wn Nn SdRD En Wn Nn Wd3B En Sn Nn Nd3B En Sn Wn")
     discard = mv.Discard(TILE_BY_CODE["2C"])
-    with pytest.raises(Refusal, match="moved on"):
-        east.prompter.choose(discard, old)
-    assert east.prompter.choose(discard, east.prompter.stamp) == discard
+    with pytest.raises(RequestError, match="moved on"):
+        east.prompts.choose(discard, old)
+    assert east.prompts.choose(discard, east.prompts.prompt_id) == discard
 
 
 def test_a_barred_move_says_why_in_words():
     east = Seat(two_suits(), 0)
-    with pytest.raises(Refusal, match="You hold no 9 bamboos"):
-        east.prompter.choose(mv.Discard(TILE_BY_CODE["9B"]), east.prompter.stamp)
+    with pytest.raises(RequestError, match="You hold no 9 bamboos"):
+        east.prompts.choose(mv.Discard(TILE_BY_CODE["9B"]), east.prompts.prompt_id)
 
 
-def test_flowers_are_declared_by_habit_or_by_hand():
+def test_flowers_are_declared_automatically_or_by_hand():
     assert word_for(with_a_flower().due().move) == "b1F"
     by_hand = with_a_flower(flowers=False)
     assert (by_hand.offered, by_hand.due()) == ({"b1F", "f"}, None)
@@ -135,9 +135,9 @@ def test_nothing_is_done_between_a_flower_and_its_replacement():
     assert east.due().move == mv.FinishOpening()
 
 
-def test_a_habit_that_the_server_refuses_is_put_to_the_player():
+def test_an_automatic_move_that_the_server_refuses_is_put_to_the_player():
     east = with_a_flower()
-    east.prompter.sent()
+    east.prompts.sent()
     east.hear(nt.Error(3, "No"))
     assert (east.offered, east.due()) == ({"b1F", "f"}, None)
 
@@ -152,13 +152,13 @@ def test_losers_declare_after_the_winner():
 def test_a_winner_who_declares_by_hand_can_leave_the_rest():
     south = Seat(played(every_claim(), "Sm Wn Nn"), 1, winning=False)
     assert south.offered == {"e", "cL", "cU"}
-    south.prompter.declare_rest()
+    south.prompts.declare_rest()
     assert word_for(south.due().move) in {"e", "cL", "cU"}
 
 
 def test_original_call_is_offered_only_for_a_discard_that_leaves_the_hand_waiting():
-    prompter = Seat(stacked("123456789C 123D 5D RD", "222333444666D 7D", moves=OPENED), 0).prompter
-    calls = {word for word in map(word_for, prompter.choices()) if word.startswith("o")}
+    prompts = Seat(stacked("123456789C 123D 5D RD", "222333444666D 7D", moves=OPENED), 0).prompts
+    calls = {word for word in map(word_for, prompts.choices()) if word.startswith("o")}
     assert calls == {"oRD", "o5D"}
-    with pytest.raises(Refusal, match="one tile from going out"):
-        prompter.choose(mv.Discard(TILE_BY_CODE["2C"], calling=True), prompter.stamp)
+    with pytest.raises(RequestError, match="one tile from going out"):
+        prompts.choose(mv.Discard(TILE_BY_CODE["2C"], calling=True), prompts.prompt_id)

@@ -1,4 +1,4 @@
-"""What has happened at a table: the talk, the latest moves, and each hand's result."""
+"""What has happened at a table: the chat, the latest moves, and each hand's result."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -10,48 +10,48 @@ from mjserver.rules.view import View
 from mjserver.table.services import MAX_CHAT
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
-from webtable import picture
+from webtable import board_json
 from webtable.messages import Json
 from webtable.wording import UNTOLD, call_for, narrate
 
-MAX_TALK = 200
+MAX_CHAT_LINES = 200
 MAX_MOVES_TOLD = 40
 MAX_RESULTS = 256
 MAX_REMARKS = 3
 
 
-class Chronicle:
-    def __init__(self, follower: ClientState) -> None:
-        self.talk: deque[Json] = deque(maxlen=MAX_TALK)
+class SeatHistory:
+    def __init__(self, client: ClientState) -> None:
+        self.chat: deque[Json] = deque(maxlen=MAX_CHAT_LINES)
         self.moves: deque[Json] = deque(maxlen=MAX_MOVES_TOLD)
         self.results: dict[int, Json] = {}
         """By the hand's number."""
         self.last_view: View | None = None
-        """Of the hand just ended. The follower has none if it came later, or a match is over."""
-        self._follower = follower
+        """Of the hand just ended. The client has none if it came later, or a match is over."""
+        self._client = client
         self._told = [""] * 5
         self._lines = 0
 
     @property
     def view(self) -> View | None:
         """The hand to show."""
-        return self._follower.view or self.last_view
+        return self._client.view or self.last_view
 
     @property
     def between_matches(self) -> bool:
         """Whether a tournament's next match is laid, and the last one's end is still shown."""
-        return self.last_view is not None and self._follower.standing.hands == 0
+        return self.last_view is not None and self._client.standing.hands == 0
 
     def name_of(self, player_id: int) -> str:
-        return self._follower.names.get(player_id, f"Player {player_id}")
+        return self._client.names.get(player_id, f"Player {player_id}")
 
     def names(self, view: View) -> tuple[str, ...]:
         """By seat."""
-        return view.standing.by_seat([*map(self.name_of, self._follower.ids)])
+        return view.standing.by_seat([*map(self.name_of, self._client.ids)])
 
     def hear(self, notice: nt.Notice, event: ev.Event | None) -> Json | None:
-        """Take in what the follower has just heard. Returns what is worth announcing."""
-        view = self._follower.view
+        """Take in what the client state has just heard. Returns what is worth announcing."""
+        view = self._client.view
         match notice:
             case nt.Message(sender=0) if view and view.phase is Phase.OVER:
                 # Such as a challenge's verdict, or a tournament's standings.
@@ -71,9 +71,9 @@ class Chronicle:
             case nt.NewHand():
                 self.moves.clear()
                 self.last_view = None
-                hand = self._follower.standing.hands
+                hand = self._client.standing.hands
                 self.results = {n: result for n, result in self.results.items() if n < hand}
-            case nt.SeedRevealed() if view and (fault := self._follower.unfair):
+            case nt.SeedRevealed() if view and (fault := self._client.unfair):
                 hand = view.standing.hands + 1
                 warning = f"Hand {hand} fails the check for a fair deal: {fault}."
                 self._add_to_result(view, unfair=warning)
@@ -94,16 +94,16 @@ class Chronicle:
             text=text[:MAX_CHAT],
             speaker=self.name_of(sender) if sender else None,
             to=self.name_of(addressee) if addressee else None,
-            own=bool(sender) and sender == self._follower.id,
+            own=bool(sender) and sender == self._client.id,
         )
-        self.talk.append(line)
+        self.chat.append(line)
         return {**line, "talk": True}
 
     def recall(self, history: Sequence[HandRecord]) -> None:
         """Learn of the hands that were finished before we came, as far as our seat saw them."""
-        follower = self._follower
-        known = [r for r in history[-MAX_RESULTS:] if r.standing.hands < follower.standing.hands]
-        player = follower.ids.index(follower.id) if follower.id in follower.ids else None
+        client = self._client
+        known = [r for r in history[-MAX_RESULTS:] if r.standing.hands < client.standing.hands]
+        player = client.ids.index(client.id) if client.id in client.ids else None
         for record in known:
             if record.standing.hands in self.results and record is not known[-1]:
                 continue
@@ -125,9 +125,9 @@ class Chronicle:
 
     def _is_news(self, draw: ev.Drew) -> bool:
         """Only one's own draws are, once the deal is over."""
-        view = self._follower.view
-        own = bool(view and self._follower.id and draw.seat == view.seat)
-        return own and not all(isinstance(event, ev.Drew) for event in self._follower.events)
+        view = self._client.view
+        own = bool(view and self._client.id and draw.seat == view.seat)
+        return own and not all(isinstance(event, ev.Drew) for event in self._client.events)
 
     def _keep_score(self, event: ev.Event, view: View) -> None:
         if isinstance(event, ev.Scored):
@@ -139,6 +139,6 @@ class Chronicle:
 
     def _keep_result(self, view: View) -> None:
         self.last_view = view
-        self.results[view.standing.hands] = picture.result(view, self.names(view), self._told)
+        self.results[view.standing.hands] = board_json.result(view, self.names(view), self._told)
         if len(self.results) > MAX_RESULTS:
             del self.results[min(self.results)]

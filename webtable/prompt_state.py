@@ -13,10 +13,10 @@ from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.shapes import waits, without
 from mjserver.rules.view import View
-from mjserver.table.refusal import Refusal
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
-from webtable.messages import Habits
+from webtable.errors import RequestError
+from webtable.messages import AutoPlay
 from webtable.wording import spelled
 
 # Among people, every pass is held for a random time, whether or not a claim was possible.
@@ -37,17 +37,17 @@ class Due:
     at: float
 
 
-class Prompter:
+class PromptState:
     """It has no clock and sends nothing: it is told the time, and its owner makes the moves."""
 
-    def __init__(self, follower: ClientState, habits: Habits) -> None:
-        self.habits = habits
-        self.stamp = 0
+    def __init__(self, client: ClientState, auto_play: AutoPlay) -> None:
+        self.auto_play = auto_play
+        self.prompt_id = 0
         """Numbers the prompts, so that a late answer cannot land on the next one."""
         self.claims_opened = 0.0
         self.robots: set[int] = set()
         """Ids that answer at once. Claims wait for them, so that no button comes only to go."""
-        self._follower = follower
+        self._client = client
         self._answered = self._passing = -1
         self._hold = 0.0
         self._must_ask = False
@@ -56,11 +56,11 @@ class Prompter:
         self._declaring_rest = False
 
     def hear(self, notice: nt.Notice, event: ev.Event | None, now: float) -> None:
-        """Call it once the follower has heard the notice."""
-        view = self._follower.view
+        """Call it once the client state has heard the notice."""
+        view = self._client.view
         if isinstance(notice, nt.Error):
-            # Ask again, and do not repeat by habit a move that the server will not take.
-            if self._answered == self.stamp:
+            # Ask again, and do not repeat unasked a move that the server will not take.
+            if self._answered == self.prompt_id:
                 self._next_prompt()
                 self._must_ask = True
         elif isinstance(notice, nt.NewHand | nt.Game):
@@ -85,82 +85,82 @@ class Prompter:
 
     def choices(self) -> list[Move]:
         """The moves to put to the player."""
-        return [] if self._habitual() else self._open_moves()
+        return [] if self._automatic_move() else self._open_moves()
 
     def due(self, *, among_people: bool) -> Due | None:
-        move = self._habitual()
+        move = self._automatic_move()
         if move is None:
             return None
-        timeout = self._follower.options.timeout
+        timeout = self._client.options.timeout
         hold = min(self._hold, timeout * 0.8) if timeout else self._hold
         return Due(move, self.claims_opened + hold if among_people and move == _PASS else 0)
 
-    def choose(self, move: Move, stamp: int) -> Move | None:
-        """The player's own choice: the move to send now, if any. Raises `Refusal`."""
-        follower, view = self._follower, self._follower.view
-        if view is None or not follower.active:
-            raise Refusal("No hand is being played")
-        if follower.pause:
-            raise Refusal("Play is paused until everybody is ready")
+    def choose(self, move: Move, prompt_id: int) -> Move | None:
+        """The player's own choice: the move to send now, if any. Raises `RequestError`."""
+        client, view = self._client, self._client.view
+        if view is None or not client.active:
+            raise RequestError("No hand is being played")
+        if client.pause:
+            raise RequestError("Play is paused until everybody is ready")
         if reason := why_not(view, view.seat, move):
-            raise Refusal(spelled(reason))
-        if stamp != self.stamp or not self._open_moves():
-            raise Refusal("Play has moved on")
+            raise RequestError(spelled(reason))
+        if prompt_id != self.prompt_id or not self._open_moves():
+            raise RequestError("Play has moved on")
         if _is_vain_call(move, view):
-            raise Refusal("That discard would not leave you one tile from going out")
+            raise RequestError("That discard would not leave you one tile from going out")
         if move not in self._open_moves():
-            raise Refusal("Another player's claim ranks higher")
+            raise RequestError("Another player's claim ranks higher")
         if move == _PASS:
-            self._passing, self._must_ask = self.stamp, False
+            self._passing, self._must_ask = self.prompt_id, False
             return None
         return move
 
     def declare_rest(self) -> None:
         """Finish declaring this hand for the player."""
-        view = self._follower.view
+        view = self._client.view
         self._declaring_rest = bool(view and view.phase is Phase.DECLARING)
 
     def taken_back(self) -> None:
-        """Ask about the move that is undone, or habit would make it again at once."""
+        """Ask about the move that is undone, or it would be made again at once."""
         self._taking_back = True
 
     def sent(self) -> None:
-        self._answered = self.stamp
+        self._answered = self.prompt_id
 
     def _next_prompt(self) -> None:
-        self.stamp += 1
+        self.prompt_id += 1
         self._must_ask = False
 
     def _open_moves(self) -> list[Move]:
-        view = self._follower.view
-        if view is None or self._answered == self.stamp or self._tile_owed:
+        view = self._client.view
+        if view is None or self._answered == self.prompt_id or self._tile_owed:
             return []
         if view.phase is Phase.DECLARING and view.turn != view.seat:
             winner = view.holdings[view.turn]
             if winner.score is None:
                 return []
-        moves = self._follower.legal_moves()
+        moves = self._client.legal_moves()
         if view.phase is not Phase.CLAIMS:
             return [move for move in moves if not _is_vain_call(move, view)]
-        seated = view.standing.by_seat(self._follower.ids)
+        seated = view.standing.by_seat(self._client.ids)
         if len(moves) > 1 and any(seated[seat] in self.robots for seat in view.awaited()):
             return []
         return [move for move in moves if not _outranked(move, view)]
 
-    def _habitual(self) -> Move | None:
-        view, moves = self._follower.view, self._open_moves()
+    def _automatic_move(self) -> Move | None:
+        view, moves = self._client.view, self._open_moves()
         if view is None or not moves or self._must_ask:
             return None
         if moves in ([_PASS], [mv.FinishOpening()]):
             return moves[0]
-        if self._passing == self.stamp:
+        if self._passing == self.prompt_id:
             return _PASS
         if view.phase is Phase.DECLARING:
-            habit = self.habits.winning if view.turn == view.seat else self.habits.losing
-            best = best_declaration(view, view.seat) if habit or self._declaring_rest else []
+            automatic = self.auto_play.winning if view.turn == view.seat else self.auto_play.losing
+            best = best_declaration(view, view.seat) if automatic or self._declaring_rest else []
             return best[0] if best else None
         bonus = (move for move in moves if isinstance(move, mv.DeclareBonus))
-        return next(bonus, None) if self.habits.flowers else None
+        return next(bonus, None) if self.auto_play.flowers else None
 
 
 def _is_vain_call(move: Move, view: View) -> bool:

@@ -13,7 +13,6 @@ from mjserver.rules.moves import Move
 from mjserver.rules.options import OptionError, find_option
 from mjserver.rules.position import Phase
 from mjserver.table.player import Player
-from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
@@ -21,9 +20,10 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import ProtocolError
 from protocol.connection import Connection, ConnectionLost
-from webtable.chronicle import Chronicle
-from webtable.messages import Habits, Json
-from webtable.prompter import Prompter
+from webtable.errors import RequestError
+from webtable.messages import AutoPlay, Json
+from webtable.prompt_state import PromptState
+from webtable.seat_history import SeatHistory
 
 MAX_PAGES = 8
 MAX_NEWS = 32
@@ -51,18 +51,18 @@ class Page:
     changed: trio.Event = Factory(trio.Event)
 
 
-class Sitting:
+class SeatSession:
     def __init__(
         self, connection: Connection, reply: nt.ConnectReply, name: str, table: Table | None
     ) -> None:
         """`table` is given on our own server, for what the protocol cannot tell."""
         self.table = table
-        self.follower = ClientState()
-        self.follower.hear(reply)
+        self.client = ClientState()
+        self.client.hear(reply)
         if reply.id:
-            self.follower.names[reply.id] = name
-        self.chronicle = Chronicle(self.follower)
-        self.prompter = Prompter(self.follower, Habits())
+            self.client.names[reply.id] = name
+        self.history = SeatHistory(self.client)
+        self.prompts = PromptState(self.client, AutoPlay())
         self.token = ""
         self.stopped = ""
         """Why play is suspended, in the server's words."""
@@ -75,7 +75,7 @@ class Sitting:
         self._connection = connection
         self._pages: list[Page] = []
         self._unseen_since = trio.current_time()
-        self._stirred = trio.Event()
+        self._notified = trio.Event()
         self._readied = False
         self._pace = 0
         self._running = trio.CancelScope()
@@ -85,12 +85,12 @@ class Sitting:
         """Their ids. Another server's are known only by the names that robots usually have."""
         if self.table:
             return {player.id for player in self.table.players if player.robot}
-        named = self.follower.names.items()
-        return {i for i, name in named if name.startswith("Robot") and i != self.follower.id}
+        named = self.client.names.items()
+        return {i for i, name in named if name.startswith("Robot") and i != self.client.id}
 
     @property
     def among_people(self) -> bool:
-        return bool(set(self.follower.ids) - self.robots - {self.follower.id})
+        return bool(set(self.client.ids) - self.robots - {self.client.id})
 
     @property
     def must_ready(self) -> bool:
@@ -100,19 +100,19 @@ class Sitting:
     @contextmanager
     def shown_on(self, page: Page) -> Iterator[None]:
         if len(self._pages) >= MAX_PAGES:
-            raise Refusal(f"A seat can be open in up to {MAX_PAGES} windows")
+            raise RequestError(f"A seat can be open in up to {MAX_PAGES} windows")
         self._pages.append(page)
-        self.stir()
+        self.notify()
         try:
             yield
         finally:
             self._pages.remove(page)
             self._unseen_since = trio.current_time()
-            self.stir()
+            self.notify()
 
-    def stir(self, news: Json | None = None) -> None:
-        """Something has changed: have the pages and the player's habits look again."""
-        self._stirred.set()
+    def notify(self, news: Json | None = None) -> None:
+        """Something has changed: have the pages and the automatic moves look again."""
+        self._notified.set()
         for page in self._pages:
             if news:
                 page.news.append(news)
@@ -138,29 +138,29 @@ class Sitting:
     def end(self, why: str) -> None:
         self.ended = self.ended or why
         self._running.cancel()
-        self.stir()
+        self.notify()
 
     async def send(self, *requests: rq.Request) -> None:
         # A page that closes must not cut a line short.
         with trio.CancelScope(shield=True, relative_deadline=RELOAD_SECONDS):
             await self._connection.send(*requests)
 
-    async def play(self, move: Move, stamp: int) -> None:
-        if chosen := self.prompter.choose(move, stamp):
+    async def play(self, move: Move, prompt_id: int) -> None:
+        if chosen := self.prompts.choose(move, prompt_id):
             await self._make(chosen)
 
     async def ready(self) -> None:
         if self._ready_is_due():
-            self._readied, pause = True, self.follower.pause
+            self._readied, pause = True, self.client.pause
             if self.is_reference and pause and pause.requester:
-                self.follower.pause = None  # it takes moves in such a pause, and never ends one
+                self.client.pause = None  # it takes moves in such a pause, and never ends one
             await self.send(rq.Ready())
 
     async def set_options(self, values: dict[str, int]) -> None:
         try:
-            self.follower.options.changed(values)
+            self.client.options.changed(values)
         except OptionError as error:
-            raise Refusal(str(error)) from None
+            raise RequestError(str(error)) from None
         await self.send(*(rq.SetGameOption(find_option(n).name, str(v)) for n, v in values.items()))
 
     async def _listen(self) -> None:
@@ -177,13 +177,13 @@ class Sitting:
     def _must_be_told_of_training(self, player_id: int) -> bool:
         """An original client has seen no invitation, so the manager's seat tells it."""
         table = self.table
-        if not (table and table.session.training and table.session.manager == self.follower.id):
+        if not (table and table.session.training and table.session.manager == self.client.id):
             return False
         return any(p.id == player_id and p.peer and is_original(p) for p in table.players)
 
     def _hear(self, notice: nt.Notice) -> None:
-        follower = self.follower
-        event = follower.hear(notice)
+        client = self.client
+        event = client.hear(notice)
         match notice:
             case nt.Joined():
                 self.is_reference = False
@@ -195,21 +195,21 @@ class Sitting:
                 self.stopped = notice.text
             case nt.StartPlay():
                 self.stopped = ""
-                self.prompter.robots = self.robots if self.table else set()
+                self.prompts.robots = self.robots if self.table else set()
             case nt.Progress() if self.table:
-                self.chronicle.recall(self.table.game.history)
-        self.prompter.hear(notice, event, trio.current_time())
-        news = self.chronicle.hear(notice, event)
+                self.history.recall(self.table.game.history)
+        self.prompts.hear(notice, event, trio.current_time())
+        news = self.history.hear(notice, event)
         # What comes while play is stopped is a catching up, and no news.
-        self.stir(news if follower.active or event is None else None)
+        self.notify(news if client.active or event is None else None)
 
     async def _act(self) -> None:
         while True:
-            self._stirred = trio.Event()
+            self._notified = trio.Event()
             now, wake_at = trio.current_time(), self._leaves_at()
             if now >= wake_at:
                 self.end("No page was showing this seat")
-            due = self.prompter.due(among_people=self.among_people)
+            due = self.prompts.due(among_people=self.among_people)
             if self._pace != self._pace_wanted():
                 self._pace = self._pace_wanted()
                 await self.send(rq.SetPlayerOption("DelayTime", False, self._pace))
@@ -219,29 +219,29 @@ class Sitting:
                 await self._make(due.move)
             else:
                 with trio.move_on_at(min(wake_at, due.at if due else math.inf)):
-                    await self._stirred.wait()
+                    await self._notified.wait()
 
     async def _make(self, move: Move) -> None:
-        assert self.follower.view is not None
-        self.prompter.sent()
-        self.stir()
-        await self.send(request_for(move, self.follower.view))
+        assert self.client.view is not None
+        self.prompts.sent()
+        self.notify()
+        await self.send(request_for(move, self.client.view))
 
     def _pace_wanted(self) -> int:
-        view, pace = self.follower.view, self.prompter.habits.pace if self.follower.id else 0
+        view, pace = self.client.view, self.prompts.auto_play.pace if self.client.id else 0
         return min(pace, DECLARING_PACE) if view and view.phase is Phase.DECLARING else pace
 
     def _leaves_at(self) -> float:
         # Another server may end its game when a player goes, so that seat is always kept.
         if self._pages or self.table is None:
             return math.inf
-        inviting = self.follower.id and not self.table.started
+        inviting = self.client.id and not self.table.started
         return self._unseen_since + (INVITING_SECONDS if inviting else RELOAD_SECONDS)
 
     def _ready_is_due(self) -> bool:
-        return self.follower.must_ready and not self._readied
+        return self.client.must_ready and not self._readied
 
     def _pause_is_routine(self) -> bool:
         """Nobody asked for it, and there is no result to be read."""
-        pause, view = self.follower.pause, self.chronicle.view
+        pause, view = self.client.pause, self.history.view
         return not (pause and pause.requester) and not (view and view.phase is Phase.OVER)

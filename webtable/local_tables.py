@@ -16,14 +16,14 @@ from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.serving.host import Host
 from mjserver.table.player import Player, token_hash
-from mjserver.table.refusal import Refusal
 from mjserver.table.seating import holder_of, is_vacant
 from mjserver.table.table import Table
 from protocol.joining import JoinOptions, join, watch
 from protocol.notices import ConnectReply
 from webtable.archive import human_of
+from webtable.errors import RequestError
 from webtable.messages import Hello, Json, Key, Opponent, Setup
-from webtable.sitting import Sitting
+from webtable.seat_session import SeatSession
 
 MAX_TABLES = 200
 MAX_TABLES_A_VISITOR = 20
@@ -33,16 +33,18 @@ CLOSED = "This table has closed, or the link is not whole"
 _ROBOT_NAMES = ("Zhu", "Mei", "Lan", "Ju")
 
 
-class Parlour:
+class LocalTables:
+    """What pages can do with the tables of the server that mj-table runs."""
+
     def __init__(self, host: Host, nursery: trio.Nursery, *, proxied: bool) -> None:
         """Behind a proxy, one address stands for many people."""
         self.host = host
         self._proxied = proxied
         self._nursery = nursery
-        self._sittings: dict[str, Sitting] = {}  # by the hash of the seat's token
+        self._seat_sessions: dict[str, SeatSession] = {}  # by the hash of the seat's token
 
     def open(self, setup: Setup, session: GameSession | None, visitor: str) -> Key:
-        """Lay a table for a new game, or for `saved`. `visitor` is the address that asks."""
+        """Open a table for a new game, or for `session`. `visitor` is the address that asks."""
         self._make_room(visitor, setup.held)
         invite = secrets.token_urlsafe(18)
         note = {"invite": token_hash(invite), "visitor": visitor}
@@ -66,33 +68,35 @@ class Parlour:
         table = self.host.open_table(session, robots, random_seats=random_seats, note=note)
         return Key(table.game_id, invite)
 
-    async def admit(self, hello: Hello) -> Sitting:
+    async def admit(self, hello: Hello) -> SeatSession:
         """The seat that a page's token holds, or else a new seat or a spectator's place."""
         key = hello.key
         table = self.table(key)
         holder = holder_of(table, key.token)
-        sitting = self._sittings.get(holder.token_hash) if holder else None
-        if sitting and not sitting.ended and not hello.watch:
-            return sitting
-        entry = JoinOptions(address=self.host.address, table=table.name, game=table.game_id)
+        seat_session = self._seat_sessions.get(holder.token_hash) if holder else None
+        if seat_session and not seat_session.ended and not hello.watch:
+            return seat_session
+        join_options = JoinOptions(address=self.host.address, table=table.name, game=table.game_id)
         if hello.watch:
-            sitting = Sitting(await watch(entry), ConnectReply(0, 0), "", table)
+            seat_session = SeatSession(await watch(join_options), ConnectReply(0, 0), "", table)
         else:
             name = holder.name if holder else hello.name or USUAL_NAME
             token = key.token if holder else ""
-            sitting = Sitting(*await join(evolve(entry, name=name, token=token)), name, table)
-            sitting.token = token
-        self._nursery.start_soon(self._keep, sitting, table)
-        return sitting
+            seat_session = SeatSession(
+                *await join(evolve(join_options, name=name, token=token)), name, table
+            )
+            seat_session.token = token
+        self._nursery.start_soon(self._keep, seat_session, table)
+        return seat_session
 
     def table(self, key: Key) -> Table:
-        """The table that a key opens. Raises `Refusal`."""
+        """The table that a key opens. Raises `RequestError`."""
         for table in self.host.tables.values():
             if table.game_id == key.game and (
                 _invited(key, table.note) or holder_of(table, key.token)
             ):
                 return table
-        raise Refusal(CLOSED)
+        raise RequestError(CLOSED)
 
     def fill(self, table: Table, tier: Tier) -> None:
         """Give robots the places that are free, or whose players have gone."""
@@ -115,7 +119,7 @@ class Parlour:
         for key in keys:
             try:
                 found.append(_summary_of(self.table(key), key))
-            except Refusal:
+            except RequestError:
                 if stored is None:
                     stored = await trio.to_thread.run_sync(self.host.stored_games)
                 over = _finished(key, stored)
@@ -129,11 +133,11 @@ class Parlour:
         """
         try:
             table = self.table(key)
-        except Refusal:
+        except RequestError:
             return await trio.to_thread.run_sync(self._finished_game, key), True
         holder = holder_of(table, key.token)
         if not table.started:
-            raise Refusal("The game has not started yet")
+            raise RequestError("The game has not started yet")
         session = evolve(table.session, human=holder.place) if holder else table.session
         if all(player.robot or player is holder for player in table.players):
             return session, True
@@ -149,20 +153,20 @@ class Parlour:
             for table in own:
                 if table.game_id not in held and table.empty_since is not None:
                     return self.host.close_table(table)
-        raise Refusal(f"You have {len(own)} games going, which is the most: end one of them")
+        raise RequestError(f"You have {len(own)} games going, which is the most: end one of them")
 
     def _finished_game(self, key: Key) -> GameSession:
         if game := _finished(key, self.host.stored_games()):
             return without_secrets(self.host.stored_game(game.number))
-        raise Refusal(CLOSED)
+        raise RequestError(CLOSED)
 
-    async def _keep(self, sitting: Sitting, table: Table) -> None:
-        own = (p.token_hash for p in table.players if p.id == sitting.follower.id)
+    async def _keep(self, seat_session: SeatSession, table: Table) -> None:
+        own = (p.token_hash for p in table.players if p.id == seat_session.client.id)
         if held := next(own, ""):
-            self._sittings[held] = sitting
-        await sitting.run()
-        if self._sittings.get(held) is sitting:
-            del self._sittings[held]
+            self._seat_sessions[held] = seat_session
+        await seat_session.run()
+        if self._seat_sessions.get(held) is seat_session:
+            del self._seat_sessions[held]
 
 
 def _invited(key: Key, note: Mapping[str, str]) -> bool:

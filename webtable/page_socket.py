@@ -1,4 +1,4 @@
-"""One page's WebSocket: its wishes in, and the changes to its scene out."""
+"""One page's WebSocket: its commands in, and the changes to its state out."""
 
 from contextlib import suppress
 
@@ -12,11 +12,12 @@ from protocol.connection import ConnectionLost
 from protocol.joining import Refused
 from webtable import messages as ms
 from webtable.coaching import hints
+from webtable.errors import RequestError
+from webtable.local_tables import LocalTables
 from webtable.messages import Json
-from webtable.parlour import Parlour
-from webtable.scene import barred, is_manager, scene
-from webtable.sitting import Page, Sitting
-from webtable.visit import Visit
+from webtable.page_state import barred, is_manager, page_state
+from webtable.remote_table import RemoteTable
+from webtable.seat_session import Page, SeatSession
 from webtable.wording import move_named, sentence
 from webtable.worker import Worker
 
@@ -28,16 +29,16 @@ GATHER_SECONDS = 0.015
 """Notices come in bursts, and the page is drawn once for each burst."""
 
 
-async def serve_page(socket: WebSocket, venue: Parlour | Visit, worker: Worker) -> None:
+async def serve_page(socket: WebSocket, backend: LocalTables | RemoteTable, worker: Worker) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect, trio.TooSlowError):
         try:
             with trio.fail_after(HELLO_SECONDS):
                 hello = ms.read(await _receive(socket), ms.Hello)
-            sitting = await venue.admit(hello)
-            sitting.prompter.habits = hello.habits
-            await Channel(socket, sitting, venue, worker).run()
-        except (Refusal, Refused) as error:
+            session = await backend.admit(hello)
+            session.prompts.auto_play = hello.auto_play
+            await PageSocket(socket, session, backend, worker).run()
+        except (RequestError, Refusal, Refused) as error:
             await socket.send_json({"ended": sentence(str(error))})
         except ConnectionLost:
             pass  # told nothing, the page keeps trying until the server is back
@@ -51,11 +52,17 @@ async def _receive(socket: WebSocket) -> str:
     return message.get("text") or ""
 
 
-class Channel:
+class PageSocket:
+    """Keeps one page up to date with a seat session, and carries out its commands."""
+
     def __init__(
-        self, socket: WebSocket, sitting: Sitting, venue: Parlour | Visit, worker: Worker
+        self,
+        socket: WebSocket,
+        session: SeatSession,
+        backend: LocalTables | RemoteTable,
+        worker: Worker,
     ) -> None:
-        self._socket, self._sitting, self._venue, self._worker = socket, sitting, venue, worker
+        self._socket, self._session, self._backend, self._worker = socket, session, backend, worker
         self._page = Page()
         self._sent: Json = {}
         self._advice: Json | None = None
@@ -63,31 +70,31 @@ class Channel:
         self._wants_advice = trio.Event()
 
     async def run(self) -> None:
-        """Until the page goes or the sitting ends."""
-        with self._sitting.shown_on(self._page):
+        """Until the page goes or the seat session ends."""
+        with self._session.shown_on(self._page):
             try:
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._listen)
                     nursery.start_soon(self._advise)
-                    await self._tell()
+                    await self._send_changes()
                     nursery.cancel_scope.cancel()
             except* (WebSocketDisconnect, trio.TooSlowError):
                 pass
-        sitting = self._sitting
-        if not sitting.ended:
+        session = self._session
+        if not session.ended:
             raise WebSocketDisconnect
-        if sitting.table and sitting.table.closed:
-            raise Refusal("This table has closed")
-        raise ConnectionLost if sitting.lost else Refusal(sitting.ended)
+        if session.table and session.table.closed:
+            raise RequestError("This table has closed")
+        raise ConnectionLost if session.lost else RequestError(session.ended)
 
-    async def _tell(self) -> None:
-        page, sitting = self._page, self._sitting
-        while not sitting.ended or sitting.follower.over:
+    async def _send_changes(self) -> None:
+        page, session = self._page, self._session
+        while not session.ended or session.client.over:
             with trio.move_on_after(HEARTBEAT_SECONDS):
                 await page.changed.wait()
                 await trio.sleep(GATHER_SECONDS)
             page.changed = trio.Event()
-            shown = scene(sitting) | {"token": sitting.token, "advice": self._current_advice()}
+            shown = page_state(session) | {"token": session.token, "advice": self._current_advice()}
             changes = {k: v for k, v in shown.items() if k not in self._sent or self._sent[k] != v}
             self._sent = shown
             if "prompt" in changes:
@@ -99,19 +106,19 @@ class Channel:
                 await self._socket.send_json(changes)
 
     def _clock(self) -> Json | None:
-        view, total = self._sitting.follower.view, self._sitting.follower.options.timeout
+        view, total = self._session.client.view, self._session.client.options.timeout
         if not (view and view.phase is Phase.CLAIMS and total):
             return None
-        gone = trio.current_time() - self._sitting.prompter.claims_opened
+        gone = trio.current_time() - self._session.prompts.claims_opened
         return {"total": total, "left": total - gone}
 
     def _situation(self) -> object:
         """What advice depends on; None when there is to be none."""
-        sitting = self._sitting
-        view, prompter = sitting.follower.view, sitting.prompter
-        if view is None or not prompter.habits.hints or barred(sitting)["hints"]:
+        session = self._session
+        view, prompts = session.client.view, session.prompts
+        if view is None or not prompts.auto_play.hints or barred(session)["hints"]:
             return None
-        return prompter.stamp, prompter.choices(), view.options, view.win
+        return prompts.prompt_id, prompts.choices(), view.options, view.win
 
     def _current_advice(self) -> Json | None:
         situation = self._situation()
@@ -123,13 +130,13 @@ class Channel:
         return self._advice
 
     async def _advise(self) -> None:
-        sitting = self._sitting
+        session = self._session
         while True:
             await self._wants_advice.wait()
-            situation, view = self._situation(), sitting.follower.view
+            situation, view = self._situation(), session.client.view
             if situation and view:
-                with suppress(Refusal):
-                    self._advice = await self._worker.run(hints, view, sitting.prompter.choices())
+                with suppress(RequestError):
+                    self._advice = await self._worker.run(hints, view, session.prompts.choices())
                     self._advised_on = situation
                     self._page.changed.set()
             self._wants_advice = trio.Event()
@@ -138,53 +145,53 @@ class Channel:
         while True:
             text = await _receive(self._socket)
             try:
-                await self._grant(ms.read_wish(text))
-            except (Refusal, ConnectionLost) as refusal:
-                self._page.news.append({"refusal": sentence(str(refusal))})
-            self._sitting.stir()
+                await self._execute(ms.read_command(text))
+            except (RequestError, Refusal, ConnectionLost) as error:
+                self._page.news.append({"refusal": sentence(str(error))})
+            self._session.notify()
             await trio.sleep(1 / MESSAGES_A_SECOND)
 
-    async def _grant(self, wish: ms.Wish) -> None:
-        sitting, venue = self._sitting, self._venue
-        if isinstance(wish, ms.SetHabits):
-            sitting.prompter.habits = wish.habits
+    async def _execute(self, command: ms.PageCommand) -> None:
+        session, backend = self._session, self._backend
+        if isinstance(command, ms.SetAutoPlay):
+            session.prompts.auto_play = command.auto_play
             return
         self._require("seat")
-        match wish:
+        match command:
             case ms.Play():
-                await sitting.play(move_named(wish.word), wish.stamp)
+                await session.play(move_named(command.word), command.prompt_id)
             case ms.Chat():
-                text = " ".join(wish.text.split())
-                await sitting.send(rq.SendMessage(wish.to, text))
-                if wish.to not in (0, sitting.follower.id):  # the server sends no copy of these
-                    sitting.chronicle.note(text, sitting.follower.id, wish.to)
+                text = " ".join(command.text.split())
+                await session.send(rq.SendMessage(command.to, text))
+                if command.to not in (0, session.client.id):  # the server sends no copy of these
+                    session.history.note(text, session.client.id, command.to)
             case ms.SetOptions():
                 self._require_manager()
-                await sitting.set_options(wish.values)
+                await session.set_options(command.values)
             case ms.FillSeats():
                 self._require("host")
                 self._require_manager()
-                assert isinstance(venue, Parlour) and sitting.table
-                venue.fill(sitting.table, wish.tier)
+                assert isinstance(backend, LocalTables) and session.table
+                backend.fill(session.table, command.tier)
             case ms.Press(button="ready"):
-                await sitting.ready()
+                await session.ready()
             case ms.Press(button="declare"):
-                sitting.prompter.declare_rest()
+                session.prompts.declare_rest()
             case ms.Press(button="save"):
-                await sitting.send(rq.SaveState(""))
+                await session.send(rq.SaveState(""))
             case ms.Press(button="pause"):
                 self._require("pause")
-                await sitting.send(rq.RequestPause("to continue play"))
+                await session.send(rq.RequestPause("to continue play"))
             case ms.Press(button="take_back"):
                 self._require("take_back")
-                assert isinstance(venue, Parlour) and sitting.table
-                venue.host.take_back(sitting.table, sitting.follower.id)
-                sitting.prompter.taken_back()
+                assert isinstance(backend, LocalTables) and session.table
+                backend.host.take_back(session.table, session.client.id)
+                session.prompts.taken_back()
 
     def _require(self, what: str) -> None:
-        if reason := barred(self._sitting)[what]:
-            raise Refusal(reason)
+        if reason := barred(self._session)[what]:
+            raise RequestError(reason)
 
     def _require_manager(self) -> None:
-        if not is_manager(self._sitting):
-            raise Refusal("Only the table's manager may do that")
+        if not is_manager(self._session):
+            raise RequestError("Only the table's manager may do that")
