@@ -14,7 +14,7 @@ from tests.support.servers import PATIENCE, serving, started
 
 
 def tool(name, *words):
-    argv = [needs.shared() / "tools" / name, *map(str, words)]
+    argv = [needs.TOOLS / name, *map(str, words)]
     result = subprocess.run(argv, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
@@ -25,7 +25,7 @@ def ours(name):
 
 
 def test_a_spread_of_the_recorded_cases_gets_the_references_answers():
-    cases = sorted((needs.shared() / "cases").glob("*.gz"))
+    cases = sorted(needs.CASES.glob("*.gz"))
     flags = ("--limit", 60, "--jobs", 2, "--patience", 30)
     assert "60 passed, 0 failed" in tool("conform", "--server", ours("mj-server"), *flags, *cases)
 

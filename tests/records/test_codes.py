@@ -50,7 +50,7 @@ def test_codes_pass_both_ways_with_node():
 
 
 def test_the_specifications_example_code_is_its_example_deal():
-    folder = needs.shared() / "mjpf"
+    folder = needs.DATA / "mjpf"
     wanted = json.loads((folder / "example-deal.mjpf").read_text())
     assert mjpf.read((folder / "example-deal.mjqr").read_bytes()).data == wanted
 

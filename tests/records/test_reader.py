@@ -258,7 +258,7 @@ def test_a_documents_own_options_override_those_given():
 
 
 def test_every_wall_vector_is_shown_and_is_dealt(command):
-    walls = json.loads((needs.shared() / "mjpf" / "vectors.json").read_text())["walls"]
+    walls = needs.vectors()["walls"]
     rulesets = {
         (144, 13): ["hongkong", "mcr"],
         (136, 13): ["riichi-lite"],

@@ -128,7 +128,7 @@ def test_the_table_and_the_schedule_are_kept(form, steps, schema):
 
 def recorded_games():
     """A spread of the recorded cases, and the first few with each rare event."""
-    paths = sorted((needs.shared() / "cases").glob("*.jsonl.gz"))
+    paths = sorted(needs.CASES.glob("*.jsonl.gz"))
     lines = [line for path in paths for line in gzip.decompress(path.read_bytes()).splitlines()]
     rare = rb"PlayerSpecialSet ClosedSpecialSet RobsKong Dangerous WashOut Discards\s.\s..\s\d+\s1"
     found = [islice(filter(re.compile(word).search, lines), 4) for word in rare.split()]

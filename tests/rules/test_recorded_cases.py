@@ -94,7 +94,7 @@ def play_case(case):
 
 @pytest.mark.parametrize("name", FILES)
 def test_the_rules_answer_as_the_reference_did(name):
-    with gzip.open(needs.shared() / "cases" / f"{name}.jsonl.gz", "rt") as file:
+    with gzip.open(needs.CASES / f"{name}.jsonl.gz", "rt") as file:
         lines = file.readlines()
     assert lines
     for line in lines[::EVERY]:

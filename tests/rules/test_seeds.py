@@ -1,7 +1,6 @@
 """From a seed to a wall and a deal, as MJPF has it; and walls given tile by tile."""
 
 import hashlib
-import json
 import random
 
 import pytest
@@ -23,7 +22,7 @@ PLAIN = [tile for tile in PLAYING for _ in range(4)]
 
 @pytest.fixture(scope="module")
 def vectors():
-    return json.loads((needs.shared() / "mjpf" / "vectors.json").read_text())
+    return needs.vectors()
 
 
 def codes(tiles):

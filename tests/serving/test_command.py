@@ -99,7 +99,7 @@ def test_a_bad_start_is_explained_and_never_says_ok(tmp_path, flags, cause):
 
 
 def test_clients_are_dealt_the_hands_of_the_mjpf_vectors(tmp_path):
-    vectors = json.loads((needs.shared() / "mjpf" / "vectors.json").read_text())
+    vectors = needs.vectors()
     deals = [v for v in vectors["walls"] if v["hand_size"] == 13 and v["tiles"] in (136, 144)]
     assert {vector["tiles"] for vector in deals} == {136, 144}
     for vector in deals:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import json
 import os
 import shutil
 import subprocess
@@ -11,12 +12,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+TOOLS = ROOT / "tools"
+DATA = ROOT / "tests" / "data"
+CASES = DATA / "cases"
 
 
 def _missing(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def vectors():
+    """MJPF's expected seeds, walls and deals."""
+    return json.loads((DATA / "mjpf" / "vectors.json").read_text())
 
 
 def shared():
@@ -33,7 +42,7 @@ def _unpack_reference(tool, version):
 
 def reference(version="1.17"):
     """The folder of the original xmj, mj-server and mj-player."""
-    found = _unpack_reference(shared() / "tools" / "reference", version)
+    found = _unpack_reference(TOOLS / "reference", version)
     if found.returncode:
         _missing(f"xmj {version} cannot be fetched: {found.stderr.strip()[-200:]}")
     return Path(found.stdout.strip())
