@@ -6,9 +6,10 @@ from mjserver.records.people import Tier
 from mjserver.rules import moves as mv
 from mjserver.rules.declaring import best_loss
 from mjserver.rules.moves import Move
-from mjserver.rules.position import Phase, Source
+from mjserver.rules.position import Phase
 from mjserver.rules.scoring import declared_hand
 from mjserver.rules.view import View
+from mjserver.rules.win import Source
 from protocol.tiles import PLAYING, Tile
 from robots.expert.forecast import forecast
 from robots.outlook import has_spare_tile, kept_after, outlook, winning_score

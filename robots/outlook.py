@@ -7,10 +7,11 @@ from mjserver.rules.declaring import best_win
 from mjserver.rules.legality import take_with
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Move
-from mjserver.rules.position import Source, Win
+from mjserver.rules.position import Win
 from mjserver.rules.scoring import declared_hand
 from mjserver.rules.shapes import Counts, is_complete, list_tiles
 from mjserver.rules.view import View
+from mjserver.rules.win import Source
 from protocol.tiles import BONUS, PLAYING, Tile
 from robots.distance import nearest
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
-from mjserver.rules.position import Holding, Phase, Position, Source
-from mjserver.rules.scoring import Score, declared_hand, score_hand
+from mjserver.rules.position import Holding, Phase, Position
+from mjserver.rules.score import Score
+from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
 from mjserver.rules.wall import wall_size
+from mjserver.rules.win import Source
 from protocol.tiles import CODES, HIDDEN, NAMES
 from webtable.messages import Json
 from webtable.wording import codes

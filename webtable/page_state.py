@@ -3,8 +3,9 @@
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.options import OPTIONS
-from mjserver.rules.position import Phase, Source
+from mjserver.rules.position import Phase
 from mjserver.rules.view import View
+from mjserver.rules.win import Source
 from protocol.tiles import NAMES
 from webtable import board_json
 from webtable.messages import Json

@@ -10,7 +10,8 @@ from mjserver.rules.legality import FORMING, take_with
 from mjserver.rules.melds import PLACES, Meld, Shape
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Position
-from mjserver.rules.scoring import Score, declared_hand, score_hand
+from mjserver.rules.score import Score
+from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.shapes import arrangements, count_tiles, is_thirteen_wonders
 from protocol.tiles import HONOURS, PLAYING, Tile
 

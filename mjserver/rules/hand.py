@@ -13,11 +13,12 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import CLAIMS, OPENING, TURN, Phase, Position, Source
+from mjserver.rules.position import CLAIMS, OPENING, TURN, Phase, Position
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall, WallError, wall_size
+from mjserver.rules.win import Source
 from protocol.tiles import CODES, HIDDEN, Place
 
 MAX_MOVES = 1000

@@ -11,9 +11,10 @@ from attrs import define, frozen
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, Options
-from mjserver.rules.position import Source, Win
+from mjserver.rules.position import Win
 from mjserver.rules.shapes import count_tiles, waits
 from mjserver.rules.standing import LONGEST_RUN
+from mjserver.rules.win import Source
 from protocol import tiles as t
 from protocol.tiles import TILE_BY_CODE, Tile, Wind
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import CLAIMS, OPENING, TURN, Holding, Phase, Position, Source
+from mjserver.rules.position import CLAIMS, OPENING, TURN, Holding, Phase, Position
 from mjserver.rules.shapes import Counts, completes, is_complete, is_thirteen_wonders, without
+from mjserver.rules.win import Source
 from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
 
 FORMED_SHAPES: dict[type, Shape] = {

@@ -15,6 +15,9 @@ class Shape(Enum):
     KONG = "kong"
     PAIR = "pair"
     WONDERS = "wonders"
+    KNITTED = "knitted"
+    """1-4-7, 2-5-8 or 3-6-9 of a suit."""
+    SINGLE = "single"
 
 
 @frozen
@@ -40,6 +43,10 @@ class Meld:
                 return (self.tile,) * 2
             case Shape.WONDERS:
                 return tuple(sorted([*MAJORS, self.tile]))
+            case Shape.KNITTED:
+                return (self.tile, self.tile + 3, self.tile + 6)
+            case Shape.SINGLE:
+                return (self.tile,)
 
     @property
     def is_pung_or_kong(self) -> bool:

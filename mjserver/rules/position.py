@@ -23,6 +23,7 @@ from mjserver.rules.options import Options
 from mjserver.rules.shapes import Counts, count_tiles, list_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import DEALT, wall_size
+from mjserver.rules.win import Source
 from protocol.tiles import HIDDEN, Tile
 
 _PASS = Pass()
@@ -37,15 +38,6 @@ class Phase(Enum):
     PLACING = "placing"
     DECLARING = "declaring"
     OVER = "over"
-
-
-class Source(Enum):
-    """Where a tile came from."""
-
-    WALL = "wall"
-    LOOSE = "loose"
-    DISCARD = "discard"
-    ROBBED = "robbed"
 
 
 # For code that runs at every move: Python 3.11 takes as long over `Phase.TURN` as over a call.

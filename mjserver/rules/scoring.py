@@ -9,54 +9,28 @@ from mjserver.rules.items import DeclaredHand, Item
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, Options
 from mjserver.rules.position import Position
-from protocol.tiles import MAJORS, Tile, format_tiles
+from mjserver.rules.score import Award, Score, counted
+from protocol.tiles import MAJORS, Tile
 
 MAX_SCORE = 100_000_000
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 @frozen
-class Award:
-    """One line of a score. `tiles` are those that earn it, where it is for a set or a tile."""
+class ClassicalAward(Award):
+    """An award of points, which are its `amount`, and of doubles or a share of the limit."""
 
-    name: str
-    tiles: tuple[Tile, ...]
-    points: int
     doubles: int
     limit_percent: int
 
     @property
     def worth(self) -> str:
         parts = [
-            _counted(self.points, "point") * bool(self.points),
-            _counted(self.doubles, "double") * bool(self.doubles),
+            counted(self.amount, "point") * bool(self.amount),
+            counted(self.doubles, "double") * bool(self.doubles),
             "the limit" * (self.limit_percent == 100),
             f"{self.limit_percent}% of the limit" * (self.limit_percent not in (0, 100)),
         ]
         return " and ".join(filter(None, parts))
-
-
-@frozen
-class Score:
-    awards: tuple[Award, ...]
-    total: int
-    summary: str
-    """How the awards make the total."""
-
-    def explain(self) -> str:
-        """Lines for a fixed-width font."""
-        labels = [
-            f"{award.name} ({format_tiles(award.tiles)})" if award.tiles else award.name
-            for award in self.awards
-        ]
-        width = max(map(len, labels), default=0)
-        lines = [
-            f"{label:{width}}  {a.worth}" for label, a in zip(labels, self.awards, strict=True)
-        ]
-        return "\n".join([*lines, self.summary])
 
 
 def _earned(hand: DeclaredHand) -> Iterator[tuple[Item, tuple[Tile, ...]]]:
@@ -75,36 +49,39 @@ def _earned(hand: DeclaredHand) -> Iterator[tuple[Item, tuple[Tile, ...]]]:
         yield from ((item, ()) for item, test in items.WINNER if test(hand, hand.win))
 
 
-def award_for(item: Item, options: Options, tiles: tuple[Tile, ...] = ()) -> Award:
+def award_for(item: Item, options: Options, tiles: tuple[Tile, ...] = ()) -> ClassicalAward:
     """What an item gives under these options."""
     worth = item.worth if isinstance(item.worth, int) else getattr(options, item.worth)
     percent, rest = divmod(worth, LIMIT_PERCENT)
     if percent and not (options.no_limit and rest):
-        return Award(item.name, tiles, 0, 0, percent)
-    return Award(item.name, tiles, rest % DOUBLE, rest // DOUBLE, 0)
+        return ClassicalAward(item.name, tiles, 0, "point", 0, percent)
+    return ClassicalAward(item.name, tiles, rest % DOUBLE, "point", rest // DOUBLE, 0)
+
+
+def awards_of(hand: DeclaredHand) -> list[ClassicalAward]:
+    earned = (award_for(item, hand.options, tiles) for item, tiles in _earned(hand))
+    return sorted(
+        (a for a in earned if a.amount or a.doubles or a.limit_percent),
+        key=lambda award: (award.limit_percent > 0, award.doubles > 0),
+    )
 
 
 def score_hand(hand: DeclaredHand) -> Score:
-    options = hand.options
-    earned = (award_for(item, options, tiles) for item, tiles in _earned(hand))
-    awards = sorted(
-        (a for a in earned if a.points or a.doubles or a.limit_percent),
-        key=lambda award: (award.limit_percent > 0, award.doubles > 0),
-    )
-    points = sum(award.points for award in awards)
+    options, awards = hand.options, awards_of(hand)
+    points = sum(award.amount for award in awards)
     doubles = sum(award.doubles for award in awards)
     percent = max((award.limit_percent for award in awards), default=0)
     total, limit = points << doubles, percent * options.score_limit // 100
-    summary = _counted(points, "point")
+    summary = counted(points, "point")
     if doubles:
-        summary += f" and {_counted(doubles, 'double')}"
+        summary += f" and {counted(doubles, 'double')}"
     if percent and (limit > total or not options.no_limit):
         total, summary = limit, "A limit hand" if percent == 100 else f"{percent}% of the limit"
     elif total > options.score_limit and not options.no_limit:
         total, summary = options.score_limit, f"{summary}, cut to the limit"
     if total > MAX_SCORE:
         total, summary = MAX_SCORE, f"{summary}, cut to the highest score there is"
-    return Score(tuple(awards), total, f"{summary}: score {total}")
+    return Score(tuple(awards), total, f"{summary}: score {total}", total, tuple(hand.melds))
 
 
 def declared_hand(position: Position, seat: Seat) -> DeclaredHand:

@@ -8,7 +8,8 @@ from attrs import frozen
 from mjserver.rules.danger import fulfils
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
-from mjserver.rules.position import Position, Source
+from mjserver.rules.position import Position
+from mjserver.rules.win import Source
 from protocol.tiles import WIND_NAMES
 
 

@@ -57,6 +57,17 @@ def _standard_splits(counts: Counts, pairs_wanted: int) -> list[tuple[_Group, ..
     return splits if pairs_wanted == 0 else None
 
 
+def standard_arrangements(counts: Counts, pairs: int) -> Iterator[tuple[Meld, ...]]:
+    """Every way to use up `counts` in sets and this many pairs, which is 0 or 1."""
+    if splits := _standard_splits(counts, pairs):
+        for choice in product(*splits):
+            yield tuple(
+                Meld(shape, 9 * index + low)
+                for index, group in enumerate(choice)
+                for shape, low in group
+            )
+
+
 def is_thirteen_wonders(counts: Counts) -> bool:
     return all(counts[t] for t in MAJORS) and sum(counts[t] for t in MAJORS) == 14 == sum(counts)
 
@@ -68,13 +79,7 @@ def arrangements(
     pairs = [meld.shape for meld in melds].count(Shape.PAIR)
     if any(counts[FIRST_FLOWER:]) or sum(counts) + 3 * len(melds) - pairs != 14:
         return
-    if splits := _standard_splits(counts, 1 - pairs):
-        for choice in product(*splits):
-            yield tuple(
-                Meld(shape, 9 * index + low)
-                for index, group in enumerate(choice)
-                for shape, low in group
-            )
+    yield from standard_arrangements(counts, 1 - pairs)
     if seven_pairs and pairs == len(melds) and not any(count % 2 for count in counts):
         yield tuple(Meld(Shape.PAIR, tile) for tile in list_tiles(counts)[::2])
     if not melds and is_thirteen_wonders(counts):

@@ -7,8 +7,9 @@ from attrs import astuple, frozen
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
-from mjserver.rules.position import Phase, Source
+from mjserver.rules.position import Phase
 from mjserver.rules.view import View
+from mjserver.rules.win import Source
 from protocol.tiles import HIDDEN, PLAYING, Tile
 from robots.distance import wonders
 from robots.expert import layout as at

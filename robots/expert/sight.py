@@ -9,7 +9,7 @@ from mjserver.rules import items
 from mjserver.rules.items import DeclaredHand
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.options import Options
-from mjserver.rules.scoring import award_for, score_hand
+from mjserver.rules.scoring import award_for, awards_of
 from mjserver.rules.view import View
 from protocol.tiles import BONUS, DRAGONS, FIRST_WIND, MAJORS, PLAYING, WINDS, Tile
 from robots.expert import layout as at
@@ -107,7 +107,7 @@ def _fixed_setting(options: Options, seat: int, wind: int, bonus: tuple[Tile, ..
     named = (at.FULLY_CONCEALED, "concealed_fully"), (at.SEMI_CONCEALED, "concealed_almost")
     for row, name in named:
         award = award_for(items.Item("", name), options)
-        rows[row] = min(2, award.doubles + award.points / 30 + award.limit_percent)
+        rows[row] = min(2, award.doubles + award.amount / 30 + award.limit_percent)
     rows[at.SEVEN_PAIRS], rows[at.LOSERS_SETTLE] = options.seven_pairs, options.losers_settle
     rows[at.DISC_DOUBLES] = options.disc_doubles
     return rows
@@ -120,8 +120,8 @@ def _standing_score(
     if not melds and not bonus:
         return 0, 0
     # The rest of the hand stands in as one of every tile, so that it earns nothing for purity.
-    awards = score_hand(DeclaredHand(melds, bonus, PLAYING, seat, wind, options)).awards
-    return sum(a.points for a in awards), min(8, sum(a.doubles for a in awards))
+    awards = awards_of(DeclaredHand(melds, bonus, PLAYING, seat, wind, options))
+    return sum(a.amount for a in awards), min(8, sum(a.doubles for a in awards))
 
 
 def _limit(options: Options) -> int:
@@ -130,7 +130,7 @@ def _limit(options: Options) -> int:
 
 def _going_out_points(options: Options) -> int:
     award = award_for(items.Item("", "mah_jong_score"), options)
-    return _limit(options) * award.limit_percent // 100 or award.points
+    return _limit(options) * award.limit_percent // 100 or award.amount
 
 
 def _honour_doubles(seat: int, wind: int) -> list[int]:

@@ -8,7 +8,7 @@ import pytest
 
 from mjserver.rules import moves as mv
 from mjserver.rules.options import Options
-from mjserver.rules.position import Source
+from mjserver.rules.win import Source
 from robots import Strategy
 from robots.arena.contest import Contest
 from robots.arena.table import play_out

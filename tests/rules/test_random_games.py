@@ -13,11 +13,12 @@ from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.legality import legal_moves, why_not
 from mjserver.rules.options import Options
-from mjserver.rules.position import Phase, Source
+from mjserver.rules.position import Phase
 from mjserver.rules.replay import replay
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.view import View
 from mjserver.rules.wall import Schedule, Wall, kind_of, wall_size
+from mjserver.rules.win import Source
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
 from mjserver.wire.requests import move_for, request_for
