@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from typing import Literal
 
 from mjserver.records.disk import error_context
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.editing import deal_of, one_hand, view_only
 from mjserver.records.documents.fields import Ruleset
-from mjserver.records.documents.playing import check, game_of
+from mjserver.records.documents.load import check, game_of
 from mjserver.records.documents.rulesets import ruleset_tiles
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Tier
@@ -67,9 +67,7 @@ def deal(
     rules = read_options(options or {}, usual, "options")
     if ruleset and rules.flowers != usual.flowers:
         raise RecordError(f"the option Flowers does not suit the tiles of {ruleset}")
-    return making.deal(
-        seed, options=rules, ruleset=ruleset, tier=tier, training=training, seat=seat
-    )
+    return write.deal(seed, options=rules, ruleset=ruleset, tier=tier, training=training, seat=seat)
 
 
 def tournament(
@@ -83,25 +81,25 @@ def tournament(
 ) -> Document:
     """A bundle of whole games, whose walls all follow from one seed."""
     rules = read_options(options or {}, Options(), "options")
-    return making.tournament(seed, matches, options=rules, tier=tier, training=training, seat=seat)
+    return write.tournament(seed, matches, options=rules, tier=tier, training=training, seat=seat)
 
 
 def result(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
     """How a finished hand, or by default a finished game, went for the person or for `seat`."""
     session = game_of(save)
     with error_context(save.name):
-        return making.result(session, hand, seat=seat)
+        return write.result(session, hand, seat=seat)
 
 
 def challenge(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:
     """The deal of a finished hand, with what the person, or `seat`, gained as the score to beat."""
     session = game_of(save)
     with error_context(save.name):
-        return making.challenge(session, hand, seat=seat)
+        return write.challenge(session, hand, seat=seat)
 
 
 def branch(save: Document, hand: int | None = None, *, at: int, seat: int) -> Document:
     """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
     session = game_of(save)
     with error_context(save.name):
-        return making.branch(session, at, seat, hand)
+        return write.branch(session, at, seat, hand)

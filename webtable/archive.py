@@ -8,7 +8,7 @@ from base64 import b64encode
 from attrs import evolve
 
 from mjserver import mjpf
-from mjserver.records.documents import making, playing
+from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER
 from mjserver.records.session import GameSession
@@ -40,7 +40,7 @@ def describe(upload: bytes) -> Json:
         "open_ended": open_ended,
     }
     try:
-        session = _playable(playing.game_to_play(document, matches=1 if open_ended else None))
+        session = _playable(load.game_to_play(document, matches=1 if open_ended else None))
     except RecordError as error:
         return {**found, "barred": sentence(str(error).removeprefix(f"{_UPLOAD}: "))}
     standing = session.game.standing
@@ -71,7 +71,7 @@ def game_to_play(subject: Subject, setup: Setup) -> GameSession:
     else:
         document = _branch(_game_of(subject), source)
     options = Options().changed(setup.options)
-    return _playable(playing.game_to_play(document, matches=setup.matches, options=options))
+    return _playable(load.game_to_play(document, matches=setup.matches, options=options))
 
 
 def replay(subject: Subject, source: Source) -> Json:
@@ -120,17 +120,17 @@ def share(subject: Subject, asked: Share) -> Json:
     hand = None if source.hand is None else source.hand + 1
     match asked.kind:
         case "save":
-            document = making.resume(session)
+            document = write.resume(session)
         case "deal":
-            document = making.deal_of(session, hand)
+            document = write.deal_of(session, hand)
         case "challenge":
-            document = making.challenge(session, hand, seat=source.seat)
+            document = write.challenge(session, hand, seat=source.seat)
         case "result":
-            document = making.result(session, hand, seat=source.seat)
+            document = write.result(session, hand, seat=source.seat)
         case "position" if source.step is not None:
             document = _branch(session, source)
         case "position":
-            document = making.position(session, hand)
+            document = write.position(session, hand)
     code = document.code()
     fits = len(code) <= mjpf.MAX_QR_BYTES
     qr = b64encode(mjpf.qr(document, "png")).decode() if fits else None
@@ -152,7 +152,7 @@ def _playable(session: GameSession) -> GameSession:
 
 
 def _game_of(subject: Subject) -> GameSession:
-    return playing.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
+    return load.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
 
 
 def _record(session: GameSession, source: Source) -> HandRecord:
@@ -168,5 +168,5 @@ def _seat(session: GameSession, record: HandRecord, source: Source) -> Seat:
 
 def _branch(session: GameSession, source: Source) -> mjpf.Document:
     record = _record(session, source)
-    at = making.event_index(record, source.step or 0)
-    return making.branch(session, at, _seat(session, record, source), record.standing.hands + 1)
+    at = write.event_index(record, source.step or 0)
+    return write.branch(session, at, _seat(session, record, source), record.standing.hands + 1)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import trio
 from attrs import evolve
 
-from mjserver.records.documents.making import without_secrets
+from mjserver.records.documents.write import without_secrets
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.records.store import StoredGame

@@ -13,9 +13,9 @@ from mjserver.cli import mjpf_show
 from mjserver.cli.common import SEED, TIER, Choice, Failure, run, version_option
 from mjserver.records import mjs
 from mjserver.records.disk import write_atomically
-from mjserver.records.documents import editing, jsontext, making
+from mjserver.records.documents import editing, jsontext, write
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.playing import game_of, game_to_play, why_not_played
+from mjserver.records.documents.load import game_of, game_to_play, why_not_played
 from mjserver.records.documents.rulesets import SIZES
 from mjserver.records.documents.summary import summarise
 from mjserver.records.people import DEFAULT_TIER, Tier
@@ -274,7 +274,7 @@ def export_game(file: Path, number: int, output: Path | None) -> None:
     """Write one game as a save, with its players' names."""
     from mjserver.records.store import stored_game
 
-    _write(making.resume(stored_game(file, number)), output, str(file))
+    _write(write.resume(stored_game(file, number)), output, str(file))
 
 
 def _read(source: str) -> mjpf.Document:

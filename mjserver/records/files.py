@@ -43,7 +43,7 @@ def name_to_save_over(session: GameSession, source: Path) -> str:
 
 def save_game(session: GameSession, path: Path) -> None:
     """As an .mjs file if the name ends so, or else as an MJPF resume."""
-    from mjserver.records.documents.making import resume
+    from mjserver.records.documents.write import resume
     from mjserver.records.mjs import write_mjs
 
     as_mjs = path.suffix.lower() == ".mjs"
@@ -59,7 +59,7 @@ def save_hand_history(session: GameSession, path: Path) -> None:
 
 def export_hand(session: GameSession, path: Path) -> None:
     """The last finished hand, with no names and no seed that reveals a hand still to be played."""
-    from mjserver.records.documents.making import position, without_secrets
+    from mjserver.records.documents.write import position, without_secrets
 
     last = evolve(session, game=evolve(session.game, history=session.game.history[-1:]))
     write_atomically(path, position(without_secrets(last)).json().encode())

@@ -9,7 +9,7 @@ from attrs import Factory, define, evolve, frozen
 from mjserver.records.disk import error_context
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.shape import Seed, structure, unstructure
+from mjserver.records.documents.converter import Seed, structure, unstructure
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_ID, MAX_NAME, Person, Tier
 from mjserver.records.session import GameSession

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mjserver.records import mjqr, mjs, qr
 from mjserver.records.disk import MAX_FILE_BYTES, error_context, read_file, within
-from mjserver.records.documents import jsontext, making
+from mjserver.records.documents import jsontext, write
 from mjserver.records.documents.document import Document, accept
-from mjserver.records.documents.playing import game_to_play
+from mjserver.records.documents.load import game_to_play
 from mjserver.records.errors import RecordError
 from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
@@ -38,7 +38,7 @@ def read_source(source: str) -> tuple[bytes, str]:
 def read_document(data: bytes, name: str) -> Document:
     """The document in JSON, a code or a picture of one. An .mjs file becomes a resume."""
     found = _read(data, name, Options())
-    return found if isinstance(found, Document) else accept(making.resume(found).data, name)
+    return found if isinstance(found, Document) else accept(write.resume(found).data, name)
 
 
 def read_game(

@@ -128,7 +128,7 @@ def _fail(contest: Contest, fault: Fault) -> NoReturn:
 
 
 def _save(hand: Hand, path: Path) -> None:
-    from mjserver.records.documents.making import position
+    from mjserver.records.documents.write import position
 
     game = Game()
     game.resume(hand.record())

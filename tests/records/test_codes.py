@@ -15,7 +15,7 @@ import segno
 from PIL import Image
 
 from mjserver import mjpf
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.errors import RecordError
 from mjserver.records.files import load_game
 from mjserver.records.people import Person
@@ -43,7 +43,7 @@ def picture(image, kind):
 
 
 def test_codes_pass_both_ways_with_node():
-    document = making.resume(play(new_game(people=(Person(1, "東/風"), *PEOPLE[1:])), steps=90))
+    document = write.resume(play(new_game(people=(Person(1, "東/風"), *PEOPLE[1:])), steps=90))
     canonical = json.dumps(document.data, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     assert node("inflate", document.code()).decode() == canonical
     assert mjpf.read(node("deflate", canonical)).data == document.data
@@ -103,12 +103,12 @@ def test_a_code_that_inflates_without_end_is_refused_in_bounded_memory():
 
 def test_a_typical_whole_hand_fits_one_qr_code():
     session = play(new_game(11), hands=15)
-    sizes = [len(making.position(session, hand).code()) for hand in range(1, 16)]
+    sizes = [len(write.position(session, hand).code()) for hand in range(1, 16)]
     assert statistics.quantiles(sizes)[2] <= mjpf.MAX_QR_BYTES
 
 
 def test_zbar_reads_what_we_draw(tmp_path):
-    for document in (DEAL, making.position(finished_game(), 1)):
+    for document in (DEAL, write.position(finished_game(), 1)):
         (tmp_path / "qr.png").write_bytes(mjpf.qr(document))
         argv = [needs.program("zbarimg"), "-q", "--raw", "-Sdisable", "-Sqr.enable", "qr.png"]
         read = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, check=True)

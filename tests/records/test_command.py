@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mjserver import mjpf
-from mjserver.records.documents import making, playing
+from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
 from mjserver.records.files import load_game, save_game
 from mjserver.rules.options import Options
@@ -71,8 +71,8 @@ def test_the_deal_of_a_saved_hand_has_its_wall_wind_and_seat(command):
 
 
 def test_a_hand_with_no_seed_is_not_a_deal(command):
-    session = making.without_secrets(play(new_game(), hands=1))
-    command("deal", "--from", making.position(session).code()).refused("no seed")
+    session = write.without_secrets(play(new_game(), hands=1))
+    command("deal", "--from", write.position(session).code()).refused("no seed")
 
 
 def test_a_foreign_resume_is_shown_and_gives_its_deal(command):
@@ -89,7 +89,7 @@ def test_show_takes_the_number_of_tiles(command):
     assert command("show", code, "--json").json["tiles"] == 108
     shown = command("show", code, "--json", "--tiles", 136).json
     assert shown["ids"] == [
-        *playing.game_to_play(mjpf.deal(5, ruleset="riichi-lite"))
+        *load.game_to_play(mjpf.deal(5, ruleset="riichi-lite"))
         .game.schedule.wall_for(0, Options(flowers=False))
         .ids
     ]
@@ -116,7 +116,7 @@ def test_other_peoples_text_cannot_steer_the_terminal(command, save):
 
 def test_convert_goes_round_every_form_and_keeps_unknown_fields(command):
     session = play(play(new_game(), hands=1), steps=30)
-    data = making.resume(session).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
+    data = write.resume(session).data | {"meta": {"n": 1.5}, "ext": {"a.b": "c"}, "later": [None]}
     data["game"]["dice"], data["uses"] = 7, [*data["uses"], "acme"]
     Path("a.mjpf").write_text(json.dumps(data))
     for source, target in (("a.mjpf", "b.mjqr"), ("b.mjqr", "c.png"), ("c.png", "d.mjpf")):
@@ -168,7 +168,7 @@ def test_results_and_challenges_say_what_was_won(command, save):
 def test_a_branch_stands_at_its_event_with_the_person_in_the_new_seat(command, save):
     record = finished_game().game.history[2]
     for moves in (0, 17, 60):
-        at = making.event_index(record, moves)
+        at = write.event_index(record, moves)
         document = command("branch", save, "--hand", 3, "--at", at, "--seat", "W").json
         assert "branch" in document["requires"]
         assert document["game"]["recordSeat"] == record.standing.seat_of(0)

@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from mjserver import mjpf
-from mjserver.records.documents import making, playing
+from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_ID, Person
 from mjserver.records.session import Tournament
@@ -22,12 +22,12 @@ FOREIGN_RESUME = {"kind": "resume", "requires": ["event-log"], "events": []}
 
 @pytest.fixture(scope="module")
 def resume():
-    return making.resume(play(play(new_game(), hands=1), steps=20)).data
+    return write.resume(play(play(new_game(), hands=1), steps=20)).data
 
 
 @pytest.fixture(scope="module")
 def unstarted():
-    return making.resume(new_game()).data
+    return write.resume(new_game()).data
 
 
 @pytest.mark.parametrize(
@@ -119,11 +119,11 @@ def test_the_deal_of_another_apps_resume_keeps_its_seats_and_bonus_tiles():
 
 
 def test_absent_fields_have_their_documented_meaning(resume):
-    assert playing.game_of(mjpf.read(edited(resume, {"classical.manager": GONE}))).manager == 0
-    assert "manager" not in making.resume(evolve(new_game(), manager=0)).data["classical"]
-    session = playing.game_to_play(mjpf.deal(1))
+    assert load.game_of(mjpf.read(edited(resume, {"classical.manager": GONE}))).manager == 0
+    assert "manager" not in write.resume(evolve(new_game(), manager=0)).data["classical"]
+    session = load.game_to_play(mjpf.deal(1))
     assert (session.human, session.game.standing.wind, session.training) == (0, 0, False)
-    assert playing.game_to_play(mjpf.tournament(1, matches=1)).human == 0
+    assert load.game_to_play(mjpf.tournament(1, matches=1)).human == 0
 
 
 @pytest.mark.parametrize(("size", "last"), [(108, 107), (116, 143), (136, 135), (144, 143)])
@@ -138,37 +138,37 @@ def test_show_gives_a_hands_seed_and_winner(command, save):
     ends = [record.final_position() for record in finished_game().game.history]
     assert [hand["winner"] for hand in shown["hands"]] == [e.win and e.win.seat for e in ends]
     assert shown["hand"]["seed"] == "1"
-    seedless = making.position(making.without_secrets(play(new_game(), hands=1)))
+    seedless = write.position(write.without_secrets(play(new_game(), hands=1)))
     assert command("show", "--json", seedless.code()).json["hand"]["seed"] is None
 
 
 def test_a_result_is_played_with_the_receivers_clock():
-    result = making.result(finished_game(), 1)
-    assert playing.game_to_play(result, options=Options(timeout=3)).game.options.timeout == 3
+    result = write.result(finished_game(), 1)
+    assert load.game_to_play(result, options=Options(timeout=3)).game.options.timeout == 3
 
 
 def test_a_flag_that_cannot_apply_is_refused(command):
-    command("show", making.resume(new_game()).code(), "--hand", 1).refused("no hand on record")
-    command("show", making.resume(new_game()).code(), "--tiles", 136).refused("played with")
+    command("show", write.resume(new_game()).code(), "--hand", 1).refused("no hand on record")
+    command("show", write.resume(new_game()).code(), "--tiles", 136).refused("played with")
     command("convert", mjpf.deal(1).code(), "-", "--hand", 1).refused("no hands")
 
 
 def test_a_challenge_announces_its_score_and_is_no_branch():
-    challenge = making.challenge(finished_game())
-    [remark] = playing.game_to_play(challenge).remarks
+    challenge = write.challenge(finished_game())
+    [remark] = load.game_to_play(challenge).remarks
     assert f"{challenge.data['result']['gain']:+}" in remark
     assert not mjpf.read(edited(challenge.data, {"requires": ["branch"]})).is_branch
 
 
 def test_a_branch_frees_only_its_own_seat_of_a_robot():
     session = new_game(people=tuple(evolve(person, robot="basic") for person in PEOPLE))
-    players = making.branch(play(session, steps=20), 5, 1).data["classical"]["players"]
+    players = write.branch(play(session, steps=20), 5, 1).data["classical"]["players"]
     assert [player.get("robot") for player in players] == ["basic", None, "basic", "basic"]
 
 
 def test_a_game_with_nobody_seated_is_shared_with_four_players():
-    alone = making.position(play(new_game(), steps=5))
-    empty = making.position(evolve(play(new_game(), steps=5), people=()))
+    alone = write.position(play(new_game(), steps=5))
+    empty = write.position(evolve(play(new_game(), steps=5), people=()))
     for document in (alone, empty):
         assert [player["id"] for player in document.data["classical"]["players"]] == [1, 2, 3, 4]
         assert "manager" not in document.data["classical"]
@@ -177,22 +177,22 @@ def test_a_game_with_nobody_seated_is_shared_with_four_players():
 @pytest.mark.parametrize(("played", "matches", "seed"), [(0, 1, 1), (0, 2, None), (1, 2, 1)])
 def test_seeds_are_told_only_after_the_last_match(played, matches, seed):
     tournament = Tournament(5, matches, ((0, 0, 0, 0),) * played)
-    told = making.without_secrets(evolve(finished_game(), tournament=tournament))
+    told = write.without_secrets(evolve(finished_game(), tournament=tournament))
     assert (told.game.schedule.seed, told.game.history[0].wall.seed) == (seed, seed)
 
 
 def test_a_game_is_over_if_its_hands_or_its_flag_say_so():
-    unflagged = edited(making.resume(finished_game()).data, {"classical.over": GONE})
-    assert playing.game_of(mjpf.read(unflagged)).game.over
+    unflagged = edited(write.resume(finished_game()).data, {"classical.over": GONE})
+    assert load.game_of(mjpf.read(unflagged)).game.over
     ended = play(new_game(), hands=1)
     ended.game.play(0, mv.SetOption("NoLimit", 1))
     ended.game.over = True
-    game = playing.game_of(making.resume(ended)).game
+    game = load.game_of(write.resume(ended)).game
     assert game.over and game.options.no_limit
 
 
 def test_a_file_has_names_as_typed_and_a_field_to_a_line():
-    text = making.resume(new_game(people=(Person(1, "東風"), *PEOPLE[1:]))).json()
+    text = write.resume(new_game(people=(Person(1, "東風"), *PEOPLE[1:]))).json()
     assert '\n      {"id": 1, "name": "東風"},\n' in text
     assert '\n    "seed": "1",\n' in text
 
@@ -209,7 +209,7 @@ def test_only_a_record_of_play_must_announce_a_seat_taken_over():
     assert mjpf.read(edited(FOREIGN, foreign | taken)).kind == "result"
     assert mjpf.read(edited(mjpf.deal(1).data, taken)).kind == "deal"
     with pytest.raises(RecordError, match="taken over"):
-        mjpf.read(edited(making.result(finished_game(), 1).data, taken))
+        mjpf.read(edited(write.result(finished_game(), 1).data, taken))
 
 
 def test_show_has_a_deals_wind_and_invents_no_matches(command):
@@ -240,7 +240,7 @@ def test_a_hand_won_on_the_deal_names_easts_last_tile():
     session.game.play(0, mv.MahJong())
     # The second red dragon: copies take their ids in the wall's order.
     won = {"mahJong": {"seat": 0, "tile": {"id": 31 * 4 + 1, "kind": "RD"}}}
-    assert making.resume(session).data["events"][-1] == won
+    assert write.resume(session).data["events"][-1] == won
 
 
 def test_a_swapped_tile_keeps_its_id_in_the_wall():
@@ -250,7 +250,7 @@ def test_a_swapped_tile_keeps_its_id_in_the_wall():
     session.game.play(0, mv.SwapTile(white, red))  # the three other reds lie before that one
     for _ in range(3):
         session.game.play(0, mv.SwapTile(session.game.hand.position.holdings[0].tiles[0], red))
-    swaps = [event["swap"] for event in making.resume(session).data["events"][4:]]
+    swaps = [event["swap"] for event in write.resume(session).data["events"][4:]]
     assert [swap["new"]["id"] for swap in swaps[1:]] == [red * 4 + n for n in (1, 2, 3, 0)]
 
 
@@ -260,4 +260,4 @@ def test_going_out_after_a_pung_names_the_tile_that_was_claimed():
     moves = [mv.Discard(red), mv.Pung(), mv.Pass(), mv.Pass()]
     for seat, move in [*enumerate(moves), (1, mv.MahJong())]:
         session.game.play(seat, move)
-    assert making.resume(session).data["events"][-1]["mahJong"]["tile"]["id"] == red * 4
+    assert write.resume(session).data["events"][-1]["mahJong"]["tile"]["id"] == red * 4

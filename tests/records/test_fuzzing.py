@@ -9,7 +9,7 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.documents.summary import summarise
 from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes
@@ -102,7 +102,7 @@ def use(data):
     try:
         again, as_mjs = (
             load_bytes(d, "again")
-            for d in (making.resume(session).json().encode(), write_mjs(session))
+            for d in (write.resume(session).json().encode(), write_mjs(session))
         )
     except RecordError as error:
         pytest.fail(f"a game that was loaded cannot be loaded again: {error}")
@@ -115,12 +115,12 @@ def samples():
     session.tournament = Tournament(1, 2, ((0, 0, 0, 0),))
     later = play(play(new_game(3), hands=1), steps=25)
     documents = {
-        "resume": making.resume(later),
-        "seedless": making.position(making.without_secrets(session)),
-        "match": making.resume(session),
-        "result": making.result(session),
-        "branch": making.branch(later, 12, 1),
-        "challenge": making.challenge(session),
+        "resume": write.resume(later),
+        "seedless": write.position(write.without_secrets(session)),
+        "match": write.resume(session),
+        "result": write.result(session),
+        "branch": write.branch(later, 12, 1),
+        "challenge": write.challenge(session),
         "bundle": mjpf.tournament(1, matches=2),
     }
     for name, document in documents.items():

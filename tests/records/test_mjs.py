@@ -3,7 +3,7 @@
 import pytest
 
 from mjserver import mjpf
-from mjserver.records.documents import playing
+from mjserver.records.documents import load
 from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes
 from mjserver.rules.position import Phase
@@ -39,7 +39,7 @@ def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schem
     document = mjpf.read(sample(name))
     schema.validate(document.data)
     assert document.data["game"]["seed"] == "0"
-    assert state(playing.game_to_play(document)) == state(session)
+    assert state(load.game_to_play(document)) == state(session)
 
 
 def test_the_options_and_totals_of_a_save_are_read():

@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve
 
 from mjserver import mjpf
-from mjserver.records.documents import making, playing
+from mjserver.records.documents import load, write
 from mjserver.records.files import load_file, save_game
 from mjserver.rules.seeds import match_seed
 from protocol import notices as nt
@@ -17,7 +17,7 @@ ROBOTS = ("--robots", "4", "--tier", "basic")
 
 
 def test_a_scanned_challenge_seats_the_person_and_gives_its_verdict(tmp_path):
-    challenge = making.challenge(games.finished_game(), 2, seat=2)
+    challenge = write.challenge(games.finished_game(), 2, seat=2)
     (tmp_path / "c.png").write_bytes(mjpf.qr(challenge))
     with serving(tmp_path, "--load-game", "c.png", "--robots", "3", "--tier", "basic") as server:
         ann = server.join("Ann")
@@ -32,8 +32,8 @@ def test_a_scanned_challenge_seats_the_person_and_gives_its_verdict(tmp_path):
 
 
 def test_a_branch_plays_on_with_the_person_in_the_new_seat(tmp_path):
-    branch = making.branch(games.finished_game(), 60, 3, hand=3)
-    position = playing.game_to_play(branch).game.hand.position
+    branch = write.branch(games.finished_game(), 60, 3, hand=3)
+    position = load.game_to_play(branch).game.hand.position
     with serving(tmp_path, "--load-game", branch.code(), "--robots", "3") as server:
         ann = server.join("Ann")
         ann.expect(nt.StartPlay)

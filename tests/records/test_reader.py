@@ -7,7 +7,7 @@ import re
 import pytest
 
 from mjserver import mjpf
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes, load_game
 from mjserver.rules.options import Options
@@ -62,7 +62,7 @@ def refusal(data):
 
 @pytest.fixture(scope="module")
 def resume():
-    return making.resume(play(play(new_game(), hands=2), steps=60)).data
+    return write.resume(play(play(new_game(), hands=2), steps=60)).data
 
 
 def test_the_checks_come_in_the_specifications_order():
@@ -180,7 +180,7 @@ def test_the_first_bad_event_is_named(resume):
 
 
 def test_a_result_must_be_what_its_events_lead_to():
-    result = making.result(finished_game()).data
+    result = write.result(finished_game()).data
     assert "not what the events lead to" in refusal(edited(result, {"result.gain": 99999}))
     assert "not what the events lead to" in refusal(edited(result, {"result.totals.0": 99999}))
     assert "finished" in refusal(edited(result, {"events": result["events"][:20]}))
@@ -212,7 +212,7 @@ def test_what_is_not_a_document_is_refused(data, reason):
 
 
 def test_a_document_cut_anywhere_is_said_to_be_cut():
-    text = making.result(finished_game(), 1).json().encode()
+    text = write.result(finished_game(), 1).json().encode()
     for length in range(1, 1200):
         assert "cut short" in refusal(text[:length])
 
@@ -251,7 +251,7 @@ def test_a_documents_own_options_override_those_given():
     deal = mjpf.deal(1, options={"ScoreLimit": 500})
     played = load_game(deal.code(), options=base).game.options
     assert played == Options(timeout=3, score_limit=500, seven_pairs=True)
-    challenge = making.challenge(finished_game())
+    challenge = write.challenge(finished_game())
     assert load_game(challenge.code(), options=base).game.options == Options(
         timeout=3, num_rounds=1
     )

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from mjserver import mjpf
 from mjserver.records.disk import write_atomically
-from mjserver.records.documents import making, playing
+from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
 from mjserver.records.files import (
     export_hand,
@@ -41,7 +41,7 @@ FORMATS = ["mjpf", "mjs"]
 
 
 def written(session, form):
-    return write_mjs(session) if form == "mjs" else making.resume(session).json().encode()
+    return write_mjs(session) if form == "mjs" else write.resume(session).json().encode()
 
 
 def reloaded(session, form):
@@ -104,7 +104,7 @@ def test_rulings_are_kept(form, schema):
     reloaded(play(session, steps=80), form)
     game.play(0, mv.Abandon())
     game.play(0, mv.SetOption("ScoreLimit", 300))
-    schema.validate(making.resume(session).data)
+    schema.validate(write.resume(session).data)
     game.over = True
     reloaded(session, form)
 
@@ -123,7 +123,7 @@ def test_the_table_and_the_schedule_are_kept(form, steps, schema):
             session.game.deal(Wall.from_seed(77, options) if schedule.is_secret else None)
         loaded = reloaded(play(session, steps=steps), form)
         assert (loaded.tier, loaded.human, loaded.from_mjs) == ("wizard", 2, form == "mjs")
-        schema.validate(making.resume(session).data)
+        schema.validate(write.resume(session).data)
 
 
 def recorded_games():
@@ -154,8 +154,8 @@ def recorded_games():
 def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
     seen = set()
     for session in recorded_games():
-        document = making.resume(session)
-        assert state(playing.game_to_play(mjpf.read(document.code()))) == state(session)
+        document = write.resume(session)
+        assert state(load.game_to_play(mjpf.read(document.code()))) == state(session)
         shapes = {(name, *e[name]) for e in document.data["events"] for name in e}
         if shapes - seen:
             schema.validate(document.data)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from attrs import evolve
 
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.rules import moves as mv
@@ -44,7 +44,7 @@ def played(game, moves):
 def document(game, human=0, name="", **more):
     """The text of a file in which whoever opens it is player `human`."""
     people = [Person(n + 1, name, None if n == human else "basic") for n in range(4)]
-    return making.resume(GameSession(game, tuple(people), human=human, **more)).json()
+    return write.resume(GameSession(game, tuple(people), human=human, **more)).json()
 
 
 def every_claim(**options):

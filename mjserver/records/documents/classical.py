@@ -7,8 +7,8 @@ from attrs import evolve
 
 from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.log import play_log
-from mjserver.records.documents.shape import Seed
+from mjserver.records.documents.converter import Seed
+from mjserver.records.documents.events import play_log
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME, Person
 from mjserver.records.session import GameSession, Tournament

@@ -10,9 +10,9 @@ from mjserver.records import mjqr
 from mjserver.records.disk import error_context
 from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
+from mjserver.records.documents.converter import structure
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.documents.rulesets import tile_set
-from mjserver.records.documents.shape import structure
 from mjserver.records.errors import RecordError
 from mjserver.records.people import TIERS
 from mjserver.records.session import GameSession
@@ -68,7 +68,7 @@ class Document:
     def recorded(self, events: int | None = None) -> GameSession:
         """The game that it records, replayed to the end of its log or through that many events.
 
-        This is for showing. `playing.game_to_play` says whether the game may be continued.
+        This is for showing. `load.game_to_play` says whether the game may be continued.
         """
         assert self.has_play and self.ours is not None
         fields, log = self.envelope.game, self.envelope.events or []

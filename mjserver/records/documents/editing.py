@@ -2,10 +2,10 @@
 
 from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents import making
+from mjserver.records.documents import write
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.playing import game_of, refuse_view_only
+from mjserver.records.documents.load import game_of, refuse_view_only
 from mjserver.records.errors import RecordError
 
 
@@ -24,7 +24,7 @@ def one_hand(document: Document, hand: int | None = None) -> Document:
         raise RecordError(f"{document.name}: it records no hands to choose from")
     session, old = document.recorded(), document.data
     with error_context(document.name):
-        new = making.position(session, hand).data
+        new = write.position(session, hand).data
     data = _without(old, "result") | new | {"game": old["game"] | new["game"]}
     data["uses"] += [entry for entry in old["uses"] if entry not in fl.CAPABILITIES]
     alone = accept(data, document.name)
@@ -36,7 +36,7 @@ def deal_of(document: Document, hand: int | None = None) -> Document:
     if document.ours or hand or document.kind == fl.BUNDLE:
         session = game_of(document)
         with error_context(document.name):
-            return making.deal_of(session, hand)
+            return write.deal_of(session, hand)
     refuse_view_only(document)
     old, capabilities = document.data, (*document.envelope.requires, *document.envelope.uses)
     uses = [fl.BONUS_TILES] if fl.BONUS_TILES in capabilities else []

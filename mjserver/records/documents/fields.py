@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from attrs import Factory, frozen
 
-from mjserver.records.documents.shape import Seed
+from mjserver.records.documents.converter import Seed
 from mjserver.records.people import MAX_ID, Tier
 from mjserver.records.session import MAX_MATCHES
 

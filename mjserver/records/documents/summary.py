@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.classical import read_options, write_options
+from mjserver.records.documents.converter import unstructure
 from mjserver.records.documents.document import Document
+from mjserver.records.documents.events import logged_events
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.log import logged_events
-from mjserver.records.documents.making import index_of
-from mjserver.records.documents.playing import score_to_beat, tournament_seed, why_not_played
+from mjserver.records.documents.load import score_to_beat, tournament_seed, why_not_played
 from mjserver.records.documents.rulesets import DEAD_WALL, opening, tile_set
-from mjserver.records.documents.shape import unstructure
+from mjserver.records.documents.write import index_of
 from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord

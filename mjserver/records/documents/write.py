@@ -6,11 +6,11 @@ from attrs import evolve
 
 from mjserver.records.documents import classical
 from mjserver.records.documents import fields as fl
+from mjserver.records.documents.converter import Seed, unstructure
 from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.events import logged_events, write_log
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.log import logged_events, write_log
 from mjserver.records.documents.rulesets import ruleset_tiles
-from mjserver.records.documents.shape import Seed, unstructure
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
