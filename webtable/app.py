@@ -1,8 +1,7 @@
 """The web application: the page's files, its requests and its WebSocket."""
 
-from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,11 +30,14 @@ from webtable.guard import Guard
 from webtable.local_tables import LocalTables
 from webtable.messages import Json
 from webtable.page_socket import serve_page
+from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
 from webtable.wording import sentence
-from webtable.worker import Worker
+from webtable.workers import WorkerPool
 
-MAX_BODY_BYTES = MAX_FILE_BYTES * 4 // 3 + ms.MAX_MESSAGE_BYTES  # a file, in base64
+MAX_BODY_BYTES = 32 * 2**10
+"""For a request that carries no file. Only these are parsed on the event loop."""
+MAX_UPLOAD_BYTES = MAX_FILE_BYTES * 4 // 3 + MAX_BODY_BYTES  # a file, in base64
 BODY_SECONDS = 60.0
 MAX_REQUESTS_A_VISITOR = 8
 MAX_SOCKETS_A_VISITOR = 32
@@ -44,16 +46,17 @@ T = TypeVar("T")
 
 
 def application(
-    backend: LocalTables | RemoteTable, worker: Worker, reach: Json, names: Collection[str]
+    backend: LocalTables | RemoteTable, nursery: trio.Nursery, reach: Json, names: Collection[str]
 ) -> ASGIApp:
     """`reach` tells the page how others can get here, and `names` are the hosts to answer to."""
     about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
+    hint_workers = WorkerPool(nursery)  # apart from the documents', so that no upload delays a hint
     sockets = Quota(MAX_SOCKETS_A_VISITOR)
 
     async def seat(socket: WebSocket) -> None:
         try:
-            with sockets.taken_by(socket):
-                await serve_page(socket, backend, worker)
+            with sockets.taken_by(_visitor(socket)):
+                await serve_page(socket, backend, hint_workers)
         except RequestError:
             await socket.close()
 
@@ -63,7 +66,11 @@ def application(
     routes = [
         Route("/api/about", tell_about),
         WebSocketRoute("/seat", seat),
-        *(TableRoutes(backend, worker).routes() if isinstance(backend, LocalTables) else ()),
+        *(
+            TableRoutes(backend, WorkerPool(nursery)).routes()
+            if isinstance(backend, LocalTables)
+            else ()
+        ),
     ]
     files = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(
@@ -97,37 +104,20 @@ def _visitor(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
 
 
-class Quota:
-    """How many of something one address may have at once."""
-
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._held: Counter[str] = Counter()
-
-    @contextmanager
-    def taken_by(self, connection: HTTPConnection) -> Iterator[None]:
-        one = Counter([_visitor(connection)])
-        if self._held[_visitor(connection)] >= self._most:
-            raise RequestError("Too many requests at once")
-        self._held += one
-        try:
-            yield
-        finally:
-            self._held -= one
-
-
 class TableRoutes:
     """The requests that only our own server can grant."""
 
-    def __init__(self, tables: LocalTables, worker: Worker) -> None:
-        self._tables, self._worker = tables, worker
+    def __init__(self, tables: LocalTables, workers: WorkerPool) -> None:
+        self._tables, self._workers = tables, workers
         self._requests = Quota(MAX_REQUESTS_A_VISITOR)
 
     def routes(self) -> list[BaseRoute]:
         return [
             self._route("tables", ms.Setup, self._open_table),
-            self._route("look", ms.Keys, lambda asked, _: self._tables.look(asked.keys)),
-            self._route("end", ms.Key, self._end),
+            self._route(
+                "look", ms.Keys, lambda asked, _: self._tables.look(asked.keys), MAX_BODY_BYTES
+            ),
+            self._route("end", ms.Key, self._end, MAX_BODY_BYTES),
             self._route("open", ms.Source, self._open_document),
             self._route("replay", ms.Source, self._replay),
             self._route("review", ms.Source, self._review),
@@ -135,15 +125,30 @@ class TableRoutes:
         ]
 
     def _route(
-        self, name: str, kind: type[T], handler: Callable[[T, str], Awaitable[Any]]
+        self,
+        name: str,
+        kind: type[T],
+        handler: Callable[[T, str], Awaitable[Any]],
+        limit: int = MAX_UPLOAD_BYTES,
     ) -> Route:
-        async def endpoint(request: Request) -> Response:
+        async def respond(body: bytes, visitor: str) -> Response:
             try:
-                with self._requests.taken_by(request):
-                    asked = ms.read(await _body(request), kind)
-                    return JSONResponse(await handler(asked, _visitor(request)))
+                small = len(body) <= MAX_BODY_BYTES
+                asked = (
+                    ms.read(body, kind) if small else await self._workers.run(ms.read, body, kind)
+                )
+                return JSONResponse(await handler(asked, visitor))
             except (RequestError, Refusal, RecordError, OptionError) as error:
-                return PlainTextResponse(sentence(str(error)).encode(errors="replace"), 400)
+                return _refused(error)
+
+        async def endpoint(request: Request) -> Response:
+            visitor = _visitor(request)
+            try:
+                with self._requests.taken_by(visitor):
+                    body = await _body(request, limit)
+                    return await _unless_disconnected(request, partial(respond, body, visitor))
+            except RequestError as error:
+                return _refused(error)
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
@@ -151,7 +156,7 @@ class TableRoutes:
         session = None
         if setup.source:
             subject = await self._finished_hands(setup.source)
-            session = await self._worker.run(archive.game_to_play, subject, setup)
+            session = await self._workers.run(archive.game_to_play, subject, setup)
         key = self._tables.open(setup, session, visitor)
         return {"game": key.game, "invite": key.invite}
 
@@ -159,22 +164,22 @@ class TableRoutes:
         self._tables.end(key)
 
     async def _open_document(self, source: ms.Source, visitor: str) -> Json:
-        return await self._worker.run(archive.describe, source.document or b"")
+        return await self._workers.run(archive.describe, source.document or b"")
 
     async def _replay(self, source: ms.Source, visitor: str) -> Json:
-        return await self._worker.run(archive.replay, await self._finished_hands(source), source)
+        return await self._workers.run(archive.replay, await self._finished_hands(source), source)
 
     async def _review(self, source: ms.Source, visitor: str) -> list[Json]:
-        return await self._worker.run(archive.review, await self._finished_hands(source), source)
+        return await self._workers.run(archive.review, await self._finished_hands(source), source)
 
     async def _share(self, asked: ms.Share, visitor: str) -> Json:
         source = asked.source
         if source.document is not None:
-            return await self._worker.run(archive.share, source.document, asked)
+            return await self._workers.run(archive.share, source.document, asked)
         session, whole = await self._tables.visible_game(source.key)
         if not whole and not session.game.history:
             raise RequestError("While other people are playing, only a finished hand can be shared")
-        return {**await self._worker.run(archive.share, session, asked), "partial": not whole}
+        return {**await self._workers.run(archive.share, session, asked), "partial": not whole}
 
     async def _finished_hands(self, source: ms.Source) -> archive.Subject:
         if source.document is not None:
@@ -183,18 +188,43 @@ class TableRoutes:
         return archive.finished_hands(session)
 
 
-async def _body(request: Request) -> bytes:
-    too_large = RequestError(f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB")
+async def _body(request: Request, limit: int) -> bytes:
+    too_large = RequestError(
+        f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB"
+        if limit == MAX_UPLOAD_BYTES
+        else f"That request can have up to {limit // 2**10} KiB"
+    )
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MAX_BODY_BYTES:
+    if declared.isdecimal() and int(declared) > limit:
         raise too_large
     body = bytearray()
     try:
         with trio.fail_after(BODY_SECONDS):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > MAX_BODY_BYTES:
+                if len(body) > limit:
                     raise too_large
     except (ClientDisconnect, trio.TooSlowError):
         raise RequestError("The request did not arrive whole") from None
     return bytes(body)
+
+
+async def _unless_disconnected(
+    request: Request, respond: Callable[[], Awaitable[Response]]
+) -> Response:
+    """The work stops when its sender goes. Call it once the body has been read."""
+
+    async def watch() -> None:
+        await request.receive()
+        nursery.cancel_scope.cancel()
+
+    response = Response(status_code=400)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(watch)
+        response = await respond()
+        nursery.cancel_scope.cancel()
+    return response
+
+
+def _refused(error: Exception) -> Response:
+    return PlainTextResponse(sentence(str(error)).encode(errors="replace"), 400)

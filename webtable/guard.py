@@ -2,10 +2,8 @@
 
 import ipaddress
 from collections.abc import Collection
-from contextlib import suppress
 from urllib.parse import urlsplit
 
-import trio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -33,9 +31,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
-            # Hypercorn raises this if it is closing a connection whose client has just gone.
-            with suppress(trio.BusyResourceError):
-                await send(message)
+            await send(message)
 
         reason = None if scope["type"] == "lifespan" else self._why_not(scope)
         if reason is None:

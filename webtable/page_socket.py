@@ -19,7 +19,7 @@ from webtable.page_state import barred, is_manager, page_state
 from webtable.remote_table import RemoteTable
 from webtable.seat_session import Page, SeatSession
 from webtable.wording import move_named, sentence
-from webtable.worker import Worker
+from webtable.workers import WorkerPool
 
 HELLO_SECONDS = 10.0
 HEARTBEAT_SECONDS = 10.0
@@ -29,7 +29,9 @@ GATHER_SECONDS = 0.015
 """Notices come in bursts, and the page is drawn once for each burst."""
 
 
-async def serve_page(socket: WebSocket, backend: LocalTables | RemoteTable, worker: Worker) -> None:
+async def serve_page(
+    socket: WebSocket, backend: LocalTables | RemoteTable, workers: WorkerPool
+) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect, trio.TooSlowError):
         try:
@@ -37,7 +39,7 @@ async def serve_page(socket: WebSocket, backend: LocalTables | RemoteTable, work
                 hello = ms.read(await _receive(socket), ms.Hello)
             session = await backend.admit(hello)
             session.prompts.auto_play = hello.auto_play
-            await PageSocket(socket, session, backend, worker).run()
+            await PageSocket(socket, session, backend, workers).run()
         except (RequestError, Refusal, Refused) as error:
             await socket.send_json({"ended": sentence(str(error))})
         except ConnectionLost:
@@ -60,9 +62,14 @@ class PageSocket:
         socket: WebSocket,
         session: SeatSession,
         backend: LocalTables | RemoteTable,
-        worker: Worker,
+        workers: WorkerPool,
     ) -> None:
-        self._socket, self._session, self._backend, self._worker = socket, session, backend, worker
+        self._socket, self._session, self._backend, self._workers = (
+            socket,
+            session,
+            backend,
+            workers,
+        )
         self._page = Page()
         self._sent: Json = {}
         self._advice: Json | None = None
@@ -136,7 +143,7 @@ class PageSocket:
             situation, view = self._situation(), session.client.view
             if situation and view:
                 with suppress(RequestError):
-                    self._advice = await self._worker.run(hints, view, session.prompts.choices())
+                    self._advice = await self._workers.run(hints, view, session.prompts.choices())
                     self._advised_on = situation
                     self._page.changed.set()
             self._wants_advice = trio.Event()

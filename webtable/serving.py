@@ -1,22 +1,15 @@
 """Running the page's server, with a mah-jong server of its own or a seat on another."""
 
 import ipaddress
-import logging
-import os
 import secrets
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing
-from functools import partial
+from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import cast
 
 import trio
 from attrs import frozen
-from hypercorn.config import Config
-from hypercorn.trio import serve as serve_http
-from hypercorn.typing import ASGIFramework
 
 from mjserver.serving.host import Settings, open_host
 from mjserver.serving.listening import listening
@@ -24,11 +17,10 @@ from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application
+from webtable.http_server import serve_http
 from webtable.local_tables import MAX_TABLES, LocalTables
-from webtable.messages import MAX_MESSAGE_BYTES, Json
-from webtable.page_socket import HEARTBEAT_SECONDS
+from webtable.messages import Json
 from webtable.remote_table import RemoteTable
-from webtable.worker import Worker
 
 
 @frozen(kw_only=True)
@@ -48,7 +40,6 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
         signals = opened.enter_context(trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM))
         address, listeners = opened.enter_context(listening(settings.listen))
         assert isinstance(address, TcpAddress)
-        worker = opened.enter_context(closing(Worker()))
         bound = ipaddress.ip_address(listeners[0].getsockname()[0])
         machine = socket.gethostname()
         reach: Json = {"local": bound.is_loopback and not settings.allowed_hosts}
@@ -72,8 +63,7 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
         names = [settings.listen.host, *settings.allowed_hosts]
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
-        app = cast(ASGIFramework, application(backend, worker, reach, names))
-        await nursery.start(partial(serve_http, app, _config(listeners), mode="asgi"))
+        nursery.start_soon(serve_http, application(backend, nursery, reach, names), listeners)
         announce(url)
         await anext(signals)
         nursery.cancel_scope.cancel()
@@ -86,17 +76,6 @@ def _server_settings(settings: WebSettings) -> Settings:
         store=settings.data_dir / "games.sqlite",
         save_dir=settings.data_dir / "saves",
     )
-
-
-def _config(listeners: list[socket.socket]) -> Config:
-    config = Config()
-    config.bind = [f"fd://{os.dup(listener.fileno())}" for listener in listeners]
-    config.errorlog = logging.getLogger("webtable")  # warnings and worse, on stderr
-    config.include_server_header = False
-    config.graceful_timeout = 0
-    config.websocket_max_message_size = MAX_MESSAGE_BYTES
-    config.websocket_ping_interval = HEARTBEAT_SECONDS
-    return config
 
 
 def _secret(path: Path) -> str:

@@ -1,14 +1,20 @@
-"""QR codes, drawn and read. The libraries are imported late, for a quick start."""
+"""QR codes, drawn and read. The library is imported late, for a quick start."""
 
 import io
-import warnings
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Literal
 
 from mjserver.records.errors import RecordError
 
 MAX_QR_BYTES = 2200
-MAX_PIXELS = 64_000_000
+MAX_SECONDS = 20
 
+_READER = Path(__file__).with_name("qr_reader.py")
+_REFUSED = 3
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 
@@ -33,28 +39,24 @@ def draw(code: str, kind: Literal["png", "svg", "text"]) -> bytes:
 
 
 def scan(picture: bytes) -> bytes:
-    """What the QR code in a PNG or JPEG says."""
-    import zxingcpp
-    from PIL import Image
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(picture), formats=["PNG", "JPEG"])
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            grey = image.convert("LA" if image.has_transparency_data else "L")
-    except Image.DecompressionBombError:
-        raise RecordError(f"the picture is over the limit of {MAX_PIXELS:,} pixels") from None
-    except (OSError, ValueError, SyntaxError):
-        raise RecordError("the picture is damaged or cut short") from None
-    if grey.mode == "LA":
-        paper = Image.new("L", grey.size, "white")
-        paper.paste(grey, mask=grey)
-        grey = paper
-    only_qr = zxingcpp.barcode_formats_from_str("QRCode")
-    found = {code.bytes for code in zxingcpp.read_barcodes(grey, only_qr)}
-    if not found:
-        raise RecordError("the picture has no QR code that can be read")
-    if len(found) > 1:
-        raise RecordError(f"the picture has {len(found)} QR codes: crop it to one")
-    return found.pop()
+    """What the QR code in a PNG or JPEG says. Another process reads it, within `MAX_SECONDS`."""
+    argv = [sys.executable, "-P", str(_READER), str(len(picture)), str(MAX_SECONDS)]
+    began = time.monotonic()
+    with Popen(argv, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as reader:
+        assert reader.stdin and reader.stdout
+        try:
+            with suppress(OSError):  # it has ended already, and its status says why
+                unsent = memoryview(picture)
+                while unsent:
+                    unsent = unsent[reader.stdin.write(unsent) :]
+            answer: bytes = reader.stdout.read()
+            reader.wait()
+        finally:
+            reader.kill()
+    if reader.returncode == _REFUSED:
+        raise RecordError(answer.decode())
+    if reader.returncode and time.monotonic() - began >= MAX_SECONDS:
+        raise RecordError(f"no QR code was found within {MAX_SECONDS} seconds: crop the picture")
+    if reader.returncode:
+        raise RecordError("the picture cannot be read")
+    return answer

@@ -3,12 +3,10 @@
 import json
 
 import pytest
-import trio
-from starlette.responses import PlainTextResponse
 
+from mjserver import mjpf
 from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
-from webtable.app import MAX_BODY_BYTES
-from webtable.guard import Guard
+from webtable.app import MAX_UPLOAD_BYTES
 from webtable.local_tables import MAX_TABLES_A_VISITOR
 from webtable.messages import MAX_MESSAGE_BYTES
 
@@ -57,6 +55,13 @@ def test_no_file_outside_the_page_is_served(site):
         '{"options": {"Timeout": -1}}',
         '{"options": {"Nonsense": 1}}',
         '{"options": []}',
+        '{"opponents": [1, 2, 3]}',
+        '{"opponents": "abc"}',
+        '{"opponents": [{}, {}, {"tier": []}]}',
+        '{"held": [[]]}',
+        '{"source": {"key": 7}}',
+        '{"source": {"document": 7}}',
+        "[" * 4000,
         '{"training": "no"}',
         '{"source": {"document": "!"}}',
         '{"source": {"document": ""}}',
@@ -72,19 +77,21 @@ def test_a_bad_request_gets_one_line(site, body):
 
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_read(site):
-    status, _, text = site.fetch("/api/open", "", **{"Content-Length": str(MAX_BODY_BYTES + 1)})
+    status, _, text = site.fetch("/api/open", "", **{"Content-Length": str(MAX_UPLOAD_BYTES + 1)})
     assert (status, text) == (400, "A file can have up to 16 MiB")
 
 
-def test_a_client_that_goes_during_its_answer_is_no_error():
-    async def closing(message):
-        tried.append(message["type"])
-        raise trio.BusyResourceError
+@pytest.mark.parametrize("route", ["look", "end"])
+def test_a_request_that_carries_no_file_has_a_small_limit(site, route):
+    status, _, text = site.fetch(f"/api/{route}", "", **{"Content-Length": "32769"})
+    assert (status, text) == (400, "That request can have up to 32 KiB")
 
-    tried = []
-    scope = {"type": "http", "method": "GET", "headers": [(b"host", b"localhost")]}
-    trio.run(Guard(PlainTextResponse("hello"), []), scope, None, closing)
-    assert tried == ["http.response.start", "http.response.body"]
+
+def test_a_large_request_may_hold_a_file_but_not_many_values(site):
+    padded = mjpf.deal(1).json() + " " * 2**20
+    assert site.ask("open", document=upload(padded))["kind"] == "deal"
+    with pytest.raises(Refused, match="does not understand"):
+        site.ask("open", document=upload(padded), more=[0] * 5000)
 
 
 def test_what_is_no_document_is_named_as_such(site):
