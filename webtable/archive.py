@@ -120,7 +120,7 @@ def share(subject: Subject, asked: Share) -> Json:
     hand = None if source.hand is None else source.hand + 1
     match asked.kind:
         case "save":
-            document = write.resume(session)
+            document = write.resume(evolve(session, owners=()))
         case "deal":
             document = write.deal_of(session, hand)
         case "challenge":

@@ -8,11 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import NameTaken, RecordError
+from mjserver.system import create_private
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_SETTINGS_BYTES = 2**18
 """For option and wall files."""
+
+# The first bytes of an SQLite database, and of its write-ahead log in either byte order.
+_SQLITE_HEADS = (b"SQLite format 3\0", b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
+_BESIDE_A_STORE = re.compile(r"(?i)(-wal|-shm|-journal|\.lock)$")
 
 
 @contextmanager
@@ -21,7 +26,7 @@ def error_context(place: object) -> Iterator[None]:
     try:
         yield
     except RecordError as error:
-        raise RecordError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
     except OSError as error:
         raise RecordError(f"{place}: {error.strerror or error}") from None
 
@@ -52,10 +57,37 @@ def is_read_only(path: Path) -> bool:
     return path.exists() and not path.stat().st_mode & stat.S_IWUSR
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Afterwards the file holds all of `data`, or what it held before."""
+def belongs_to_store(path: Path) -> bool:
+    """Whether this is a store, or the name of a file that one keeps beside it, even by a link.
+
+    It reads the store, which on POSIX drops any locks that this process holds on it.
+    """
+    names = {str(path), os.path.realpath(path)}
+    names |= {_BESIDE_A_STORE.sub("", name) for name in names}
+    return any(_is_store(Path(name)) for name in names)
+
+
+def _is_store(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    if os.path.lexists(f"{path}-wal"):  # which may hold all that is left of a damaged store
+        return True
+    with path.open("rb") as file:
+        return file.read(16).startswith(_SQLITE_HEADS)
+
+
+def write_atomically(path: Path, data: bytes, *, new: bool = False, private: bool = True) -> None:
+    """Afterwards the file holds all of `data`, or what it held before. A store is never replaced.
+
+    With `new`, nothing is replaced: of all who ask for one name, all but the first get `NameTaken`.
+    A `private` file is its owner's alone from its first byte, whatever it replaces.
+    """
     with error_context(f"cannot write {path}"):
-        if exists := path.exists():
+        if new and os.path.lexists(path):
+            raise NameTaken("the name is taken")
+        if belongs_to_store(path):
+            raise RecordError("it belongs to a store of games")
+        if replacing := not new and path.exists():
             if not path.is_file():
                 raise RecordError("it is not an ordinary file")
             if is_read_only(path):
@@ -63,13 +95,41 @@ def write_atomically(path: Path, data: bytes) -> None:
             path = path.resolve()  # a link stays a link
         draft = path.parent / f".{secrets.token_hex(8)}.tmp"
         try:
-            with draft.open("xb") as file:
-                if exists:
+            with create_private(draft) if private else draft.open("xb") as file:
+                if replacing and not private:
                     draft.chmod(path.stat().st_mode)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            if new:
+                _claim(path, draft)
+            else:
+                draft.replace(path)
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _claim(path: Path, draft: Path) -> None:
+    """Give the finished draft a name that nothing has. A rename would replace what has it."""
+    try:
+        os.link(draft, path)
+    except FileExistsError:
+        raise NameTaken("the name is taken") from None
+    except OSError:
+        _claim_without_links(path, draft)
+
+
+def _claim_without_links(path: Path, draft: Path) -> None:
+    """For FAT and some network drives: only whoever makes the marker may look and rename."""
+    marker = path.with_name(f".{path.name}.claim")
+    try:
+        marker.touch(exist_ok=False)
+    except FileExistsError:
+        raise NameTaken(f"the name is claimed by {marker.name}") from None
+    try:
+        if os.path.lexists(path):
+            raise NameTaken("the name is taken")
+        draft.rename(path)
+    finally:
+        marker.unlink()

@@ -41,25 +41,33 @@ def name_to_save_over(session: GameSession, source: Path) -> str:
     return source.name if session.people and source.suffix.lower() in SAVE_SUFFIXES else ""
 
 
-def save_game(session: GameSession, path: Path) -> None:
-    """As an .mjs file if the name ends so, or else as an MJPF resume."""
+def save_game(session: GameSession, path: Path, *, new: bool = False) -> None:
+    """As an .mjs file if the name ends so, or else as an MJPF resume.
+
+    Here and below, `new` raises `NameTaken` in place of replacing a file.
+    """
     from mjserver.records.documents.write import resume
     from mjserver.records.mjs import write_mjs
 
     as_mjs = path.suffix.lower() == ".mjs"
-    write_atomically(path, write_mjs(session) if as_mjs else resume(session).json().encode())
+    data = write_mjs(session) if as_mjs else resume(session).json().encode()
+    write_atomically(path, data, new=new)
 
 
-def save_hand_history(session: GameSession, path: Path) -> None:
+def save_hand_history(session: GameSession, path: Path, *, new: bool = False) -> None:
     """The last finished hand, as the reference's --hand-history writes it."""
     from mjserver.records.mjs import write_hand_history
 
-    write_atomically(path, write_hand_history(session))
+    write_atomically(path, write_hand_history(session), new=new)
 
 
-def export_hand(session: GameSession, path: Path) -> None:
-    """The last finished hand, with no names and no seed that reveals a hand still to be played."""
+def export_hand(session: GameSession, path: Path, *, new: bool = False) -> None:
+    """The last finished hand, with no names and no seed that reveals a hand still to be played.
+
+    A wall that was chosen may be dealt again, here or at another table, so its file is private.
+    """
     from mjserver.records.documents.write import position, without_secrets
 
     last = evolve(session, game=evolve(session.game, history=session.game.history[-1:]))
-    write_atomically(path, position(without_secrets(last)).json().encode())
+    data = position(without_secrets(last)).json().encode()
+    write_atomically(path, data, new=new, private=not session.game.schedule.is_secret)

@@ -8,6 +8,8 @@ from mjserver.records.people import Person, Tier
 from mjserver.rules.game import Game
 
 MAX_MATCHES = 1000
+MAX_OWNERS = 64
+MAX_OWNER_LENGTH = 128
 
 
 @frozen
@@ -34,6 +36,10 @@ class GameSession:
     to_beat: int | None = None
     """What that player must gain in the first hand to beat the sender."""
     tournament: Tournament | None = None
+    mjpf_ruleset: str | None = None
+    """The `ruleset` of the deal that it began from, which documents made from it keep."""
+    owners: tuple[str, ...] = ()
+    """Digests by which a server knows who may load its save. A save keeps the last `MAX_OWNERS`."""
     from_mjs: bool = False
     file: str = ""
     """The file in its table's folder that it was resumed from, and may be saved over."""

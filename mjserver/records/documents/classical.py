@@ -11,7 +11,7 @@ from mjserver.records.documents.converter import Seed
 from mjserver.records.documents.events import play_log
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME, Person
-from mjserver.records.session import GameSession, Tournament
+from mjserver.records.session import MAX_OWNER_LENGTH, MAX_OWNERS, GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
@@ -57,6 +57,7 @@ def write_setup(session: GameSession) -> fl.Classical:
         write_options(game.options),
         players=[fl.PlayerFields(p.id, p.name, p.robot) for p in session.people],
         manager=session.manager,
+        owners=[*session.owners[-MAX_OWNERS:]],
         schedule=fl.ScheduleFields(_seed(schedule.seed), schedule.is_match, wall),
         tournament=_write_tournament(tournament) if tournament else None,
         to_beat=session.to_beat,
@@ -73,6 +74,10 @@ def read_setup(ours: fl.Classical) -> GameSession:
         raise RecordError("classical.players must be four players with different ids")
     if any(len(player.name) > MAX_NAME for player in ours.players):
         raise RecordError(f"classical.players: a name has up to {MAX_NAME} characters")
+    if len(ours.owners) > MAX_OWNERS or any(len(o) > MAX_OWNER_LENGTH for o in ours.owners):
+        raise RecordError(
+            f"classical.owners has up to {MAX_OWNERS} entries of {MAX_OWNER_LENGTH} characters"
+        )
     schedule, tournament = ours.schedule, ours.tournament
     wall = _read_wall(schedule.wall, "classical.schedule.wall") if schedule.wall else None
     game = Game(
@@ -86,6 +91,7 @@ def read_setup(ours: fl.Classical) -> GameSession:
         tuple(Person(p.id, p.name, p.robot) for p in ours.players),
         ours.manager,
         to_beat=ours.to_beat,
+        owners=tuple(ours.owners),
         tournament=_read_tournament(tournament) if tournament else None,
     )
 

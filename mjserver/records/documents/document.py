@@ -63,7 +63,14 @@ class Document:
 
     def code(self) -> str:
         """The MJQR text."""
-        return mjqr.deflate(jsontext.canonical(self.data))
+        return mjqr.deflate(jsontext.canonical(self.without_owners()))
+
+    def without_owners(self) -> Json:
+        """Its JSON for sharing: who may load a save is the business of its server alone."""
+        if not (self.ours and self.ours.owners):
+            return self.data
+        ours = {key: value for key, value in self.data["classical"].items() if key != "owners"}
+        return self.data | {"classical": ours}
 
     def recorded(self, events: int | None = None) -> GameSession:
         """The game that it records, replayed to the end of its log or through that many events.

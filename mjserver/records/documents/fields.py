@@ -124,6 +124,7 @@ class Classical:
     matches: Matches | None = None
     players: list[PlayerFields] = Factory(list)
     manager: Annotated[int, range(-1, MAX_ID + 1)] = 0
+    owners: list[str] = Factory(list)
     schedule: ScheduleFields = ScheduleFields()
     tournament: TournamentFields | None = None
     to_beat: Points | None = None

@@ -131,6 +131,7 @@ def without_secrets(session: GameSession) -> GameSession:
     One hand's seed gives away the rest of a seeded game or tournament, so until that is over its
     hands carry their walls.
     """
+    session = evolve(session, owners=())
     game, matches = session.game, session.tournament
     more_matches = matches is not None and len(matches.results) + 1 < matches.matches
     if game.over and not more_matches:
@@ -203,7 +204,7 @@ def _start_of(game: Game, hand: int | None) -> tuple[int | None, Options, Standi
 def _nameless(session: GameSession) -> GameSession:
     people = [Person(n + 1, "", person.robot) for n, person in enumerate(session.people)]
     people = people or [Person(n + 1, "") for n in range(4)]
-    return evolve(session, people=tuple(people), manager=0)
+    return evolve(session, people=tuple(people), manager=0, owners=())
 
 
 def _one_hand(session: GameSession, index: int) -> GameSession:
