@@ -189,23 +189,24 @@ class TableRoutes:
 
 
 async def _body(request: Request, limit: int) -> bytes:
-    too_large = RequestError(
-        f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB"
-        if limit == MAX_UPLOAD_BYTES
-        else f"That request can have up to {limit // 2**10} KiB"
-    )
+    """A body past `limit` is read and thrown away, so that its sender sees the refusal."""
+    too_large = RequestError(f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB")
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > limit:
+    if declared.isdecimal() and int(declared) > MAX_UPLOAD_BYTES:
         raise too_large
-    body = bytearray()
+    body, length = bytearray(), 0
     try:
         with trio.fail_after(BODY_SECONDS):
             async for chunk in request.stream():
-                body += chunk
-                if len(body) > limit:
+                length += len(chunk)
+                if length > MAX_UPLOAD_BYTES:
                     raise too_large
+                if length <= limit:
+                    body += chunk
     except (ClientDisconnect, trio.TooSlowError):
         raise RequestError("The request did not arrive whole") from None
+    if length > limit:
+        raise RequestError(f"That request can have up to {limit // 2**10} KiB")
     return bytes(body)
 
 

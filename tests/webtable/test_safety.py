@@ -83,7 +83,7 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_read(site):
 
 @pytest.mark.parametrize("route", ["look", "end"])
 def test_a_request_that_carries_no_file_has_a_small_limit(site, route):
-    status, _, text = site.fetch(f"/api/{route}", "", **{"Content-Length": "32769"})
+    status, _, text = site.fetch(f"/api/{route}", "{}" + " " * 6_000_000)
     assert (status, text) == (400, "That request can have up to 32 KiB")
 
 
