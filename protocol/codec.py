@@ -25,6 +25,10 @@ class ProtocolError(Exception):
     """The peer sent something that is not a message."""
 
 
+class UnknownMessage(ProtocolError):
+    """A line has a name that we do not know, which a later release may have added."""
+
+
 class Message:
     """A message is named after its class, unless `NAME` says otherwise."""
 
@@ -148,7 +152,7 @@ class Decoder(Generic[M]):
             if EXTENSION + word in self.kinds:
                 name, rest = EXTENSION + word, after
         if name not in self.kinds:
-            raise ProtocolError(f"unknown message {name[:40]!r}")
+            raise UnknownMessage(f"unknown message {name[:40]!r}")
         kind = self.kinds[name]
         values = []
         for field, field_type in _LAYOUTS[kind][1]:

@@ -7,7 +7,7 @@ import trio
 
 from protocol import notices
 from protocol.address import Address, TcpAddress
-from protocol.codec import ProtocolError, encode
+from protocol.codec import ProtocolError, UnknownMessage, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.requests import Request
 
@@ -24,7 +24,7 @@ class Connection(trio.abc.AsyncResource):
     def __init__(self, stream: trio.abc.Stream) -> None:
         self._stream = stream
         self._framer = Framer(MAX_NOTICE_BYTES)
-        self._arrived: deque[notices.Notice] = deque()
+        self._arrived: deque[notices.Notice | ProtocolError] = deque()
         self._sending = trio.StrictFIFOLock()
 
     @property
@@ -40,10 +40,15 @@ class Connection(trio.abc.AsyncResource):
             raise _lost(error) from error
 
     async def receive(self) -> notices.Notice:
-        """The next notice. Messages that we do not know are passed over, as a later server's."""
+        """The next notice. Messages that we do not know are passed over, as a later server's.
+
+        Raises `ProtocolError` for one that we know and cannot read.
+        """
         while not self._arrived:
             await self._read()
-        return self._arrived.popleft()
+        if isinstance(notice := self._arrived.popleft(), ProtocolError):
+            raise notice
+        return notice
 
     async def greeted(self, within: float) -> bool:
         """Whether the server opens with our Hello. The reference sends none, so wait briefly."""
@@ -66,8 +71,10 @@ class Connection(trio.abc.AsyncResource):
         for frame in frames:
             try:
                 self._arrived.append(notices.decode(frame))
-            except ProtocolError:
+            except UnknownMessage:
                 continue
+            except ProtocolError as error:
+                self._arrived.append(error)  # raised in its turn, after the notices before it
 
 
 def _lost(error: Exception) -> ConnectionLost:

@@ -57,7 +57,10 @@ async def _require_extensions(connection: Connection, wish: str) -> None:
 
 
 async def join(options: JoinOptions) -> tuple[Connection, nt.ConnectReply]:
-    """Take a seat. Raises `Refused` or `ConnectionLost`; the caller closes the connection."""
+    """Take a seat; the caller closes the connection.
+
+    Raises `Refused`, `ConnectionLost` or `ProtocolError`.
+    """
     async with _opening(options) as connection:
         opening: list[rq.Request] = []
         if options.table is not None:

@@ -12,6 +12,7 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import SINGLY, Wall
+from mjserver.wire.versions import at_protocol
 from protocol.tiles import MAJORS
 from robots.arena.table import play_out
 from robots.style import PLAIN, Personality, Style
@@ -53,7 +54,7 @@ def soak(hands, seed):
     for number in range(hands):
         rng = random.Random(f"{seed} {number}")
         options = Options().changed(random_options(rng))
-        options = options.at_protocol(rng.choice([1111] * 8 + [1034, 1000]))
+        options = at_protocol(options, rng.choice([1111] * 8 + [1034, 1000]))
         hand = Hand(options, Standing(wind=rng.randrange(4)), random_wall(rng, options))
         tiers = rng.choices(list(TIER_SHARES), TIER_SHARES.values(), k=4)
         try:

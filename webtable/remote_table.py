@@ -6,6 +6,7 @@ import hmac
 import trio
 from attrs import evolve
 
+from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
 from protocol.joining import JoinOptions, join
 from webtable.errors import RequestError
@@ -39,7 +40,7 @@ class RemoteTable:
         token = (earlier and earlier.token) or token
         try:
             connection, reply = await join(evolve(self._join_options, token=token))
-        except ConnectionLost as error:
+        except (ConnectionLost, ProtocolError) as error:
             if earlier is None:  # perhaps a wrong address
                 raise RequestError(str(error)) from None
             if earlier.client.over:

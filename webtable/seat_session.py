@@ -165,10 +165,10 @@ class SeatSession:
 
     async def _listen(self) -> None:
         while True:
-            notice = await self._connection.receive()
-            if isinstance(notice, nt.Player) and self._must_be_told_of_training(notice.id):
-                await self.send(rq.SendMessage(notice.id, TRAINING))
             try:
+                notice = await self._connection.receive()
+                if isinstance(notice, nt.Player) and self._must_be_told_of_training(notice.id):
+                    await self.send(rq.SendMessage(notice.id, TRAINING))
                 self._hear(notice)
             except ProtocolError as error:
                 self.end(f"Play cannot go on: {error}")

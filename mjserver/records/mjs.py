@@ -18,11 +18,13 @@ from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options, find_option
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.replay import BadEvent, replay
+from mjserver.rules.result import Figures
 from mjserver.rules.standing import LONGEST_RUN, Standing
 from mjserver.rules.wall import BY_FOURS, DEALT, FULL_SIZE, SINGLY, Wall, WallError
 from mjserver.rules.words import describe
 from mjserver.wire.events import event_for, notice_for
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
+from mjserver.wire.versions import at_protocol, protocol_of
 from protocol import notices as nt
 from protocol.codec import VERSION, ProtocolError, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
@@ -53,6 +55,8 @@ class _Extras:
     tier: Tier | None = None
     training: bool = False
     human: fl.OneOfFour | None = None
+    revision: fl.Count = 1
+    """Of the rules by which the file's hand was scored."""
 
 
 def looks_like_mjs(data: bytes) -> bool:
@@ -87,10 +91,11 @@ def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> 
         classical.write_setup(evolve(session, people=people)),
         None if seed is None else Seed(seed),
         *(session.tier, session.training, session.human),
+        record.revision if record else 1,
     )
     notices: list[nt.Notice] = [
         *(nt.Player(p.id, _label(p)) for p in standing.by_seat(people)),
-        game_notice(seats, ids, options.protocol, session.manager),
+        game_notice(seats, ids, protocol_of(options), session.manager),
         nt.Comment(f"CompletedRounds {standing.rounds:6d}"),
         nt.Comment(_OURS + jsontext.canonical(unstructure(extras)).decode()),
         *option_list(options, include_disabled=True),
@@ -207,7 +212,7 @@ class _Head:
         standing, ids = read_game_notice(self.game)
         rounds = standing.rounds if self.rounds is None else self.rounds
         session.game.standing = evolve(standing, rounds=rounds, hands=session.game.standing.hands)
-        session.game.options = self.options.at_protocol(min(self.game.version, VERSION))
+        session.game.options = at_protocol(self.options, min(self.game.version, VERSION))
         known = {(person.id, _label(person)): person for person in session.people}
         listed = [(who, self.names[who]) for who in ids]
         session.people = tuple(known.get(player, Person(*player)) for player in listed)
@@ -250,8 +255,11 @@ def _read_hand(session: GameSession, head: _Head, lines: _Lines) -> None:
             if position and (ours := _by_our_rules(event, position, session)):
                 yield ours
 
+    events = [event for _, event in log]
+    # Our own figures stand. The reference's are corrected, with a remark.
+    figures = Figures.of_events(head.extras.revision, events) if head.extras else None
     try:
-        replay(game, _wall(head, game.options, [event for _, event in log[:DEALT]]), followed())
+        replay(game, _wall(head, game.options, events[:DEALT]), followed(), figures)
     except (BadEvent, WallError) as error:
         raise RecordError(f"line {number}: {error}") from None
 

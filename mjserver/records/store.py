@@ -14,6 +14,7 @@ from pathlib import Path
 
 from attrs import define, evolve, frozen
 from cattrs import BaseValidationError
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 from cattrs.preconf.json import make_converter
 
 from mjserver.records.errors import RecordError
@@ -25,6 +26,8 @@ from mjserver.rules.moves import IllegalMove
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule
+from mjserver.wire.versions import at_protocol, protocol_of
+from protocol.codec import VERSION
 
 FORMAT = 1
 _APPLICATION = 0x4D4A5356  # "MJSV"
@@ -43,6 +46,13 @@ _TRIM_EVERY = 256
 _LONGEST_JOURNAL = 1_000_000
 
 _json = make_converter(omit_if_default=True)
+_write_options = make_dict_unstructure_fn(Options, _json, True)
+_read_options = make_dict_structure_fn(Options, _json)
+_json.register_unstructure_hook(Options, lambda o: _write_options(o) | {"protocol": protocol_of(o)})
+_json.register_structure_hook(
+    Options,
+    lambda data, _: at_protocol(_read_options(data, Options), data.get("protocol", VERSION)),
+)
 
 
 @frozen

@@ -9,6 +9,10 @@ from mjserver.rules.moves import Claim, Seat
 from protocol.tiles import HIDDEN, Place, Tile
 
 
+class ImpossibleEvent(Exception):
+    """An event cannot be applied to the position, so the referee cannot have produced it."""
+
+
 def _in_order(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
     return tuple(sorted(tiles))
 

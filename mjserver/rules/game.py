@@ -7,7 +7,8 @@ from mjserver.rules.events import Event, OptionSet
 from mjserver.rules.hand import Hand, HandRecord
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import OVER
+from mjserver.rules.position import Phase
+from mjserver.rules.result import Figures
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall, WallError
 
@@ -28,9 +29,10 @@ class Game:
     _nothing_to_show: frozenset[Seat] = field(default=frozenset(), init=False)
     """Who declared every tile in the last hand, by the seats of the next."""
 
-    def deal(self, wall: Wall | None = None) -> list[Event]:
+    def deal(self, wall: Wall | None = None, figures: Figures | None = None) -> list[Event]:
         """Start the next hand, from the schedule's wall unless one is given.
 
+        To replay a record, give its `figures`, and call `go_live` after its last move.
         Raises `WallError` if the wall does not suit the options, or a secret one is not given.
         """
         if self.hand or self.over:
@@ -38,7 +40,7 @@ class Game:
         wall = wall or self.schedule.wall_for(self.standing.hands, self.options)
         if wall is None:
             raise WallError("a game with no seed must be given each wall")
-        self.hand = Hand(self.options, self.standing, wall)
+        self.hand = Hand(self.options, self.standing, wall, figures)
         return self.hand.deal()
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[Event]:
@@ -49,7 +51,7 @@ class Game:
         events = hand.play(seat, move)
         position = hand.position
         self.options = position.options
-        if position.phase is OVER:
+        if position.phase is Phase.OVER:
             before = self.standing
             self.history.append(hand.record())
             self.hand = None
@@ -66,9 +68,17 @@ class Game:
     def resume(self, record: HandRecord) -> None:
         """Play a recorded hand, finished or not, from where the record starts."""
         self.options, self.standing = record.options, record.standing
-        self.deal(record.wall)
+        self.deal(record.wall, record.figures)
         for seat, move in record.steps():
             self.play(seat, move)
+        self.go_live()
+        if self.hand is None and record.result not in (None, self.history[-1].result):
+            raise IllegalMove("The recorded result does not follow from the moves")
+
+    def go_live(self) -> None:
+        """End a replay: whatever follows is scored by today's rules."""
+        if self.hand:
+            self.hand.figures = None
 
     def records(self) -> list[HandRecord]:
         """Every known hand, with the one in play last."""

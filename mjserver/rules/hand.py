@@ -1,10 +1,10 @@
 """The referee of one hand: takes a move, and answers with everything that follows from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat
 
-from attrs import frozen
+from attrs import field, frozen
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
@@ -13,7 +13,8 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.options import OptionError, Options, find_option
-from mjserver.rules.position import CLAIMS, OPENING, TURN, Phase, Position
+from mjserver.rules.position import Phase, Position
+from mjserver.rules.result import NO_SCORES, UNKNOWN_REVISION, Figures, Result
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
 from mjserver.rules.standing import Standing
@@ -24,6 +25,8 @@ from protocol.tiles import CODES, HIDDEN, Place
 MAX_MOVES = 1000
 """Play alone never reaches this. It keeps rulings from making a record grow without end."""
 
+REVISION = 1
+_AS_RECORDED = "As recorded when the hand was played"
 _RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
 _RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
 # Four events in five are one of a few hundred, which are quicker found than made.
@@ -33,9 +36,20 @@ _passed, _drew = cache(ev.Passed), cache(ev.Drew)
 class Hand:
     """One hand from its deal to its end. `position` is the truth, with nothing hidden."""
 
-    __slots__ = ("_events", "_options", "_tiles", "moves", "position", "wall")
+    __slots__ = (
+        "_events",
+        "_options",
+        "_revision",
+        "_tiles",
+        "figures",
+        "moves",
+        "position",
+        "wall",
+    )
 
-    def __init__(self, options: Options, standing: Standing, wall: Wall) -> None:
+    def __init__(
+        self, options: Options, standing: Standing, wall: Wall, figures: Figures | None = None
+    ) -> None:
         if len(wall.ids) != wall_size(options):
             raise WallError(
                 f"the wall has {len(wall.ids)} tiles, and with Flowers "
@@ -44,13 +58,26 @@ class Hand:
         self.position = Position(options, standing)
         self.wall = wall
         self.moves: list[str] = []
+        self.figures = figures
+        """Those of the record, for as long as one is being replayed."""
+        self._revision = REVISION
         self._options = options
         self._tiles = bytearray(wall.tiles)
         self._events: list[ev.Event] = []
 
     def record(self) -> "HandRecord":
         """The hand so far."""
-        return HandRecord(self._options, self.position.standing, self.wall, " ".join(self.moves))
+        position, win, result = self.position, self.position.win, None
+        scores = tuple(holding.score for holding in position.holdings)
+        if position.phase is Phase.OVER:
+            result = Result(
+                win.seat if win else None,
+                win.supplier if win else None,
+                tuple((score or 0) if win else 0 for score in scores),
+                position.changes,
+            )
+        start = self._options, position.standing, self.wall
+        return HandRecord(*start, " ".join(self.moves), self._revision, result, scores)
 
     def deal(self) -> list[ev.Event]:
         self._events = list(map(_drew, self.wall.deal, self._tiles, repeat(False)))
@@ -92,18 +119,20 @@ class Hand:
             return False
         elif reason := why_not(position, seat, move):
             raise IllegalMove(reason)
-        elif phase is CLAIMS:
+        elif phase is Phase.CLAIMS:
             assert isinstance(move, mv.Claim)
             self._emit(ev.Claimed(seat, position.serial, move))
             self._settle_claims()
-        elif phase is TURN or phase is OPENING:
+        elif phase is Phase.TURN or phase is Phase.OPENING:
             self._move_in_turn(seat, move)
         elif phase is Phase.PLACING:
             self._take(seat, move)
         else:
             self._declare(seat, move)
         # Asking again where a chow goes changes nothing, and could lengthen the record for ever.
-        return not (isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not CLAIMS)
+        return not (
+            isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
+        )
 
     def _emit(self, event: ev.Event) -> None:
         self.position.apply(event)
@@ -205,11 +234,29 @@ class Hand:
             case _:
                 self._take(seat, move)
         if holding.shown or not any(holding.counts):
-            score = score_hand(declared_hand(position, seat))
-            self._emit(ev.Scored(seat, score.total, score.explain()))
+            self._score(seat)
             if not position.awaited():
-                settlement = settlement_of(position)
-                self._emit(ev.Settled(settlement.changes, settlement.explain()))
+                self._settle()
+
+    def _score(self, seat: Seat) -> None:
+        score = score_hand(declared_hand(self.position, seat))
+        recorded = self.figures.scores[seat] if self.figures else None
+        if recorded is None or recorded == score.total:
+            self._emit(ev.Scored(seat, score.total, score.explain()))
+        else:
+            self._emit(ev.Scored(seat, recorded, f"{_AS_RECORDED}: score {recorded}"))
+
+    def _settle(self) -> None:
+        settlement, figures = settlement_of(self.position), self.figures
+        settled = ev.Settled(settlement.changes, settlement.explain())
+        if figures and figures.changes is not None and figures.revision != self._revision:
+            balanced = sum(figures.changes) == sum(settled.changes)
+            if balanced and figures.changes != settled.changes:
+                settled = ev.Settled(figures.changes, _AS_RECORDED)
+                self._revision = figures.revision
+            elif figures.revision != UNKNOWN_REVISION:
+                self._revision = figures.revision
+        self._emit(settled)
 
     def _rule(self, seat: Seat, ruling: Ruling) -> None:
         position = self.position
@@ -232,7 +279,7 @@ class Hand:
         except OptionError as error:
             raise IllegalMove(str(error)) from None
         going_out = position.phase is Phase.DECLARING or (
-            position.phase is CLAIMS and mv.MahJong() in position.answers
+            position.phase is Phase.CLAIMS and mv.MahJong() in position.answers
         )
         # Otherwise a winner with seven pairs could be left with nothing to declare.
         if going_out and position.options.seven_pairs and not options.seven_pairs:
@@ -261,13 +308,38 @@ class HandRecord:
     standing: Standing
     wall: Wall
     moves: str = ""
+    revision: int = REVISION
+    """Of the rule set that `options` name, when the hand was played."""
+    result: Result | None = None
+    """None until the hand is over."""
+    scores: tuple[int | None, ...] = field(default=NO_SCORES, eq=False)
+    """By seat, as far as they have been given. They count while there is no `result`."""
+
+    @property
+    def figures(self) -> Figures:
+        if self.result is None or self.result.winner is None:
+            return Figures(self.revision, self.scores)
+        return Figures(self.revision, self.result.scores, self.result.changes)
+
+    def with_changes(self, changes: Sequence[int]) -> "HandRecord":
+        """The whole record of a finished hand of which only the moves and payments were kept.
+
+        Its `result` has other changes than these if the hand cannot have led to them.
+        """
+        hand = Hand(
+            self.options, self.standing, self.wall, Figures(UNKNOWN_REVISION, changes=(*changes,))
+        )
+        hand.deal()
+        for seat, move in self.steps():
+            hand.play(seat, move)
+        return hand.record()
 
     def steps(self) -> list[tuple[Seat, Move | Ruling]]:
         return [read_move(word) for word in self.moves.split()]
 
     def replay(self) -> Iterator[tuple[Hand, list[ev.Event]]]:
         """The hand and its latest events: after the deal, then after each move."""
-        hand = Hand(self.options, self.standing, self.wall)
+        hand = Hand(self.options, self.standing, self.wall, self.figures)
         yield hand, hand.deal()
         for seat, move in self.steps():
             yield hand, hand.play(seat, move)

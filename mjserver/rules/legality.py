@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import CLAIMS, OPENING, TURN, Holding, Phase, Position
+from mjserver.rules.position import Holding, Phase, Position
 from mjserver.rules.shapes import Counts, completes, is_complete, is_thirteen_wonders, without
 from mjserver.rules.win import Source
 from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
@@ -23,9 +23,6 @@ TAKEN_SHAPES: dict[type, Shape] = {
     mv.Pair: Shape.PAIR,
 }
 
-_STRICT_AFTER_CLAIM = 1010  # protocol versions at which the rules changed
-_ADD_TO_CLAIMED_PUNG = 1110
-
 _WITH_A_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
 _CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
@@ -36,9 +33,9 @@ _PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
 def why_not(position: Position, seat: Seat, move: Move) -> str | None:
     """Why the rules refuse the move, or None if they allow it."""
     phase = position.phase
-    if phase is CLAIMS:
+    if phase is Phase.CLAIMS:
         return _why_not_answer(position, seat, move)
-    if phase is TURN or phase is OPENING:
+    if phase is Phase.TURN or phase is Phase.OPENING:
         return _why_not_in_turn(position, seat, move)
     if phase is Phase.DECLARING:
         return _why_not_declare(position, seat, move)
@@ -50,7 +47,11 @@ def why_not(position: Position, seat: Seat, move: Move) -> str | None:
 
 
 def may_pass(position: Position, seat: Seat) -> bool:
-    return position.phase is CLAIMS and position.answers[seat] is None and seat != position.supplier
+    return (
+        position.phase is Phase.CLAIMS
+        and position.answers[seat] is None
+        and seat != position.supplier
+    )
 
 
 def legal_moves(position: Position, seat: Seat) -> list[Move]:
@@ -83,7 +84,7 @@ def take_with(counts: Counts, tile: Tile, move: Move) -> tuple[Meld, Counts] | N
 def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
     holding = position.holdings[seat]
     counts = holding.counts
-    if position.phase is CLAIMS:
+    if position.phase is Phase.CLAIMS:
         assert position.offer is not None
         yield _MAH_JONG
         if counts[position.offer] >= 2:
@@ -105,7 +106,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
         yield from (mv.DeclareBonus(tile) for tile in held if tile in BONUS)
         yield from (mv.ConcealedKong(tile) for tile in held if counts[tile] == 4)
         yield from (mv.AddToPung(m.tile) for m in holding.melds if m.shape is Shape.PUNG)
-        if position.phase is OPENING:
+        if position.phase is Phase.OPENING:
             yield mv.FinishOpening()
         else:
             yield from (_DISCARDS[tile] for tile in held)
@@ -116,7 +117,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
 def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
     if seat != position.turn:
         return "It is not your turn"
-    if position.phase is OPENING:
+    if position.phase is Phase.OPENING:
         if isinstance(move, mv.FinishOpening):
             return None
         if not isinstance(move, mv.DeclareBonus | mv.ConcealedKong):
@@ -141,10 +142,10 @@ def _why_not_replace(
     position: Position, holding: Holding, move: mv.DeclareBonus | mv.ConcealedKong | mv.AddToPung
 ) -> str | None:
     """The moves that bring a replacement tile."""
-    protocol = position.options.protocol
-    if position.source is Source.DISCARD and protocol >= _STRICT_AFTER_CLAIM:
+    options = position.options
+    if position.source is Source.DISCARD and not options.declare_after_claim:
         to_claimed_pung = isinstance(move, mv.AddToPung) and move.tile == holding.melds[-1].tile
-        if not (to_claimed_pung and protocol >= _ADD_TO_CLAIMED_PUNG):
+        if not (to_claimed_pung and options.add_to_claimed_pung):
             return "After claiming a tile you must discard before you declare anything else"
     code = CODES[move.tile]
     if isinstance(move, mv.DeclareBonus):

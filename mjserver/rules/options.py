@@ -6,8 +6,6 @@ from typing import Any, Literal, Self
 
 import attrs
 
-from protocol.codec import VERSION
-
 OptionType = Literal["bool", "nat", "score"]
 
 DOUBLE = 10_000
@@ -21,8 +19,8 @@ class OptionError(ValueError):
     """No such option, or not a value that it can take."""
 
 
-def _option(default: int, kind: OptionType, meaning: str, since: int = 0) -> Any:
-    return attrs.field(default=default, metadata={"kind": kind, "meaning": meaning, "since": since})
+def _option(default: int, kind: OptionType, meaning: str) -> Any:
+    return attrs.field(default=default, metadata={"kind": kind, "meaning": meaning})
 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
@@ -34,21 +32,21 @@ class Options:
     score_limit: int = _option(1000, "nat", "the most a hand can score, and a limit hand's worth")
     no_limit: bool = _option(False, "bool", "scores are not capped")
     mah_jong_score: int = _option(20, "score", "what going out is worth")
-    seven_pairs: bool = _option(False, "bool", "any seven pairs make a complete hand", 1020)
-    seven_pairs_val: int = _option(20, "score", "what seven pairs are worth on top", 1020)
-    flowers: bool = _option(True, "bool", "the wall has flowers and seasons", 1020)
+    seven_pairs: bool = _option(False, "bool", "any seven pairs make a complete hand")
+    seven_pairs_val: int = _option(20, "score", "what seven pairs are worth on top")
+    flowers: bool = _option(True, "bool", "the wall has flowers and seasons")
     flowers_loose: bool = _option(False, "bool", "a bonus tile is replaced from the dead wall")
     flowers_own_each: int = _option(0, "score", "worth of one's own flower, and of one's season")
     flowers_own_both: int = _option(DOUBLE, "score", "worth of holding both of them")
     flowers_bouquet: int = _option(DOUBLE, "score", "worth of every flower, or of every season")
-    dead_wall: bool = _option(True, "bool", "the last tiles are kept back as a dead wall", 1020)
-    dead_wall16: bool = _option(False, "bool", "16 tiles are kept back, and never topped up", 1020)
+    dead_wall: bool = _option(True, "bool", "the last tiles are kept back as a dead wall")
+    dead_wall16: bool = _option(False, "bool", "16 tiles are kept back, and never topped up")
     concealed_fully: int = _option(DOUBLE, "score", "worth of a win with nothing claimed")
     concealed_almost: int = _option(0, "score", "worth of a win that claims only its last tile")
     losers_purity: bool = _option(
         False, "bool", "losers too get suit, majors and concealed doubles"
     )
-    kong_has3_types: bool = _option(False, "bool", "for doubles, a claimed kong is concealed", 1034)
+    kong_has3_types: bool = _option(False, "bool", "for doubles, a claimed kong is concealed")
     east_doubles: bool = _option(True, "bool", "payments to and from East are doubled")
     losers_settle: bool = _option(True, "bool", "losers settle the differences in their scores")
     disc_doubles: bool = _option(False, "bool", "whoever discards the winning tile pays twice")
@@ -57,7 +55,12 @@ class Options:
 
     # Fixed by the server, and not among the options that players see.
     bonus_scores: bool = True
-    protocol: int = VERSION
+    rules: str = "classical"
+    """The id of the rule set."""
+    declare_after_claim: bool = False
+    """Whether a player who has claimed a tile may declare a kong or bonus tile, then discard."""
+    add_to_claimed_pung: bool = True
+    """Whether that player may at least add to the pung just claimed."""
 
     def value_of(self, name: str) -> int:
         """The value of the option with this wire name."""
@@ -69,8 +72,6 @@ class Options:
         for name, value in values.items():
             option = find_option(name)
             option.check(value)
-            if option.since > self.protocol and value != self.value_of(name):
-                raise OptionError(f"{option.name} needs every client at protocol {option.since}")
             changes[option.attribute] = bool(value) if option.kind == "bool" else value
         return attrs.evolve(self, **changes)
 
@@ -78,13 +79,6 @@ class Options:
         """By wire name, the options that are not at their defaults."""
         values = {option.name: self.value_of(option.name) for option in OPTIONS}
         return {name: value for name, value in values.items() if value != find_option(name).default}
-
-    def at_protocol(self, version: int) -> Self:
-        """What is left of these options when the oldest client speaks `version`."""
-        fixed: dict[str, Any] = {o.attribute: o.default for o in OPTIONS if o.since > version}
-        if "dead_wall16" in fixed:
-            fixed["dead_wall16"] = True
-        return attrs.evolve(self, protocol=version, **fixed)
 
 
 @attrs.frozen
@@ -96,7 +90,6 @@ class Option:
     default: int
     kind: OptionType
     meaning: str
-    since: int
 
     def check(self, value: int) -> None:
         if self.kind == "bool" and value not in (0, 1):

@@ -17,7 +17,7 @@ from attrs import Factory, define, evolve, frozen
 
 from mjserver.rules import events as ev
 from mjserver.rules.danger import END_TILES, Threat, threats_matched
-from mjserver.rules.melds import Meld, Shape, claimed_meld
+from mjserver.rules.melds import Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Claim, Pass, Seat
 from mjserver.rules.options import Options
 from mjserver.rules.shapes import Counts, count_tiles, list_tiles
@@ -38,11 +38,6 @@ class Phase(Enum):
     PLACING = "placing"
     DECLARING = "declaring"
     OVER = "over"
-
-
-# For code that runs at every move: Python 3.11 takes as long over `Phase.TURN` as over a call.
-OPENING, TURN, CLAIMS, OVER = Phase.OPENING, Phase.TURN, Phase.CLAIMS, Phase.OVER
-_WALL, _DISCARD, _ROBBED = Source.WALL, Source.DISCARD, Source.ROBBED
 
 
 @frozen
@@ -149,7 +144,7 @@ class Position:
     @property
     def robbing(self) -> bool:
         """Whether a kong is waiting to be robbed or let stand."""
-        return self.source is _ROBBED and self.phase is CLAIMS
+        return self.source is Source.ROBBED and self.phase is Phase.CLAIMS
 
     def next_draw(self, loose: bool) -> int | None:
         """The place in the wall of the next loose or live tile, if there is one."""
@@ -196,7 +191,10 @@ class Position:
         )
 
     def apply(self, event: ev.Event) -> None:
-        """Take in an event. It is trusted: the rules have already allowed it."""
+        """Take in an event. It is not checked against the rules, which have already allowed it.
+
+        Raises `ImpossibleEvent` if it needs a meld or a discard that is not there.
+        """
         _APPLY[event.__class__](self, event)
 
     def _lay_down(self, seat: Seat, *tiles: Tile) -> None:
@@ -207,18 +205,23 @@ class Position:
                 self.seen[tile] += 1
 
     def _open_claims(self, seat: Seat, tile: Tile, serial: int, source: Source) -> None:
-        self.phase, self.offer = CLAIMS, tile
+        self.phase, self.offer = Phase.CLAIMS, tile
         self.supplier, self.serial, self.source = seat, serial, source
         self.answers = [None] * 4
 
     def _replace_meld(self, seat: Seat, old: Shape, tile: Tile, new: Shape) -> None:
         melds = self.holdings[seat].melds
-        index = next(i for i, m in enumerate(melds) if m.shape is old and m.tile == tile)
-        melds[index] = evolve(melds[index], shape=new, annexed=new is Shape.KONG)
+        for index, meld in enumerate(melds):
+            if meld.shape is old and meld.tile == tile:
+                melds[index] = evolve(meld, shape=new, annexed=new is Shape.KONG)
+                return
+        raise ev.ImpossibleEvent(f"there is no such {old.value}")
 
     def _take_offer(self, tile: Tile) -> None:
         if self.source is Source.DISCARD:
-            self.holdings[self.supplier].discards.pop()
+            if not (discards := self.holdings[self.supplier].discards):
+                raise ev.ImpossibleEvent("there is no discard to take")
+            discards.pop()
         self.offer, self.taken = None, tile
 
     def _drew(self, event: ev.Drew) -> None:
@@ -235,10 +238,10 @@ class Position:
             self.source = Source.LOOSE
         else:
             self._front += 1
-            self.source = _WALL
+            self.source = Source.WALL
         self.offer = None
         if self._after_opening:
-            self.phase, self.turn = TURN, event.seat
+            self.phase, self.turn = Phase.TURN, event.seat
         elif self._front >= DEALT:
             self.phase = Phase.OPENING
 
@@ -262,7 +265,7 @@ class Position:
         self.discarded[event.tile] += 1
         self.discard_count += 1
         self._kong_run = 0
-        self._open_claims(event.seat, event.tile, event.serial, _DISCARD)
+        self._open_claims(event.seat, event.tile, event.serial, Source.DISCARD)
 
     def _kong_declared(self, event: ev.KongDeclared) -> None:
         holding = self.holdings[event.seat]
@@ -273,7 +276,7 @@ class Position:
         else:
             self._lay_down(event.seat, *[event.tile] * 4)
             holding.melds.append(Meld(Shape.KONG, event.tile))
-        self._open_claims(event.seat, event.tile, event.serial, _ROBBED)
+        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
 
     def _passed(self, event: ev.Passed) -> None:
         # The reference echoes a late pass with its old serial.
@@ -289,7 +292,8 @@ class Position:
 
     def _took(self, event: ev.Took) -> None:
         meld = claimed_meld(event.shape, event.tile, event.place)
-        assert meld is not None
+        if meld is None:
+            raise ev.ImpossibleEvent("there is no such chow")
         self._danger = event.seat, self.threats(event.seat, event.tile)
         from_hand = list(meld.tiles)
         from_hand.remove(event.tile)
@@ -314,14 +318,18 @@ class Position:
         self.phase, self.turn = Phase.DECLARING, event.seat
 
     def _formed(self, event: ev.Formed) -> None:
+        if event.shape is Shape.CHOW and not starts_chow(event.tile):
+            raise ev.ImpossibleEvent("there is no such chow")
         meld = Meld(event.shape, event.tile)
         self._lay_down(event.seat, *meld.tiles)
         self.holdings[event.seat].melds.append(meld)
 
     def _wonders_shown(self, event: ev.WondersShown) -> None:
         self._lay_down(event.seat, *event.tiles)
-        doubled = count_tiles([*event.tiles, event.claimed]).index(2)
-        self.holdings[event.seat].melds.append(Meld(Shape.WONDERS, doubled))
+        counts = count_tiles([*event.tiles, event.claimed])
+        if 2 not in counts:
+            raise ev.ImpossibleEvent("Thirteen Unique Wonders have a pair")
+        self.holdings[event.seat].melds.append(Meld(Shape.WONDERS, counts.index(2)))
         if event.claimed != HIDDEN:
             self._take_offer(event.claimed)
 

@@ -9,6 +9,7 @@ from mjserver.rules.game import Game
 from mjserver.rules.legality import FORMING, TAKEN_SHAPES
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
+from mjserver.rules.result import Figures
 from mjserver.rules.wall import Wall
 from mjserver.rules.words import describe
 from protocol.tiles import HIDDEN, Place
@@ -68,12 +69,13 @@ def cause_of(event: ev.Event) -> tuple[Seat, Move | Ruling] | None:
     return event.seat, move
 
 
-def replay(game: Game, wall: Wall, log: Iterable[ev.Event]) -> None:
+def replay(game: Game, wall: Wall, log: Iterable[ev.Event], figures: Figures | None = None) -> None:
     """Deal the game's next hand from `wall` and play the log, whose first 53 events are the deal.
 
-    The log may stop anywhere; what must follow its last move still happens. Raises `BadEvent`.
+    The log may stop anywhere; what must follow its last move still happens. Without
+    `figures`, its scores must be those of today's rules. Raises `BadEvent`.
     """
-    due = deque(game.deal(wall))
+    due = deque(game.deal(wall, figures))
     for index, event in enumerate(log):
         while due and due[0] != event and isinstance(due[0], _OPTIONAL):
             due.popleft()
@@ -81,6 +83,7 @@ def replay(game: Game, wall: Wall, log: Iterable[ev.Event]) -> None:
             due.extend(_bring_about(game, event, index))
         if (expected := due.popleft()) != event:
             raise BadEvent(index, f"by the rules, {describe(expected)} here")
+    game.go_live()
 
 
 def _bring_about(game: Game, event: ev.Event, index: int) -> list[ev.Event]:

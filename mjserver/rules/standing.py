@@ -38,6 +38,10 @@ class Standing:
     def by_seat(self, by_player: Sequence[T]) -> tuple[T, ...]:
         return (*by_player[self.dealer :], *by_player[: self.dealer])
 
+    def changes_to(self, later: Self) -> tuple[int, ...]:
+        """What each seat of this hand must gain to reach the later totals."""
+        return self.by_seat([b - a for a, b in zip(self.totals, later.totals, strict=True)])
+
     def after(self, winner: Seat | None, changes: Sequence[int]) -> Self:
         """The standing once a hand has been won, or washed out for None."""
         totals = tuple(total + changes[self.seat_of(p)] for p, total in enumerate(self.totals))

@@ -7,6 +7,7 @@ from mjserver.rules.moves import Seat
 from mjserver.rules.position import Holding
 from mjserver.wire.events import encode_event
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list
+from mjserver.wire.versions import protocol_of
 from protocol import notices as nt
 from protocol.codec import encode
 from protocol.tiles import CODES, HIDDEN, format_tiles
@@ -19,7 +20,7 @@ def catch_up(
     record = game.hand.record() if game.hand else None
     options, standing = record.options if record else game.options, game.standing
     notices: list[nt.Notice] = [
-        game_notice(standing, ids, min(version, options.protocol), manager),
+        game_notice(standing, ids, min(version, protocol_of(options)), manager),
         nt.Progress(standing.hands, standing.rounds),
         *option_list(options),
     ]

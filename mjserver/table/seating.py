@@ -17,6 +17,7 @@ from mjserver.table.peer import Peer
 from mjserver.table.player import Player, token_hash
 from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
+from mjserver.wire.versions import at_protocol, protocol_of
 from protocol import notices as nt
 from protocol.codec import VERSION
 
@@ -123,8 +124,8 @@ def _newcomer(table: Table, player_id: int, name: str) -> Player:
 def sit(table: Table, peer: Peer, player: Player, name: str, *, wants_token: bool) -> None:
     """Seat a peer as this player, in place of any connection that the seat has."""
     game = table.game
-    if table.started and peer.version < min(game.options.protocol, _OLDEST_WITH_TODAYS_RULES):
-        raise Refusal(f"This game needs a client of protocol {game.options.protocol}")
+    if table.started and peer.version < min(protocol_of(game.options), _OLDEST_WITH_TODAYS_RULES):
+        raise Refusal(f"This game needs a client of protocol {protocol_of(game.options)}")
     if game.hand and not table.rules.history and player.left_at is not None:
         raise Refusal("This server keeps no history, so nobody can rejoin during a hand")
     if player not in table.players:
@@ -224,7 +225,7 @@ def _start(table: Table) -> None:
     for place, player in enumerate(players):
         player.place = place
     oldest = min(player.peer.version for player in players if player.peer)
-    game.options = game.options.at_protocol(min(VERSION, oldest))
+    game.options = at_protocol(game.options, min(VERSION, oldest))
     table.started = True
     table.changed()
     table.begin()

@@ -2,13 +2,14 @@
 
 from mjserver.rules import moves as mv
 from mjserver.rules.legality import can_go_out
-from mjserver.rules.options import OptionError, find_option
+from mjserver.rules.options import find_option
 from mjserver.rules.position import Phase
 from mjserver.table.peer import Peer
 from mjserver.table.player import Player
 from mjserver.table.refusal import Refusal
 from mjserver.table.table import Table
 from mjserver.wire.setup import option_list, option_notice
+from mjserver.wire.versions import check_available
 from protocol import notices as nt
 from protocol import requests as rq
 
@@ -89,8 +90,7 @@ def _require_manager(table: Table, player: Player) -> None:
 
 def _set_game_option(table: Table, player: Player, request: rq.SetGameOption) -> None:
     game, option = table.game, find_option(request.name)
-    if option.since > game.options.protocol:
-        raise OptionError(f"{option.name} needs every client at protocol {option.since}")
+    check_available(game.options, option.name)
     value = option.parse(request.value)
     # A repeat is announced but not recorded, so that it cannot make the hand's record grow.
     if value != game.options.value_of(option.name):

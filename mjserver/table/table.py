@@ -13,7 +13,7 @@ from mjserver.rules.fairness import seed_digest
 from mjserver.rules.game import Game
 from mjserver.rules.legality import why_not
 from mjserver.rules.moves import Move, Ruling, Seat
-from mjserver.rules.position import CLAIMS, Phase, Position
+from mjserver.rules.position import Phase, Position
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule, Wall, WallError
 from mjserver.table import results
@@ -199,7 +199,7 @@ class Table:
     def move(self, seat: Seat, move: Move, serial: int | None) -> list[ev.Event]:
         """`play` a player's move, unless it is late or early. Raises `Refusal` or `IllegalMove`."""
         if serial is not None and (hand := self.session.game.hand):
-            if serial != hand.position.serial and hand.position.phase is CLAIMS:
+            if serial != hand.position.serial and hand.position.phase is Phase.CLAIMS:
                 if isinstance(move, mv.Pass):
                     return []
                 raise Refusal("That claim is not for the tile now on offer")
@@ -255,7 +255,7 @@ class Table:
         game, heard_by = self.session.game, self.voice.heard_by
         self.progress_at = self.now if self.now > heard_by else heard_by
         self._claims_close = math.inf
-        timed = game.hand and game.hand.position.phase is CLAIMS and not self.pause
+        timed = game.hand and game.hand.position.phase is Phase.CLAIMS and not self.pause
         if timed and game.options.timeout:
             grace = game.options.timeout_grace if self.local_timeouts else 0
             self._claims_close = self.progress_at + game.options.timeout + grace

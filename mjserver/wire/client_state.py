@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from mjserver.rules.events import Event, OptionSet, Settled, WashedOut
+from mjserver.rules.events import Event, ImpossibleEvent, OptionSet, Settled, WashedOut
 from mjserver.rules.fairness import why_unfair
 from mjserver.rules.moves import Move
 from mjserver.rules.options import OptionError, Options
@@ -11,6 +11,7 @@ from mjserver.rules.standing import Standing
 from mjserver.rules.view import View
 from mjserver.wire.events import event_for
 from mjserver.wire.setup import read_game_notice
+from mjserver.wire.versions import at_protocol
 from protocol import notices as nt
 from protocol.codec import ProtocolError
 
@@ -60,7 +61,7 @@ class ClientState:
         """
         try:
             return self._hear(notice)
-        except (AssertionError, IndexError, StopIteration, ValueError) as error:
+        except ImpossibleEvent as error:
             name = notice.__class__.__name__
             raise ProtocolError(f"the server's {name} does not fit the game so far") from error
 
@@ -104,8 +105,11 @@ class ClientState:
             case nt.Player():
                 self.names[notice.id] = notice.name
             case nt.Game():
-                self.standing, self.ids = read_game_notice(notice)
-                self.options = Options().at_protocol(notice.version)
+                try:
+                    self.standing, self.ids = read_game_notice(notice)
+                except ValueError as error:
+                    raise ProtocolError(f"the server's Game makes no sense: {error}") from None
+                self.options = at_protocol(Options(), notice.version)
                 self.manager, self.view, self.events = notice.manager, None, []
                 self.pause, self.unready, self.over = None, set(), False
             case nt.Progress():

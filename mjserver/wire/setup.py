@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mjserver.rules.options import OPTIONS, Options, find_option
 from mjserver.rules.standing import Standing
+from mjserver.wire.versions import protocol_of, since
 from protocol import notices as nt
 
 _HAS_NAT = 1020  # older clients know only int
@@ -45,9 +46,11 @@ def read_game_notice(notice: nt.Game) -> tuple[Standing, tuple[int, ...]]:
 def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption:
     """Raises `OptionError` if there is no such option."""
     option = find_option(name)
-    kind = "int" if option.kind == "nat" and options.protocol < _HAS_NAT else option.kind
-    enabled, value = option.since <= options.protocol, str(options.value_of(name))
-    return nt.GameOption(setter, option.name, kind, option.since, enabled, value, option.meaning)
+    kind = "int" if option.kind == "nat" and protocol_of(options) < _HAS_NAT else option.kind
+    enabled, value = since(option.name) <= protocol_of(options), str(options.value_of(name))
+    return nt.GameOption(
+        setter, option.name, kind, since(option.name), enabled, value, option.meaning
+    )
 
 
 def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.GameOption]:

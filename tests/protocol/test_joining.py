@@ -11,6 +11,7 @@ from protocol import joining
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import UnixAddress
+from protocol.codec import ProtocolError
 from protocol.connection import Connection, ConnectionLost, connect
 from protocol.joining import JoinOptions, Refused, join, list_tables, watch
 
@@ -54,6 +55,16 @@ async def test_our_server_is_told_the_table_the_game_and_the_token(serve):
         assert (reply.id, await connection.receive()) == (2, nt.Player(1, "Bo"))
     extensions = ["# mjserver table north", "# mjserver game ab", "# mjserver token cd"]
     assert heard == [*extensions, "Connect 1111 2 Ann"]
+
+
+async def test_an_unknown_notice_is_passed_over_and_a_malformed_one_is_an_error(serve):
+    said = b"Weather fine\r\nPlayer 1 Bo\r\nPlayerDraws 1 0X\r\n"
+    entry, _ = await serve(HELLO, {"Connect": WELCOME + said})
+    connection, _ = await join(entry)
+    async with connection:
+        assert await connection.receive() == nt.Player(1, "Bo")
+        with pytest.raises(ProtocolError, match="PlayerDraws needs a tile"):
+            await connection.receive()
 
 
 async def test_the_reference_is_sent_no_extension_but_its_password(serve):

@@ -32,6 +32,7 @@ from mjserver.rules.seeds import match_seed
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall
 from mjserver.wire.requests import move_for
+from mjserver.wire.versions import at_protocol
 from protocol import requests as rq
 from protocol.tiles import parse_tiles
 from tests.records.games import PEOPLE, copy_of, finished_game, new_game, play, state, step
@@ -116,7 +117,7 @@ def test_the_table_and_the_schedule_are_kept(form, steps, schema):
     names = ['O\'Neil "x"', "東風🀄", " back\\slash\nbreak", "\x1b[31m{"]
     people = tuple(Person(2**31 - 1 - n, name) for n, name in enumerate(names))
     for schedule in (Schedule(match_seed(5, 1), is_match=True), Schedule(wall=wall), Schedule()):
-        options = evolve(Options(timeout=0), bonus_scores=False).at_protocol(1010)
+        options = at_protocol(evolve(Options(timeout=0), bonus_scores=False), 1010)
         session = GameSession(Game(options, schedule), people, -1, "wizard", True, 2, -40)
         session.tournament = Tournament(5, 3, ((1, 2, 3, -6),))
         if steps:

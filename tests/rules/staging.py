@@ -27,6 +27,7 @@ from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import BY_FOURS, DEALT, Schedule, Wall
 from mjserver.rules.words import describe
+from mjserver.wire.versions import at_protocol
 from protocol.tiles import BONUS, PLAYING, TILE_BY_CODE, WIND_NAMES, Place, parse_tiles
 
 EAST, SOUTH, WEST, NORTH = range(4)
@@ -163,7 +164,7 @@ def _start(options, standing, wall):
 
 def dealt(east="", south="", west="", north="", *, then="", loose="", protocol=1111, **options):
     """A hand at its opening. `then` is the front of the live wall, and `loose` the back."""
-    options = Options().at_protocol(protocol).changed(options)
+    options = at_protocol(Options(), protocol).changed(options)
     hands = [list(parse_tiles(text)) for text in (east, south, west, north)]
     then, loose = parse_tiles(then), parse_tiles(loose)
     spare, bonus = _spare_tiles([*(t for hand in hands for t in hand), *then, *loose], options)
@@ -193,7 +194,7 @@ def stage(
 
     `live` tiles are left, of which `then` are the first. `discarded` lie on the table.
     """
-    options = evolve(Options(), bonus_scores=bonus_scores).at_protocol(protocol).changed(options)
+    options = at_protocol(evolve(Options(), bonus_scores=bonus_scores), protocol).changed(options)
     standing = standing or Standing()
     name, *verb, code = latest.split()
     drew = ev.Drew(WIND_NAMES.index(name), TILE_BY_CODE[code], "loose" in verb)

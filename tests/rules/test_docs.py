@@ -5,6 +5,7 @@ import re
 from mjserver.rules import items
 from mjserver.rules.options import OPTIONS, Options
 from mjserver.rules.scoring import award_for
+from mjserver.wire.versions import since
 from tests.rules.staging import SOUTH, won
 from tests.support.needs import ROOT
 
@@ -19,7 +20,8 @@ def rows(heading):
 
 def test_the_table_of_options():
     assert [row[:5] for row in rows("Options")] == [
-        [f"`{o.name}`", o.kind, str(o.default), str(o.since or "any"), o.meaning] for o in OPTIONS
+        [f"`{o.name}`", o.kind, str(o.default), str(since(o.name) or "any"), o.meaning]
+        for o in OPTIONS
     ]
 
 

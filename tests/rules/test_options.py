@@ -3,6 +3,7 @@
 import pytest
 
 from mjserver.rules.options import DOUBLE, MAX_VALUE, OPTIONS, OptionError, Options, find_option
+from mjserver.wire.versions import at_protocol, since
 from tests.rules.staging import CLOSED, NORTH, READY, SIX_PAIRS, SOUTH, dealt, stage, won
 
 # In the reference's order: type, lowest protocol and default.
@@ -16,7 +17,9 @@ LISTED = """Timeout nat 0 15, TimeoutGrace nat 0 5, ScoreLimit nat 0 1000, NoLim
 
 
 def test_the_options_are_the_references():
-    ours = [f"{option.name} {option.kind} {option.since} {option.default}" for option in OPTIONS]
+    ours = [
+        f"{option.name} {option.kind} {since(option.name)} {option.default}" for option in OPTIONS
+    ]
     assert ours == [line.strip() for line in LISTED.split(",")]
 
 
@@ -56,9 +59,9 @@ def test_values_at_the_edges():
 
 def test_an_option_above_the_games_protocol_is_fixed():
     wished = Options().changed({"SevenPairs": 1, "KongHas3Types": 1, "NoLimit": 1})
-    assert wished.at_protocol(1034).differences() == wished.differences()
-    assert wished.at_protocol(1020).differences() == {"SevenPairs": 1, "NoLimit": 1}
-    assert wished.at_protocol(1019).differences() == {"DeadWall16": 1, "NoLimit": 1}
+    assert at_protocol(wished, 1034).differences() == wished.differences()
+    assert at_protocol(wished, 1020).differences() == {"SevenPairs": 1, "NoLimit": 1}
+    assert at_protocol(wished, 1019).differences() == {"DeadWall16": 1, "NoLimit": 1}
     table = stage("South draws 5B", protocol=1020)
     table.refuses("East sets KongHas3Types 1", "needs every client at protocol 1034")
     assert table.play("East sets KongHas3Types 0; East sets SevenPairs 1")

@@ -10,6 +10,7 @@ from mjserver.rules.fairness import seed_digest
 from mjserver.rules.position import Phase
 from mjserver.rules.scoring import declared_hand, score_hand
 from mjserver.rules.settlement import settlement_of
+from mjserver.rules.view import View
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
 from mjserver.wire.requests import MOVE_REQUESTS, move_for
@@ -96,6 +97,12 @@ def test_the_seed_is_checked_once_it_is_revealed(hand, promised, revealed, fault
     assert follower.unfair is None
     follower.hear(nt.SeedRevealed(revealed, "salt"))
     assert follower.unfair is None if fault is None else fault in follower.unfair
+
+
+def test_a_fault_of_our_own_is_not_blamed_on_the_server(hand, monkeypatch):
+    monkeypatch.setattr(View, "apply", lambda view, event: [][0])
+    with pytest.raises(IndexError):
+        after(hand)
 
 
 def test_notices_out_of_order_end_in_a_picture_or_our_own_error(hand):

@@ -10,6 +10,7 @@ from mjserver.rules.standing import Standing
 from mjserver.wire.events import encode_event, event_for, notice_for
 from mjserver.wire.requests import MOVE_REQUESTS, move_for, request_for
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
+from mjserver.wire.versions import at_protocol
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import encode
@@ -155,7 +156,7 @@ def test_the_list_of_options_fits_the_original_clients():
 
 
 def test_an_old_protocol_lists_fewer_options_and_knows_no_nat():
-    old = Options().at_protocol(1019)
+    old = at_protocol(Options(), 1019)
     assert len(option_list(old)) == 18
     listed = option_list(old, include_disabled=True)
     assert (len(listed), {notice.type for notice in listed}) == (24, {"int", "bool", "score"})

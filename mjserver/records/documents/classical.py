@@ -1,6 +1,7 @@
 """The `classical` object: a game's options, players, walls and hands, as fields and back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from attrs import evolve
@@ -17,8 +18,10 @@ from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
 from mjserver.rules.notation import read_move
 from mjserver.rules.options import OptionError, Options
+from mjserver.rules.result import UNKNOWN_REVISION, Figures, Result
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import PLAIN_SIZE, Schedule, Wall, WallError
+from mjserver.wire.versions import at_protocol, protocol_of
 from protocol.codec import VERSION
 from protocol.tiles import WIND_LETTERS, format_tiles, parse_tiles
 
@@ -31,19 +34,19 @@ def write_options(options: Options) -> dict[str, int]:
     values = options.differences()
     if not options.bonus_scores:
         values[_BONUS_SCORES] = 0
-    if options.protocol != VERSION:
-        values[_PROTOCOL] = options.protocol
+    if protocol_of(options) != VERSION:
+        values[_PROTOCOL] = protocol_of(options)
     return values
 
 
 def read_options(values: Mapping[str, int], base: Options, path: str) -> Options:
     rest = dict(values)
     bonus_scores = bool(rest.pop(_BONUS_SCORES, base.bonus_scores))
-    protocol = rest.pop(_PROTOCOL, base.protocol)
+    protocol = rest.pop(_PROTOCOL, protocol_of(base))
     if protocol not in range(1000, 2000):
         raise RecordError(f"{path}.{_PROTOCOL} must be from 1000 to 1999")
     try:
-        return evolve(base.changed(rest), bonus_scores=bonus_scores, protocol=protocol)
+        return at_protocol(evolve(base.changed(rest), bonus_scores=bonus_scores), protocol)
     except OptionError as error:
         raise RecordError(f"{path}: {error}") from None
 
@@ -104,7 +107,7 @@ def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classi
     return evolve(
         setup,
         standing=_write_standing(last.standing),
-        hand=fl.HandFields(write_options(last.options), _seedless(last.wall)),
+        hand=fl.HandFields(write_options(last.options), _seedless(last.wall), last.revision),
         earlier=[
             fl.EarlierHand(
                 _write_standing(record.standing),
@@ -112,6 +115,8 @@ def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classi
                 record.moves,
                 _seed(record.wall.seed),
                 _seedless(record.wall),
+                record.revision,
+                _write_result(record.result) if record.result else None,
             )
             for record in earlier
         ],
@@ -127,15 +132,29 @@ def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> GameSession:
             raise RecordError("classical.hand is missing")
         return session
     options, standing, game.over = game.options, game.standing, False
-    for index, hand in enumerate(ours.earlier):
+    starts = [
+        _read_standing(hand.standing, f"classical.earlier[{index}].standing")
+        for index, hand in enumerate(ours.earlier)
+    ]
+    for index, (start, end) in enumerate(pairwise([*starts, standing])):
+        hand = ours.earlier[index]
         path = f"classical.earlier[{index}]"
-        wall = _prepare(game, _read_standing(hand.standing, f"{path}.standing"), hand, path)
+        wall = _prepare(game, start, hand, path)
+        result = _read_result(hand.result, f"{path}.result") if hand.result else None
+        if result:
+            figures = Figures(_revision(hand.revision), result.scores, result.changes)
+        else:
+            figures = Figures(UNKNOWN_REVISION, changes=start.changes_to(end))
         with error_context(f"{path}.moves"):
-            _play_moves(game, wall, hand.moves)
+            _play_moves(game, wall, hand.moves, figures)
+        if result not in (None, game.history[-1].result):
+            raise RecordError(f"{path}.result does not follow from the moves and the scores")
     last = fl.EarlierHand(
         _write_standing(standing), ours.hand.options, "", Seed(seed), ours.hand.wall
     )
-    play_log(game, _prepare(game, standing, last, "classical.hand"), log)
+    play_log(
+        game, _prepare(game, standing, last, "classical.hand"), log, _revision(ours.hand.revision)
+    )
     if game.hand is None:
         # Options can change, and a game be ended, between hands.
         game.options, game.over = options, game.over or ours.over
@@ -158,8 +177,8 @@ def _prepare(game: Game, standing: Standing, hand: fl.EarlierHand, path: str) ->
     return Wall.from_seed(hand.seed, game.options)
 
 
-def _play_moves(game: Game, wall: Wall, moves: str) -> None:
-    game.deal(wall)
+def _play_moves(game: Game, wall: Wall, moves: str, figures: Figures) -> None:
+    game.deal(wall, figures)
     for index, word in enumerate(moves.split()):
         try:
             if game.hand is None or not game.play(*read_move(word)):
@@ -168,6 +187,19 @@ def _play_moves(game: Game, wall: Wall, moves: str) -> None:
             raise RecordError(f"move {index}, {word[:40]!r}, is illegal ({error})") from None
     if game.hand:
         raise RecordError("they stop before the end of the hand")
+
+
+def _revision(given: int | None) -> int:
+    return 1 if given is None else given
+
+
+def _write_result(result: Result) -> fl.ResultFields:
+    return fl.ResultFields([*result.scores], [*result.changes], result.winner, result.supplier)
+
+
+def _read_result(result: fl.ResultFields, path: str) -> Result:
+    scores = _four(result.scores, f"{path}.scores")
+    return Result(result.winner, result.supplier, scores, _four(result.changes, f"{path}.changes"))
 
 
 def _seed(seed: int | None) -> Seed | None:

@@ -1,6 +1,7 @@
 """Our event vocabulary: a hand's events after the deal, as JSON and back."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -12,6 +13,7 @@ from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.melds import Meld, Shape, claimed_meld
 from mjserver.rules.replay import BadEvent, replay
+from mjserver.rules.result import Figures
 from mjserver.rules.wall import DEALT, Wall, kind_of
 from protocol.tiles import CODES, HIDDEN, TILE_BY_CODE, Place, Tile
 
@@ -73,14 +75,22 @@ def write_log(record: HandRecord) -> list[Json]:
     return [_write(event, copies) for event in logged_events(record)]
 
 
-def play_log(game: Game, wall: Wall, log: Sequence[Any]) -> None:
+def play_log(game: Game, wall: Wall, log: Sequence[Any], revision: int) -> None:
     """Deal the game's next hand and play the log, or name its first bad event."""
     if len(log) > MAX_EVENTS:
         raise RecordError(f"events has more than the limit of {MAX_EVENTS:,} entries")
     try:
-        replay(game, wall, _events_of(wall, log))
+        replay(game, wall, _events_of(wall, log), Figures.of_events(revision, _scoring(log)))
     except BadEvent as error:
         raise RecordError(f"events[{error.index - DEALT}]: {error}") from None
+
+
+def _scoring(log: Sequence[Any]) -> Iterator[ev.Event]:
+    """The log's scores and settlement. A malformed one is reported when the replay reaches it."""
+    for entry in log:
+        if isinstance(entry, dict) and entry.keys() & {"score", "settle"}:
+            with suppress(RecordError):
+                yield _read(entry, 0, "")
 
 
 def _events_of(wall: Wall, log: Sequence[Any]) -> Iterator[ev.Event]:

@@ -82,6 +82,18 @@ class HandFields:
 
     options: dict[str, int]
     wall: WallFields | None = None
+    revision: Count | None = None
+    """Of the rule set. The first release did not say, and played revision 1."""
+
+
+@frozen
+class ResultFields:
+    """How a hand ended. Lists are by seat."""
+
+    scores: list[Count]
+    changes: list[Points]
+    winner: OneOfFour | None = None
+    supplier: OneOfFour | None = None
 
 
 @frozen
@@ -91,6 +103,9 @@ class EarlierHand:
     moves: str
     seed: Seed | None = None
     wall: WallFields | None = None
+    revision: Count | None = None
+    result: ResultFields | None = None
+    """The first release wrote none: its payments are told by the next hand's standing."""
 
 
 @frozen
