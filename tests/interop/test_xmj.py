@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from mjserver.records.files import load_file
+from mjserver.records.option_file import read_option_file
 from mjserver.rules.position import Phase
 from protocol import notices as nt
 from tests.support import needs
@@ -143,6 +144,8 @@ def test_new_local_game_starts_our_programs(tmp_path, display):
         xmj.choose("s")
         session = wait_for(lambda: xmj.hears(nt.StateSaved))[0]
     assert load_file(tmp_path / session.filename).people[0].name == "Ann"
+    assert (tmp_path / ".xmjrc").read_text() != PREFERENCES, "xmj has written it anew"
+    assert read_option_file(tmp_path / ".xmjrc") == {"ScoreLimit": 500}
 
 
 @pytest.mark.parametrize("name", ["mid-hand.mjpf", "mid-hand.mjs"])

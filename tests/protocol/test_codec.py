@@ -10,7 +10,7 @@ from protocol import requests as rq
 from protocol.codec import ProtocolError, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import HIDDEN, Place, parse_tiles
-from tests.support import needs
+from tests.support import samples
 
 B5, RD, F1 = parse_tiles("5B RD 1F")
 
@@ -262,11 +262,11 @@ def test_damaged_lines_end_in_a_message_or_our_own_error(decode, lines):
 
 
 def test_everything_in_the_references_saves_and_captures_is_read():
-    samples, count = needs.shared() / "samples", 0
-    for path in [*samples.glob("*.mjs"), *samples.glob("wire-*.txt")]:
-        for frame in Framer(MAX_NOTICE_BYTES).feed(path.read_bytes()):
+    count = 0
+    for name in [*(f"{n}.mjs" for n in samples.SAVES), *(f"{n}.txt" for n in samples.CAPTURES)]:
+        for frame in Framer(MAX_NOTICE_BYTES).feed(samples.sample(name)):
             decode = rq.decode if frame.startswith(b"C ") else nt.decode
-            line = frame[2:] if path.suffix == ".txt" else frame
+            line = frame[2:] if name.endswith(".txt") else frame
             assert encode(decode(line)).split()[:2] == line.split()[:2] or line.startswith(b"#")
             count += 1
     assert count > 2000

@@ -8,22 +8,22 @@ from mjserver.records.errors import RecordError
 from mjserver.records.files import load_bytes
 from mjserver.rules.position import Phase
 from tests.records.games import state
-from tests.support import needs
+from tests.support import samples
 
 
 def sample(name):
-    return (needs.shared() / "samples" / f"{name}.mjs").read_bytes()
+    return samples.sample(f"{name}.mjs")
 
 
 @pytest.mark.parametrize(
     ("name", "wind", "east", "phase", "awaited"),
     [
-        ("turn", 0, "Ann", Phase.TURN, ["Cy"]),
-        ("claim-pending", 0, "Ann", Phase.CLAIMS, ["Bo"]),
-        ("scoring", 0, "Ann", Phase.DECLARING, 3),
-        ("no-flowers", 2, "Bo", Phase.TURN, 1),
+        ("turn", 0, "Bo", Phase.TURN, ["Cy"]),
+        ("claim-pending", 1, "Cy", Phase.CLAIMS, ["Bo"]),
+        ("scoring", 1, "Cy", Phase.DECLARING, 3),
+        ("no-flowers", 1, "Ann", Phase.TURN, ["Cy"]),
         ("v1.11-turn", 0, "Ann", Phase.TURN, ["Bo"]),
-        ("between-hands", 1, "Ann", None, 0),
+        ("between-hands", 1, "Di", None, 0),
         ("hand-02", 0, "Cy", None, 0),
     ],
 )
@@ -44,7 +44,7 @@ def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schem
 
 def test_the_options_and_totals_of_a_save_are_read():
     game = load_bytes(sample("between-hands"), "save").game
-    assert (game.standing.totals, game.standing.east_wins) == ((146, 252, -222, -176), 1)
+    assert (game.standing.totals, game.standing.east_wins) == ((-464, -210, -696, 1370), 1)
     assert (game.options.timeout, game.options.seven_pairs, game.options.num_rounds) == (30, 1, 2)
 
 
@@ -72,18 +72,18 @@ def test_a_name_that_is_not_utf8_does_not_lose_the_game():
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        (b"Player 4 Di\r\n", b"", "line 4: no Player line"),
-        (b"Game 1 2 3 4", b"Game 1 2 3 3", "line 5: a game needs four different"),
+        (b"Player 1 Ann\r\n", b"", "line 4: no Player line"),
+        (b"Game 2 3 4 1", b"Game 2 3 4 4", "line 5: a game needs four different"),
         (b"Timeout nat 0 1 15", b"Timeout nat 0 1 -1", "line 7: Timeout must be from 0"),
         (b"0 NoLimit", b"0 Jokers", "line 10: there is no option called 'Jokers'"),
-        (b"Wall 6C 3B", b"Wall 6C 6C", "line 31: a set has 4 of 6C"),
-        (b"Wall 6C", b"# 6C", "line 32: no Wall line"),
+        (b"Wall 9D 6D", b"Wall 9D 9D", "line 31: a set has 4 of 9D"),
+        (b"Wall 9D", b"# 9D", "line 32: no Wall line"),
         (b"Flowers bool 1020 1 1", b"Flowers bool 1020 1 0", "line 32: the wall has 144 tiles"),
-        (b"NewHand 1", b"NewHand 9", "line 32: there is no player 9"),
-        (b"PlayerDraws 1 3B", b"PlayerDraws 1 4B", "line 34: by the rules, East draws 3B"),
-        (b"PlayerDraws 1 3B", b"PlayerDraws 1 XX", "line 34: PlayerDraws needs a tile"),
-        (b"PlayerDraws 1 3B", b"PlayerDraws 9 3B", "line 34: this PlayerDraws is not of"),
-        (b"Discards 1 NW 1", b"Discards 1 9B 1", "line 100: East discards 9B, which is illegal"),
+        (b"NewHand 2", b"NewHand 9", "line 32: there is no player 9"),
+        (b"PlayerDraws 2 6D", b"PlayerDraws 2 4B", "line 34: by the rules, East draws 6D"),
+        (b"PlayerDraws 2 6D", b"PlayerDraws 2 XX", "line 34: PlayerDraws needs a tile"),
+        (b"PlayerDraws 2 6D", b"PlayerDraws 9 6D", "line 34: this PlayerDraws is not of"),
+        (b"Discards 2 9D 1", b"Discards 2 9B 1", "line 104: East discards 9B, which is illegal"),
     ],
 )
 def test_a_damaged_save_is_refused_by_its_line(old, new, reason):
@@ -113,5 +113,5 @@ def test_a_score_that_our_rules_correct_is_remarked_on():
 
 def test_a_hand_washed_out_before_its_deal_only_sets_the_standing():
     data = sample("between-hands")
-    started = load_bytes(data + b"NewHand 1 0 0\r\nWashOut x\r\n", "save")
+    started = load_bytes(data + b"NewHand 4 0 0\r\nWashOut x\r\n", "save")
     assert state(started) == state(load_bytes(data, "save"))

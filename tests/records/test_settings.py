@@ -7,7 +7,7 @@ from mjserver.records.option_file import read_option_file
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules.wall import BY_FOURS
 from protocol.tiles import format_tiles
-from tests.support import needs
+from tests.support import needs, samples
 
 TILES = [*range(34)] * 4 + [*range(34, 42)]
 WALL = "".join(format_tiles(TILES[start : start + 16]) + "\n" for start in range(0, 144, 16))
@@ -49,10 +49,8 @@ def test_other_spellings_of_an_option(file):
     assert read_option_file(file(text, "latin-1")) == {"Flowers": 0, "NoLimit": 1, "Timeout": 4}
 
 
-def test_the_references_option_file_and_xmjrc():
-    samples = needs.shared() / "samples"
-    assert read_option_file(samples / "xmjrc") == {"ScoreLimit": 500, "SevenPairs": 1}
-    assert read_option_file(samples / "options.txt") == {
+def test_an_option_file_that_the_reference_accepts(file):
+    assert read_option_file(file(samples.OPTION_FILE)) == {
         "Timeout": 30,
         "ScoreLimit": 500,
         "MahJongScore": 10,

@@ -18,7 +18,7 @@ from mjserver.table.refusal import Refusal
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import TcpAddress
-from tests.support import needs
+from tests.support import needs, samples
 from tests.support.games import new_game
 from tests.support.parlour import NAMES
 from tests.support.servers import play_discards, play_hands, serving, wait_for
@@ -61,7 +61,7 @@ def test_a_game_resumed_from_a_read_only_file_is_rescued_to_another(tmp_path):
 
 
 def test_load_state_tells_the_format_by_content(tmp_path):
-    shutil.copy(needs.shared() / "samples" / "turn.mjs", tmp_path / "misnamed.mjpf")
+    (tmp_path / "misnamed.mjpf").write_bytes(samples.sample("turn.mjs"))
     with serving(tmp_path) as server:
         ann = server.join("Ann")
         assert "no saved game" in answer_to(ann, rq.LoadState("missing")).text

@@ -28,13 +28,6 @@ def vectors():
     return json.loads((DATA / "mjpf" / "vectors.json").read_text())
 
 
-def shared():
-    folder = ROOT.parent / "shared"
-    if not (folder / "cases").is_dir():
-        _missing("the folder ../shared, with the recorded cases and tools, is missing")
-    return folder
-
-
 @functools.cache
 def _unpack_reference(tool, version):
     return subprocess.run([tool, version], capture_output=True, text=True, timeout=300)

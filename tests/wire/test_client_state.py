@@ -18,7 +18,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import ProtocolError
 from protocol.framing import MAX_NOTICE_BYTES, Framer
-from tests.support import needs
+from tests.support import samples
 from tests.support.games import new_game, play
 
 SEED = 5
@@ -119,7 +119,7 @@ def test_notices_out_of_order_end_in_a_picture_or_our_own_error(hand):
 
 @pytest.mark.parametrize("name", ["ann", "bo", "cy", "di"])
 def test_a_hand_on_the_reference_is_followed_move_for_move(name):
-    capture = (needs.shared() / "samples" / f"wire-{name}.txt").read_bytes()
+    capture = samples.sample(f"wire-{name}.txt")
     follower, moves = ClientState(), 0
     for frame in Framer(MAX_NOTICE_BYTES).feed(capture):
         if frame.startswith(b"C "):
