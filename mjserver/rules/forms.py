@@ -6,7 +6,13 @@ from itertools import permutations
 from attrs import frozen
 
 from mjserver.rules.melds import Meld, Shape
-from mjserver.rules.shapes import Counts, is_thirteen_wonders, standard_arrangements, without
+from mjserver.rules.shapes import (
+    Counts,
+    is_thirteen_wonders,
+    standard_arrangements,
+    standard_waits,
+    without,
+)
 from protocol.tiles import FIRST_FLOWER, HONOURS, PLAYING, Tile
 
 Readings = Iterator[tuple[Meld, ...]]
@@ -84,4 +90,13 @@ class Forms:
 
     def waits(self, counts: Counts, melds: Sequence[Meld]) -> list[Tile]:
         """The kinds that would complete the hand, whether or not any is left to be had."""
-        return [tile for tile in PLAYING if self.completes(tile, counts, melds)]
+        if any(counts[FIRST_FLOWER:]):
+            return []
+        found = set(standard_waits(counts) if sets_and_pair in self.forms else ())
+        others = [form for form in self.forms if form is not sets_and_pair]
+        counts = counts.copy()
+        for tile in PLAYING if others else ():
+            counts[tile] += 1
+            found.update(tile for form in others for _ in form(counts, melds))
+            counts[tile] -= 1
+        return sorted(found)

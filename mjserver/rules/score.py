@@ -63,3 +63,5 @@ class Entry:
     meaning: str
     example: str
     """A hand that earns it, then any flags, as `mj-score` takes them."""
+    drops: tuple[str, ...] = ()
+    """The items that are not counted with it."""

@@ -68,6 +68,29 @@ def standard_arrangements(counts: Counts, pairs: int) -> Iterator[tuple[Meld, ..
             )
 
 
+@lru_cache(maxsize=2048)
+def _group_waits(counts: tuple[int, ...], chows: bool) -> list[int]:
+    more = ((*counts[:i], count + 1, *counts[i + 1 :]) for i, count in enumerate(counts))
+    return [i for i, group in enumerate(more) if _splits(group, chows)]
+
+
+def standard_waits(counts: Counts) -> list[Tile]:
+    """The kinds that would make `counts` into sets and a pair, whether or not any is left."""
+    groups = [
+        tuple(counts[first : min(first + 9, FIRST_FLOWER)]) for first in (0, 9, 18, FIRST_WIND)
+    ]
+    spare = [sum(group) % 3 for group in groups]
+    if sorted(spare) not in ([0, 0, 0, 1], [0, 0, 2, 2]):
+        return []
+    broken = [index for index, group in enumerate(groups) if not _splits(group, index < 3)]
+    return [
+        9 * index + rank
+        for index, group in enumerate(groups)
+        if spare[index] and broken in ([], [index])
+        for rank in _group_waits(group, index < 3)
+    ]
+
+
 def is_thirteen_wonders(counts: Counts) -> bool:
     return all(counts[t] for t in MAJORS) and sum(counts[t] for t in MAJORS) == 14 == sum(counts)
 
