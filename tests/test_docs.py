@@ -41,7 +41,7 @@ def on_a_test_address(argv, folder):
 @pytest.mark.parametrize("page", ["README.md", "server.md", "club.md", "table.md"])
 def test_the_shell_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "saved-games", tmp_path / "saved-games")
-    shutil.copy(ROOT / "tests/serving/store-format-1.db", tmp_path / "club.db")
+    shutil.copy(ROOT / "tests/store/samples/version-1.db", tmp_path / "club.db")
     lines = "".join(examples(page, "sh")).splitlines()
     assert lines
     for line in (line.removeprefix("./run ") for line in lines if not line.startswith("./check")):

@@ -10,11 +10,11 @@ from attrs import evolve
 from mjserver.records.documents.write import without_secrets
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
-from mjserver.records.store import StoredGame
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.serving.host import Host
+from mjserver.store.rows import GameSummary
 from mjserver.table.player import Player, token_hash
 from mjserver.table.seating import holder_of, is_vacant
 from mjserver.table.table import Table
@@ -121,9 +121,11 @@ class LocalTables:
                 found.append(_summary_of(self.table(key), key))
             except RequestError:
                 if stored is None:
-                    stored = await trio.to_thread.run_sync(self.host.stored_games)
+                    stored = await trio.to_thread.run_sync(
+                        self.host.stored_games, [key.game for key in keys]
+                    )
                 over = _finished(key, stored)
-                found.append(_summary(over.people, over.standing, 0, over=True) if over else None)
+                found.append(_summary_of_finished(over) if over else None)
         return found
 
     async def visible_game(self, key: Key) -> tuple[GameSession, bool]:
@@ -156,7 +158,7 @@ class LocalTables:
         raise RequestError(f"You have {len(own)} games going, which is the most: end one of them")
 
     def _finished_game(self, key: Key) -> GameSession:
-        if game := _finished(key, self.host.stored_games()):
+        if game := _finished(key, self.host.stored_games([key.game])):
             return without_secrets(self.host.stored_game(game.number))
         raise RequestError(CLOSED)
 
@@ -173,9 +175,10 @@ def _invited(key: Key, note: Mapping[str, str]) -> bool:
     return hmac.compare_digest(token_hash(key.invite), note.get("invite", ""))
 
 
-def _finished(key: Key, stored: Sequence[StoredGame]) -> StoredGame | None:
+def _finished(key: Key, stored: Sequence[GameSummary]) -> GameSummary | None:
     """Of a tournament, the latest match."""
-    return next((game for game in stored[::-1] if game.over and _invited(key, game.note)), None)
+    over = (game for game in stored[::-1] if game.over)
+    return next((g for g in over if _invited(key, {"invite": g.table.invitation_hash})), None)
 
 
 def _robot(session: GameSession, place: int, tier: Tier, name: str = "") -> Person:
@@ -197,6 +200,11 @@ def _summary_of(table: Table, key: Key) -> Json:
         "free": 4 - len(players) + sum(is_vacant(p) and not p.name for p in players),
         "manager": bool(holder and holder.id == table.session.manager),
     }
+
+
+def _summary_of_finished(game: GameSummary) -> Json:
+    standing = Standing(wind=game.wind, totals=game.totals, hands=game.hands)
+    return _summary(game.people, standing, 0, over=True)
 
 
 def _summary(people: Sequence[Person], standing: Standing, own: int, *, over: bool) -> Json:

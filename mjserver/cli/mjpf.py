@@ -11,6 +11,7 @@ import click
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
 from mjserver.cli.common import SEED, TIER, Choice, Failure, run, version_option
+from mjserver.cli.mjpf_store import store
 from mjserver.records import mjs
 from mjserver.records.disk import write_atomically
 from mjserver.records.documents import editing, jsontext, write
@@ -22,7 +23,7 @@ from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import MAX_MATCHES
 from mjserver.records.sources import read_source
-from protocol.text import printable
+from mjserver.store.readers import read_game
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
 
 _PICTURES: dict[str, Literal["png", "svg"]] = {".png": "png", ".svg": "svg"}
@@ -245,25 +246,7 @@ def branch(source: str, at: int, seat: int, hand: int | None, output: Path | Non
     _write(mjpf.branch(_read(source), hand, at=at, seat=seat), output, source)
 
 
-@commands.group()
-def store() -> None:
-    """Look into a server's store of games. The server may be running."""
-
-
-@store.command("list")
-@click.argument("file", type=_PATH)
-def list_games(file: Path) -> None:
-    """List the games, oldest first."""
-    from mjserver.records.store import stored_games
-
-    games = stored_games(file)
-    click.echo(f"{'Game':>5}  {'Updated (UTC)':<19}  {'Table':<12}  {'State':<10}  Hands  Players")
-    for game in games:
-        state = "finished" if game.over else "in play" if game.open else "unfinished"
-        scores = zip(game.people, game.standing.totals, strict=True)
-        players = ", ".join(f"{p.name or f'Player {p.id}'} {total:+}" for p, total in scores)
-        head = f"{game.number:5d}  {game.updated}  {game.table:<12}  {state:<10}"
-        click.echo(printable(f"{head}  {game.standing.hands:5d}  {players}"))
+commands.add_command(store)
 
 
 @store.command("export")
@@ -272,9 +255,8 @@ def list_games(file: Path) -> None:
 @_output
 def export_game(file: Path, number: int, output: Path | None) -> None:
     """Write one game as a save, with its players' names."""
-    from mjserver.records.store import stored_game
-
-    _write(write.resume(stored_game(file, number)), output, str(file))
+    _, _, session = read_game(file, number)
+    _write(write.resume(session), output, str(file))
 
 
 def _read(source: str) -> mjpf.Document:

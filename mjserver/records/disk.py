@@ -102,7 +102,7 @@ def write_atomically(path: Path, data: bytes, *, new: bool = False, private: boo
                 file.flush()
                 os.fsync(file.fileno())
             if new:
-                _claim(path, draft)
+                claim_name(path, draft)
             else:
                 draft.replace(path)
         finally:
@@ -110,7 +110,7 @@ def write_atomically(path: Path, data: bytes, *, new: bool = False, private: boo
                 draft.unlink()
 
 
-def _claim(path: Path, draft: Path) -> None:
+def claim_name(path: Path, draft: Path) -> None:
     """Give the finished draft a name that nothing has. A rename would replace what has it."""
     try:
         os.link(draft, path)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import trio
 
-from mjserver.records import store
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.serving.keeper import Keeper
@@ -18,6 +17,9 @@ from mjserver.serving.robot_pool import RobotPool
 from mjserver.serving.server import Server
 from mjserver.serving.settings import Settings
 from mjserver.serving.tls import serve_tls
+from mjserver.store.readers import games_with_ids, read_game
+from mjserver.store.rows import GameSummary
+from mjserver.store.writer import Store
 from mjserver.table import seating
 from mjserver.table.house import Closing, Seating
 from mjserver.table.refusal import Refusal
@@ -69,13 +71,13 @@ class Host:
         with self._changing(table):
             self.server.hall.close(table, Closing.BY_HOST)
 
-    def stored_games(self) -> list[store.StoredGame]:
-        return store.stored_games(self._store) if self._store else []
+    def stored_games(self, game_ids: list[str]) -> list[GameSummary]:
+        return games_with_ids(self._store, game_ids) if self._store else []
 
     def stored_game(self, number: int) -> GameSession:
         if self._store is None:
             raise Refusal("This server has no store")
-        return store.stored_game(self._store, number)
+        return read_game(self._store, number)[2]
 
     def _changing(self, table: Table) -> AbstractContextManager[None]:
         if table.closed:
@@ -104,7 +106,7 @@ async def open_host(settings: Settings) -> AsyncIterator[Host]:
             _, plain = opened.enter_context(listening(UnixAddress(str(private))))
         keeper = None
         if settings.store:
-            keeper = Keeper(opened.enter_context(closing(store.Store(settings.store))))
+            keeper = Keeper(opened.enter_context(closing(Store(settings.store))))
         robots = RobotPool(way_in(plain[0]))
         server = Server(settings, robots, keeper)
         opened.callback(server.switchboard.close)

@@ -8,7 +8,8 @@ from attrs import define
 
 from mjserver.records.errors import RecordError
 from mjserver.records.session import GameSession
-from mjserver.records.store import Page, Seat, Sitting, Store
+from mjserver.store.rows import GameCursor, GameStatus, StoredPlayer, StoredTable
+from mjserver.store.writer import Store
 from mjserver.table.hall import ONLY_TABLE, Hall
 from mjserver.table.house import Seating
 from mjserver.table.player import Player
@@ -22,18 +23,37 @@ log = structlog.get_logger()
 
 @define(eq=False)
 class _Kept:
-    page: Page
+    page: GameCursor
     session: GameSession
-    sitting: Sitting
+    sitting: StoredTable
     revision: int = -1
     moves: int = 0
 
 
-def _sitting_at(table: Table) -> Sitting:
-    seats = tuple(Seat(p.person(), p.place, p.token_hash) for p in table.players)
-    at_random = table.seating is Seating.RANDOM
-    files = tuple(table.files)
-    return Sitting(table.name, table.game_id, seats, at_random, table.salt, files, table.note)
+def _sitting_at(table: Table) -> StoredTable:
+    players = tuple(
+        StoredPlayer(p.person(), p.place, token_hash=p.token_hash, penalty=p.penalty)
+        for p in table.players
+    )
+    return StoredTable(
+        *(table.name, table.game_id, players),
+        random_seats=table.seating is Seating.RANDOM,
+        salt=table.salt,
+        files=tuple(table.files),
+        invitation_hash=table.note.get("invite", ""),
+        opened_from=table.note.get("visitor", ""),
+        from_document="shared" in table.note,
+    )
+
+
+def _note(table: StoredTable) -> dict[str, str]:
+    shared = "yes" if table.from_document else ""
+    note = {"invite": table.invitation_hash, "visitor": table.opened_from, "shared": shared}
+    return {key: value for key, value in note.items() if value}
+
+
+def _status(closed: bool) -> GameStatus:
+    return GameStatus.CLOSED if closed else GameStatus.OPEN
 
 
 class Keeper:
@@ -46,19 +66,21 @@ class Keeper:
     def restore(self, now: float, hall: Hall) -> None:
         """Put every unfinished game back on its table. Raises `RecordError`."""
         games = self.store.open_games()
+        for damage in self.store.damaged:
+            log.warning("a stored game is set aside", reason=damage)
         names = [sitting.name for _, sitting, session in games if not session.game.over]
         if not hall.rules.tables and names not in ([], [ONLY_TABLE]):
             raise RecordError(f"{self.store.path}: its unfinished games need --tables")
-        self.store.write([(*game, not game[2].game.over) for game in games], [])
+        self.store.write([(*game, _status(game[2].game.over)) for game in games], [])
         for page, sitting, session in games:
             if session.game.over:
                 continue
             table = hall.empty_table(now, sitting.name, session)
-            table.game_id, table.salt, table.note = sitting.game_id, sitting.salt, sitting.note
+            table.game_id, table.salt, table.note = sitting.game_id, sitting.salt, _note(sitting)
             table.started, table.files = bool(session.people), list(sitting.files)
             if sitting.random_seats:
                 table.seating = Seating.RANDOM
-            for seat in sitting.seats:
+            for seat in sitting.players:
                 # Before play, a seat is kept only for those who can prove that it is theirs.
                 if table.started or seat.person.robot or seat.token_hash:
                     person = seat.person
@@ -73,24 +95,24 @@ class Keeper:
 
     def keep(self, tables: Iterable[Table]) -> None:
         """Commit what is new at these tables. After a `RecordError`, give them again."""
-        games: list[tuple[Page, Sitting, GameSession, bool]] = []
-        moves: list[tuple[int, str]] = []
+        games: list[tuple[GameCursor, StoredTable, GameSession, GameStatus]] = []
+        moves: list[tuple[GameCursor, str]] = []
         moved: list[tuple[_Kept, int]] = []
         written: list[tuple[Table, _Kept]] = []
         for table in tables:
             kept, hand = self._kept.get(table), table.session.game.hand
             if kept and kept.revision == table.revision and not table.closed:
                 if hand and (count := len(hand.moves)) > kept.moves:
-                    moves.append((kept.page.number, " ".join(hand.moves[kept.moves :])))
+                    moves.append((kept.page, " ".join(hand.moves[kept.moves :])))
                     moved.append((kept, count))
             elif kept or ((table.started or table.note) and not table.closed):
                 if kept and kept.session is not table.session:
-                    games.append((kept.page, kept.sitting, kept.session, False))
+                    games.append((kept.page, kept.sitting, kept.session, GameStatus.CLOSED))
                 page = (
-                    kept.page if kept and kept.session is table.session else self.store.new_page()
+                    kept.page if kept and kept.session is table.session else self.store.new_cursor()
                 )
                 kept = _Kept(page, table.session, _sitting_at(table))
-                games.append((page, kept.sitting, kept.session, not table.closed))
+                games.append((page, kept.sitting, kept.session, _status(table.closed)))
                 written.append((table, kept))
         if moves or games:
             self.store.write(games, moves)

@@ -1,0 +1,141 @@
+"""Reading a store, from a thread or another process, while a server may be writing it.
+
+Every function raises `RecordError`, and none changes the store, whatever its version.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from mjserver.records.errors import RecordError
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
+from mjserver.store import database, mapping, schema, version1
+from mjserver.store.mapping import Damaged, GameRow, HandRow, from_json
+from mjserver.store.rows import (
+    GameCursor,
+    GameStatus,
+    GameSummary,
+    SeatResult,
+    StoredResult,
+    StoredTable,
+)
+
+_LARGEST = 2**63 - 1  # of SQLite's numbers
+_STATUSES = {status.value: status for status in GameStatus}
+
+
+@contextmanager
+def _current(path: Path, number: int | None = None) -> Iterator[sqlite3.Connection]:
+    """The store in today's format. Only game `number` is sure to have its hands."""
+    with database.reading(path) as db:
+        if number is not None and not (
+            0 < number <= _LARGEST
+            and db.execute("SELECT 1 FROM games WHERE number = ?", [number]).fetchone()
+        ):
+            raise RecordError(f"there is no game {number}")
+        if database.version_of(db) == schema.VERSION:
+            yield db
+            return
+        with closing(sqlite3.connect(":memory:")) as converted:
+            version1.copy_for_reading(db, converted, number)
+            yield converted
+
+
+def damage_report(number: int, table_name: str, reason: object) -> str:
+    at_table = f" at table {table_name}" if table_name else ""
+    return f"game {number}{at_table} is damaged: {reason}"
+
+
+def load_game(
+    db: sqlite3.Connection, number: int, later: list[str]
+) -> tuple[GameCursor, StoredTable, GameSession]:
+    """A game with the journal's `later` moves made. Raises `Damaged`."""
+    query = "SELECT table_state, game_state, moves FROM games WHERE number = ?"
+    table_state, game_state, moves = db.execute(query, [number]).fetchone()
+    table, game = from_json(table_state, StoredTable), from_json(game_state, GameRow)
+    history = []
+    query = "SELECT hand, checksum, state, moves FROM hands WHERE game = ? ORDER BY hand"
+    for hand, checksum, state, played in db.execute(query, [number]).fetchall():
+        if checksum != schema.checksum(state, played):
+            raise Damaged(f"hand {hand + 1} is not as it was written")
+        history.append(mapping.hand_record(from_json(state, HandRow), played))
+    session = mapping.game_session(game, history, " ".join([str(moves), *later]))
+    return GameCursor(number, game.standing.hands), table, session
+
+
+def read_game(path: Path, number: int) -> tuple[GameCursor, StoredTable, GameSession]:
+    """To go on with the game, write it in full with this cursor before any of its moves."""
+    with _current(path, number) as db:
+        query = "SELECT status, table_name, mark, damage FROM games WHERE number = ?"
+        status, table_name, mark, damage = db.execute(query, [number]).fetchone()
+        if status != GameStatus.DAMAGED.value:
+            marks = {} if status == GameStatus.CLOSED.value else {number: mark}
+            try:
+                return load_game(db, number, schema.later_moves(db, marks)[number])
+            except Damaged as error:
+                damage = error
+        raise RecordError(damage_report(number, table_name, damage))
+
+
+def list_games(
+    path: Path, limit: int | None = None, before: int | None = None
+) -> list[GameSummary]:
+    """Games at which four sat down, oldest first: the latest `limit` numbered below `before`."""
+    query = """SELECT number FROM games WHERE number < ?
+        AND (EXISTS (SELECT 1 FROM game_players WHERE game = number) OR damage IS NOT NULL)
+        ORDER BY number DESC LIMIT ?"""
+    bounds = [_LARGEST if n is None else min(max(n, 0), _LARGEST) for n in (before, limit)]
+    with _current(path) as db:
+        return [_summary(db, number) for (number,) in db.execute(query, bounds).fetchall()[::-1]]
+
+
+def games_with_ids(path: Path, game_ids: Iterable[str]) -> list[GameSummary]:
+    """Oldest first, started or not. The matches of a tournament have one id."""
+    query = "SELECT number FROM games WHERE game_id = ?"
+    wanted = {game_id for game_id in game_ids if game_id and game_id.isprintable()}
+    with _current(path) as db:
+        numbers = [number for game_id in wanted for (number,) in db.execute(query, [game_id])]
+        return [_summary(db, number) for number in sorted(numbers)]
+
+
+def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
+    query = """SELECT game_id, table_name, status, table_state, game_state,
+        started, updated, over, hands, wind, rule_set, revision FROM games WHERE number = ?"""
+    row = db.execute(query, [number]).fetchone()
+    game_id, name, word, table_state, game_state, started, updated, over, *progress = row
+    hands, wind, rule_set, revision = progress
+    status = _STATUSES.get(word, GameStatus.DAMAGED)
+    try:
+        table = from_json(table_state, StoredTable)
+        tournament = mapping.tournament_of(from_json(game_state, GameRow).tournament)
+    except Damaged:
+        table, tournament, status = StoredTable(name, game_id, ()), None, GameStatus.DAMAGED
+    query = "SELECT id, name, robot, total, penalty FROM game_players WHERE game = ? ORDER BY place"
+    players = db.execute(query, [number]).fetchall()
+    return GameSummary(
+        *(number, table, status, started, updated, bool(over)),
+        *(hands, wind, rule_set, revision),
+        people=tuple(Person(*player[:3]) for player in players),
+        totals=tuple(total for *_, total, _ in players),
+        penalties=tuple(penalty for *_, penalty in players),
+        tournament=tournament,
+    )
+
+
+def hand_results(path: Path, number: int) -> list[StoredResult]:
+    """Of a game's finished hands, in order."""
+    hands = """SELECT hand, dealer, wind, winner, supplier FROM hands
+        WHERE game = ? AND checksum IS NOT NULL ORDER BY hand"""
+    players = """SELECT id, name, robot, kind, stand_in, score, change FROM hand_players
+        WHERE game = ? AND hand = ? ORDER BY place"""
+    results = []
+    with _current(path, number) as db:
+        for hand, dealer, wind, winner, supplier in db.execute(hands, [number]):
+            seats = tuple(
+                SeatResult(Person(*person), kind, bool(stand_in), score, change)
+                for *person, kind, stand_in, score, change in db.execute(players, [number, hand])
+            )
+            results.append(StoredResult(hand, dealer, wind, winner, supplier, seats))
+    return results
