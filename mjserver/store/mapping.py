@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TypeVar
 
-from attrs import field, frozen, validators
+from attrs import field, frozen
+from attrs.validators import deep_iterable, in_, optional
 from cattrs import BaseValidationError, transform_error
 from cattrs.preconf.json import make_converter
 
@@ -25,14 +26,19 @@ from mjserver.rules.options import OPTIONS, Options
 from mjserver.rules.result import Result
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import FULL_SIZE, Schedule, Wall, WallError
+from mjserver.wire.versions import protocol_of
 
 T = TypeVar("T")
-FOUR = validators.and_(validators.min_len(4), validators.max_len(4))
-BELOW_FOUR = validators.in_(range(4))
+_BELOW_FOUR = in_(range(4))
 
 
 class Damaged(RecordError):
     """What is stored of one game is not what we write. The rest of the store may be sound."""
+
+
+def _four(_row: object, _field: object, values: tuple[object, ...]) -> None:
+    if len(values) != 4:
+        raise ValueError("there are four seats")
 
 
 def none_or_four(_row: object, _field: object, people: tuple[Person, ...]) -> None:
@@ -56,10 +62,10 @@ class RulesRow:
 
 @frozen
 class StandingRow:
-    dealer: int = field(validator=BELOW_FOUR)
-    wind: int = field(validator=BELOW_FOUR)
+    dealer: int = field(validator=_BELOW_FOUR)
+    wind: int = field(validator=_BELOW_FOUR)
     east_wins: int
-    totals: tuple[int, ...] = field(validator=FOUR)
+    totals: tuple[int, ...] = field(validator=_four)
     hands: int
     rounds: int
 
@@ -75,10 +81,10 @@ class WallRow:
 class ResultRow:
     """How a hand ended, by seat."""
 
-    winner: int | None = field(validator=validators.optional(BELOW_FOUR))
-    supplier: int | None = field(validator=validators.optional(BELOW_FOUR))
-    scores: tuple[int, ...] = field(validator=FOUR)
-    changes: tuple[int, ...] = field(validator=FOUR)
+    winner: int | None = field(validator=optional(_BELOW_FOUR))
+    supplier: int | None = field(validator=optional(_BELOW_FOUR))
+    scores: tuple[int, ...] = field(validator=_four)
+    changes: tuple[int, ...] = field(validator=_four)
 
 
 @frozen
@@ -89,7 +95,7 @@ class HandRow:
     revision: int
     standing: StandingRow
     wall: WallRow
-    scores: tuple[int | None, ...] = field(default=(None,) * 4, validator=FOUR)
+    scores: tuple[int | None, ...] = field(default=(None,) * 4, validator=_four)
     """Those given so far."""
     result: ResultRow | None = None
 
@@ -98,9 +104,7 @@ class HandRow:
 class TournamentRow:
     seed: int
     matches: int
-    results: tuple[tuple[int, ...], ...] = field(
-        default=(), validator=validators.deep_iterable(FOUR)
-    )
+    results: tuple[tuple[int, ...], ...] = field(default=(), validator=deep_iterable(_four))
 
 
 @frozen
@@ -118,7 +122,7 @@ class GameRow:
     manager: int
     tier: Tier | None
     training: bool
-    human: int | None = field(validator=validators.optional(BELOW_FOUR))
+    human: int | None = field(validator=optional(_BELOW_FOUR))
     to_beat: int | None
     tournament: TournamentRow | None
     from_mjs: bool
@@ -158,6 +162,7 @@ def from_json(text: object, kind: type[T]) -> T:
 @lru_cache(maxsize=64)
 def _rules_row(options: Options) -> RulesRow:
     values = {option.name: options.value_of(option.name) for option in OPTIONS}
+    values |= {"BonusScores": int(options.bonus_scores), "Protocol": protocol_of(options)}
     return RulesRow(options.rules, values | write_options(options))
 
 
