@@ -2,7 +2,6 @@
 
 from mjserver.rules import events as ev
 from mjserver.rules.position import Phase
-from mjserver.rules.view import View
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
@@ -53,7 +52,7 @@ class RobotSession:
         if table.must_ready and not self._said_ready:
             self._said_ready = True
             return [rq.Ready()]
-        if not view or not table.active or table.pause or self._pause_due or not _is_asked(view):
+        if not view or self._pause_due or not table.is_asked:
             return []
         declaring = view.phase is Phase.DECLARING
         question = (view,) if declaring else (view, view.serial, self._own_events)
@@ -61,13 +60,3 @@ class RobotSession:
             return []
         self._answered, self._stopped = question, False
         return [request_for(move, view) for move in next_moves(self._strategy, view)]
-
-
-def _is_asked(view: View) -> bool:
-    """Whether the hand waits for this seat, and no replacement tile is still on its way."""
-    if view.seat not in view.awaited():
-        return False
-    if view.phase not in (Phase.OPENING, Phase.TURN):
-        return True
-    due = 14 if view.phase is Phase.TURN or view.seat == 0 else 13
-    return sum(view.mine.counts) + 3 * len(view.mine.melds) == due

@@ -27,12 +27,13 @@ from webtable import archive
 from webtable import messages as ms
 from webtable.errors import RequestError
 from webtable.guard import Guard
+from webtable.hosts import AllowedHost
 from webtable.local_tables import LocalTables
 from webtable.messages import Json
 from webtable.page_socket import serve_page
 from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
-from webtable.wording import sentence
+from webtable.wording import error_text
 from webtable.workers import WorkerPool
 
 MAX_BODY_BYTES = 32 * 2**10
@@ -46,9 +47,12 @@ T = TypeVar("T")
 
 
 def application(
-    backend: LocalTables | RemoteTable, nursery: trio.Nursery, reach: Json, names: Collection[str]
+    backend: LocalTables | RemoteTable,
+    nursery: trio.Nursery,
+    reach: Json,
+    hosts: Collection[AllowedHost],
 ) -> ASGIApp:
-    """`reach` tells the page how others can get here, and `names` are the hosts to answer to."""
+    """`reach` tells the page how others can get here, and `hosts` are those to answer to."""
     about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
     hint_workers = WorkerPool(nursery)  # apart from the documents', so that no upload delays a hint
     sockets = Quota(MAX_SOCKETS_A_VISITOR)
@@ -74,7 +78,7 @@ def application(
     ]
     files = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(
-        Starlette(routes=[*routes, WebSocketRoute("/{other:path}", _hang_up), files]), names
+        Starlette(routes=[*routes, WebSocketRoute("/{other:path}", _hang_up), files]), hosts
     )
 
 
@@ -228,4 +232,4 @@ async def _unless_disconnected(
 
 
 def _refused(error: Exception) -> Response:
-    return PlainTextResponse(sentence(str(error)).encode(errors="replace"), 400)
+    return PlainTextResponse(error_text(error).encode(errors="replace"), 400)

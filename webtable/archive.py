@@ -19,7 +19,7 @@ from mjserver.rules.position import Phase
 from webtable import board_json
 from webtable.coaching import differences
 from webtable.messages import Json, Setup, Share, Source
-from webtable.wording import UNTOLD, narrate, sentence
+from webtable.wording import UNTOLD, error_text, narrate, sentence
 
 Subject = GameSession | bytes
 
@@ -42,7 +42,7 @@ def describe(upload: bytes) -> Json:
     try:
         session = _playable(load.game_to_play(document, matches=1 if open_ended else None))
     except RecordError as error:
-        return {**found, "barred": sentence(str(error).removeprefix(f"{_UPLOAD}: "))}
+        return {**found, "barred": sentence(error_text(error).removeprefix(f"{_UPLOAD}: "))}
     standing = session.game.standing
     others = [(human_of(session) + turn) % 4 for turn in (1, 2, 3)]
     tier = session.tier or DEFAULT_TIER

@@ -15,6 +15,7 @@ from mjserver.cli.common import ADDRESS, Failure, run, version_option
 from mjserver.cli.join_flags import join_flags, join_options_from
 from protocol.address import Address, TcpAddress
 from robots.threads import use_one_thread
+from webtable.hosts import parse_host
 
 _OWN_SERVER_ONLY = "--clients is for mj-table's own server, and cannot go with --server"
 
@@ -37,7 +38,7 @@ _OWN_SERVER_ONLY = "--clients is for mj-table's own server, and cannot go with -
 @click.option(
     "--allow-host",
     multiple=True,
-    metavar="NAME",
+    metavar="NAME[:PORT]",
     help="Another name under which the page is reached, as through a proxy.",
 )
 @click.option(
@@ -73,6 +74,10 @@ def command(
             raise click.UsageError(f"--{flag.replace('_', '-')} must go with --server")
     if server and clients:
         raise click.UsageError(_OWN_SERVER_ONLY)
+    try:
+        allowed_hosts = tuple(map(parse_host, allow_host))
+    except ValueError as error:
+        raise click.UsageError(f"--allow-host: {error}") from None
     use_one_thread()
     # These are slow to import, and --help needs none of them.
     import trio
@@ -94,7 +99,7 @@ def command(
         listen=listen,
         clients=clients or TcpAddress("127.0.0.1", 0),
         data_dir=data_dir or platformdirs.user_data_path("mjserver"),
-        allowed_hosts=allow_host,
+        allowed_hosts=allowed_hosts,
         join_options=join_options,
     )
     log_to(lambda line: print(line, file=sys.stderr), as_json=False, verbose=False)

@@ -8,6 +8,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from protocol.address import TcpAddress
+from webtable.hosts import AllowedHost
+
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -21,11 +24,12 @@ HEADERS = {
 
 
 class Guard:
-    """ASGI middleware. `names` are the host names that the table answers to."""
+    """ASGI middleware. `hosts` are those that the table answers to."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[AllowedHost]) -> None:
         self._app = app
-        self._names = {"localhost", *(name.lower() for name in names)}
+        self._names = {"localhost", *(host.name for host in hosts)}
+        self._with_ports = {str(TcpAddress(h.name, h.port)) for h in hosts if h.port}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -33,7 +37,7 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        reason = None if scope["type"] == "lifespan" else self._why_not(scope)
+        reason = self._why_not(scope)
         if reason is None:
             await self._app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
@@ -45,9 +49,10 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return "mj-table does not answer to this name: start it with --allow-host NAME"
+            return "This table has not been told to answer to that name"
         only_reads = scope.get("method") in ("GET", "HEAD")
-        if only_reads or headers.get("origin", "").lower() in (f"http://{host}", f"https://{host}"):
+        scheme, _, origin = headers.get("origin", "").lower().partition("://")
+        if only_reads or (scheme in ("http", "https") and origin in (host, *self._with_ports)):
             return None
         return "Only the table's own page may ask for this"
 

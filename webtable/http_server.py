@@ -4,6 +4,7 @@ Hypercorn's own `serve` lets an exception in one connection end them all, so we 
 """
 
 import logging
+import math
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,6 +26,9 @@ from webtable.quota import Quota
 
 MAX_CONNECTIONS_A_VISITOR = 512
 SEND_SECONDS = 30.0
+PING_SECONDS = 1.0
+SILENCE_SECONDS = 5.0
+"""A WebSocket that has answered no ping for so long is closed. Hypercorn waits for no answer."""
 _READ_BYTES = 8192
 """Hypercorn inflates what it has read of a WebSocket message before it looks at the size."""
 _MESSAGE_TOO_BIG = b"\x88\x02\x03\xf1"
@@ -34,10 +38,11 @@ log = structlog.get_logger()
 
 
 async def serve_http(app: ASGIApp, listeners: Sequence[socket.socket]) -> None:
-    """Until cancelled."""
+    """Until cancelled. A scope's `heard_at()` says when its connection last brought any data."""
     config = Config()
     config.errorlog = logging.getLogger("webtable")  # the application's faults, on stderr
     config.include_server_header = False
+    config.websocket_ping_interval = PING_SECONDS
     config.websocket_max_message_size = MAX_MESSAGE_BYTES
     await trio.serve_listeners(
         partial(_serve_connection, app, config, Quota(MAX_CONNECTIONS_A_VISITOR)),
@@ -57,15 +62,19 @@ async def _serve_connection(
                 nursery.cancel_scope.cancel()
                 await trio.lowlevel.checkpoint()
 
-        await app(scope, receive, guarded_send)
+        if scope["type"] == "websocket":
+            limited.expect_pongs()
+        await app({**scope, "heard_at": lambda: limited.heard_at}, receive, guarded_send)
 
     wrapped = ASGIWrapper(cast(ASGIFramework, guarded_app))
-    limited = cast(Any, _LimitedStream(stream))
+    limited = _LimitedStream(stream)
     try:
         with suppress(RequestError), quota.taken_by(stream.socket.getpeername()[0]):
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_close_when_cancelled, stream)
-                await TCPServer(wrapped, config, WorkerContext(None), ConnectionState({}), limited)
+                await TCPServer(
+                    wrapped, config, WorkerContext(None), ConnectionState({}), cast(Any, limited)
+                )
                 nursery.cancel_scope.cancel()
     except Exception as error:
         log.debug("HTTP connection failed", error=repr(error))
@@ -85,9 +94,21 @@ class _LimitedStream:
     def __init__(self, stream: trio.SocketStream) -> None:
         self._stream = stream
         self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
+        self.heard_at = trio.current_time()
+        self._patience = math.inf
+        self._receiving = trio.CancelScope()
+
+    def expect_pongs(self) -> None:
+        self._patience = SILENCE_SECONDS
+        self._receiving.deadline = trio.current_time() + SILENCE_SECONDS
 
     async def receive_some(self, max_bytes: int) -> bytes | bytearray:
-        return await self._stream.receive_some(min(max_bytes, _READ_BYTES))
+        with trio.move_on_after(self._patience) as self._receiving:
+            data = await self._stream.receive_some(min(max_bytes, _READ_BYTES))
+            self.heard_at = trio.current_time()
+            return data
+        self.socket.close()
+        raise trio.BrokenResourceError("the peer is silent")
 
     async def send_all(self, data: bytes) -> None:
         with trio.move_on_after(SEND_SECONDS) as sending:

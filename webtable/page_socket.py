@@ -22,7 +22,8 @@ from webtable.wording import move_named, sentence
 from webtable.workers import WorkerPool
 
 HELLO_SECONDS = 10.0
-HEARTBEAT_SECONDS = 10.0
+HEARTBEAT_SECONDS = 1.0
+"""A page cannot see pings, so it is sent something this often."""
 SEND_SECONDS = 30.0
 MESSAGES_A_SECOND = 100
 GATHER_SECONDS = 0.015

@@ -6,9 +6,9 @@ from attrs import frozen
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
+from mjserver.rules.claims import is_outranked
 from mjserver.rules.declaring import best_declaration
 from mjserver.rules.legality import why_not
-from mjserver.rules.melds import Shape
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.shapes import waits, without
@@ -52,7 +52,6 @@ class PromptState:
         self._hold = 0.0
         self._must_ask = False
         self._taking_back = False
-        self._tile_owed = False
         self._declaring_rest = False
 
     def hear(self, notice: nt.Notice, event: ev.Event | None, now: float) -> None:
@@ -64,7 +63,7 @@ class PromptState:
                 self._next_prompt()
                 self._must_ask = True
         elif isinstance(notice, nt.NewHand | nt.Game):
-            self._tile_owed = self._declaring_rest = False
+            self._declaring_rest = False
             self._next_prompt()
         elif isinstance(notice, nt.StartPlay | nt.PlayerReady):
             self.claims_opened = now
@@ -77,10 +76,6 @@ class PromptState:
             self._hold = min(LEAST_HOLD + extra, LONGEST_HOLD)
             self._next_prompt()
         elif view and getattr(event, "seat", None) == view.seat:
-            # At a slow pace, the replacement comes well after the move that earns it.
-            self._tile_owed = isinstance(event, ev.BonusDeclared) or (
-                isinstance(event, ev.Took) and event.shape is Shape.KONG
-            )
             self._next_prompt()
 
     def choices(self) -> list[Move]:
@@ -133,7 +128,7 @@ class PromptState:
 
     def _open_moves(self) -> list[Move]:
         view = self._client.view
-        if view is None or self._answered == self.prompt_id or self._tile_owed:
+        if view is None or self._answered == self.prompt_id or not self._client.is_asked:
             return []
         if view.phase is Phase.DECLARING and view.turn != view.seat:
             winner = view.holdings[view.turn]
@@ -145,7 +140,7 @@ class PromptState:
         seated = view.standing.by_seat(self._client.ids)
         if len(moves) > 1 and any(seated[seat] in self.robots for seat in view.awaited()):
             return []
-        return [move for move in moves if not _outranked(move, view)]
+        return [move for move in moves if not is_outranked(view, move)]
 
     def _automatic_move(self) -> Move | None:
         view, moves = self._client.view, self._open_moves()
@@ -170,10 +165,3 @@ def _is_vain_call(move: Move, view: View) -> bool:
     holding = view.holdings[view.seat]
     rest = without(holding.counts, [move.tile])
     return not (rest and waits(rest, holding.melds, view.options.seven_pairs))
-
-
-def _outranked(move: Move, view: View) -> bool:
-    """Whether a claim already made is sure to beat this one."""
-    if isinstance(move, mv.Chow):
-        return any(isinstance(answer, mv.Claim) for answer in view.answers)
-    return isinstance(move, mv.Pung | mv.Kong) and mv.MahJong() in view.answers

@@ -5,18 +5,20 @@ import secrets
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import trio
 from attrs import frozen
 
+from mjserver import system
 from mjserver.serving.host import Settings, open_host
 from mjserver.serving.listening import listening
 from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application
+from webtable.hosts import AllowedHost
 from webtable.http_server import serve_http
 from webtable.local_tables import MAX_TABLES, LocalTables
 from webtable.messages import Json
@@ -29,7 +31,7 @@ class WebSettings:
     clients: Address
     """Where our own server listens for original clients."""
     data_dir: Path
-    allowed_hosts: tuple[str, ...] = ()
+    allowed_hosts: tuple[AllowedHost, ...] = ()
     join_options: JoinOptions | None = None
     """A seat on another server, to be played in place of running our own."""
 
@@ -44,9 +46,10 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
         machine = socket.gethostname()
         reach: Json = {"local": bound.is_loopback and not settings.allowed_hosts}
         if bound.is_unspecified:
-            name = next(iter(settings.allowed_hosts), machine)
+            name = next((host.name for host in settings.allowed_hosts), machine)
             reach["origin"] = f"http://{TcpAddress(name, address.port)}"
-            address = TcpAddress("localhost", address.port)
+            # A browser keeps its games by address, so this must be the usual one.
+            address = TcpAddress("127.0.0.1" if bound.version == 4 else "localhost", address.port)
         url = f"http://{address}/"
         if settings.join_options:
             secret = _secret(settings.data_dir / "page-key")
@@ -60,10 +63,11 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
             nursery = await opened.enter_async_context(trio.open_nursery())
             backend = LocalTables(host, nursery, proxied=bool(settings.allowed_hosts))
             reach["clients"] = str(host.address)
-        names = [settings.listen.host, *settings.allowed_hosts]
+        names = [settings.listen.host]
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
-        nursery.start_soon(serve_http, application(backend, nursery, reach, names), listeners)
+        hosts = [*(AllowedHost(name.lower()) for name in names), *settings.allowed_hosts]
+        nursery.start_soon(serve_http, application(backend, nursery, reach, hosts), listeners)
         announce(url)
         await anext(signals)
         nursery.cancel_scope.cancel()
@@ -80,7 +84,8 @@ def _server_settings(settings: WebSettings) -> Settings:
 
 def _secret(path: Path) -> str:
     """The same from one run to the next, so that an open page gets its seat back."""
-    path.touch(mode=0o600)
+    with suppress(FileExistsError):
+        system.create_private(path).close()
     if not (secret := path.read_text("ascii", "ignore").strip()):
         path.write_text(secret := secrets.token_urlsafe(18))
     return secret

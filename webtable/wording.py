@@ -20,6 +20,13 @@ UNTOLD = (ev.Passed, ev.OpeningFinished, ev.ChowGranted, ev.Formed, ev.TilesShow
 
 _CODE = re.compile(rf"\b({'|'.join(CODES[:HIDDEN])})\b")
 
+# The records' errors are worded for a terminal: they suggest commands, and point into the JSON.
+_NOT_FOR_A_PAGE = {
+    r"; [^;]*\b(mjpf|mj-server) [^;]*--.*|: give --.*": "",
+    r"\S*\bevents\[\d.*": "its record of play is damaged, or breaks the rules",
+    r"the hand is over by event \d.*": "the hand is over by then: choose an earlier step",
+}
+
 # By class: the kind of button, and its label.
 _BUTTONS: dict[type, tuple[str, str]] = {
     mv.Discard: ("discard", "Discard"),
@@ -48,6 +55,14 @@ def codes(tiles: Iterable[Tile]) -> list[str]:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def error_text(error: Exception) -> str:
+    """An error's message as a page shows it."""
+    text = str(error)
+    for pattern, plain in _NOT_FOR_A_PAGE.items():
+        text = re.sub(pattern, plain, text)
+    return sentence(text)
 
 
 def spelled(text: str) -> str:

@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
+from mjserver.rules.claims import CLAIM_RANKS
 from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES, may_pass, why_not
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
@@ -27,7 +28,6 @@ MAX_MOVES = 1000
 
 REVISION = 1
 _AS_RECORDED = "As recorded when the hand was played"
-_RANKS = {mv.MahJong: 0, mv.Kong: 1, mv.Pung: 1, mv.Chow: 2}
 _RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
 # Four events in five are one of a few hundred, which are quicker found than made.
 _passed, _drew = cache(ev.Passed), cache(ev.Drew)
@@ -188,9 +188,9 @@ class Hand:
     def _grant_best_claim(self, supplier: Seat, robbing: bool) -> None:
         position = self.position
         claims = sorted(
-            (_RANKS[answer.__class__], (seat - supplier) % 4, seat, answer)
+            (CLAIM_RANKS[answer.__class__], (seat - supplier) % 4, seat, answer)
             for seat, answer in enumerate(position.answers)
-            if answer.__class__ in _RANKS and answer is not None
+            if answer.__class__ in CLAIM_RANKS and answer is not None
         )
         for _, _, outranked, _ in claims[1:]:
             self._emit(ev.ClaimDenied(outranked))

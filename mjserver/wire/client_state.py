@@ -48,6 +48,17 @@ class ClientState:
     def must_ready(self) -> bool:
         return self.active and self.id in self.unready
 
+    @property
+    def is_asked(self) -> bool:
+        """Whether the hand waits for our move, and no replacement tile is still on its way."""
+        view = self.view
+        if not (view and self.active and self.id) or self.pause or view.seat not in view.awaited():
+            return False
+        if view.phase not in (Phase.OPENING, Phase.TURN):
+            return True
+        over_sets = 2 if view.phase is Phase.TURN or view.seat == 0 else 1  # in a hand of any size
+        return sum(view.mine.counts) % 3 == over_sets
+
     def legal_moves(self) -> list[Move]:
         """The moves that the table would take from us now."""
         if self.view is None or not self.active or self.pause or not self.id:

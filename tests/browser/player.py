@@ -17,7 +17,9 @@ _PROMPT = "import('./js/store.js').then(({ state }) => state.live.prompt)"
 class Player:
     def __init__(self, chromium, url, touch, prefs):
         size = dict(zip(("width", "height"), SIZES[0] if touch else (1100, 620), strict=True))
-        context = chromium.new_context(viewport=size, has_touch=touch, is_mobile=touch)
+        context = chromium.new_context(
+            viewport=size, has_touch=touch, is_mobile=touch, ignore_https_errors=True
+        )
         prefs = {"name": "Ann", "pace": 0, "motion": False, "sound": False, **prefs}
         context.add_init_script(
             f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)})"

@@ -2,14 +2,16 @@
 
 import http.client
 import json
+import queue
 import re
 import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from base64 import b64encode
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import wsproto
@@ -103,7 +105,9 @@ class Tab:
         self._socket = socket.create_connection(("127.0.0.1", site.port), PATIENCE)
         self._ws = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
         headers = [(b"origin", (origin or f"http://{site.host}").encode())]
-        self._write(ws.Request(site.host, "/seat", extra_headers=headers))
+        self._socket.sendall(self._ws.send(ws.Request(site.host, "/seat", extra_headers=headers)))
+        self._events, self._lock = queue.SimpleQueue(), threading.Lock()
+        threading.Thread(target=self._listen, daemon=True).start()
         while not (self.accepted or self.closed):
             self._read()
 
@@ -112,6 +116,8 @@ class Tab:
         return {**self._key, "token": self.until(lambda state: state.get("token"))}
 
     def close(self):
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
 
     def send_text(self, text):
@@ -149,19 +155,32 @@ class Tab:
         return self.until(lambda _: "".join(item.get("refusal", "") for item in self.news))
 
     def _write(self, event):
-        self._socket.sendall(self._ws.send(event))
+        with self._lock:
+            self._socket.sendall(self._ws.send(event))
+
+    def _listen(self):
+        """Pings are answered whatever the test is doing, as a browser answers them."""
+        with suppress(OSError, wsproto.utilities.ProtocolError):
+            while data := self._socket.recv(2**20):
+                with self._lock:
+                    self._ws.receive_data(data)
+                    events = [*self._ws.events()]
+                for event in events:
+                    self._events.put(event)
+                for event in events:
+                    if isinstance(event, ws.Ping):
+                        self._write(event.response())
+        self._events.put(ws.CloseConnection(1006))
 
     def _read(self):
-        data = self._socket.recv(2**20)
-        self._ws.receive_data(data or None)
-        for event in self._ws.events():
-            self.accepted |= isinstance(event, ws.AcceptConnection)
-            self.closed |= isinstance(event, ws.CloseConnection | ws.RejectConnection)
-            if isinstance(event, ws.TextMessage):
-                self._text += event.data
-                if event.message_finished:
-                    self._take(self._text)
-                    self._text = ""
+        event = self._events.get(timeout=PATIENCE)
+        self.accepted |= isinstance(event, ws.AcceptConnection)
+        self.closed |= isinstance(event, ws.CloseConnection | ws.RejectConnection)
+        if isinstance(event, ws.TextMessage):
+            self._text += event.data
+            if event.message_finished:
+                self._take(self._text)
+                self._text = ""
 
     def _take(self, frame):
         self.frames.append(frame)

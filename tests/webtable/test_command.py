@@ -31,6 +31,8 @@ def key_of(site):
     [
         (["--listen", "a-socket"], "takes HOST:PORT"),
         (["--listen", ":99999"], "port"),
+        (["--allow-host", "https://club.example/"], "is not NAME or NAME:PORT"),
+        (["--allow-host", "club.example:x"], "is not NAME or NAME:PORT"),
         (["--name", "Ann"], "--name must go with --server"),
         (["--tls-ca", "ca"], "--tls-ca must go with --server"),
         (["--server", "a", "--clients", "b"], "cannot go with --server"),

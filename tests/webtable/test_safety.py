@@ -1,11 +1,13 @@
 """Who is let in, and the limits on what they send."""
 
 import json
+import re
 
 import pytest
 
 from mjserver import mjpf
 from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
+from tests.webtable.staged import document, every_claim, played
 from webtable.app import MAX_UPLOAD_BYTES
 from webtable.local_tables import MAX_TABLES_A_VISITOR
 from webtable.messages import MAX_MESSAGE_BYTES
@@ -26,9 +28,19 @@ def test_another_name_for_this_machine_is_refused(site, host):
 
 def test_its_own_names_are_answered(site, tmp_path):
     assert site.fetch("/", Host=f"LOCALHOST:{site.port}")[0] == 200
-    with running(tmp_path, "--allow-host", "club.example") as proxied:
-        headers = {"Host": "club.example", "Origin": "https://club.example"}
-        assert proxied.fetch("/api/look", '{"keys": []}', **headers)[0] == 200
+    flags = [
+        f"--allow-host={name}" for name in ("Club.example", "b.example:8443", "straße.example")
+    ]
+    with running(tmp_path, *flags) as proxied:
+        for host, origin, status in [
+            ("club.example", "club.example", 200),
+            ("club.example", "club.example:8443", 403),
+            ("b.example:8443", "b.example:8443", 200),
+            ("b.example", "b.example:8443", 200),
+            ("xn--strae-oqa.example", "xn--strae-oqa.example", 200),
+        ]:
+            headers = {"Host": host, "Origin": f"https://{origin}"}
+            assert proxied.fetch("/api/look", '{"keys": []}', **headers)[0] == status
 
 
 @pytest.mark.parametrize("origin", [None, "null", "http://other.example", "http://127.0.0.1:1"])
@@ -97,6 +109,31 @@ def test_a_large_request_may_hold_a_file_but_not_many_values(site):
 def test_what_is_no_document_is_named_as_such(site):
     with pytest.raises(Refused, match="not an MJPF document"):
         site.ask("open", document=upload("Dear Ann, <b>hello</b>!"))
+
+
+def test_no_refusal_gives_a_command_or_an_event_number(site):
+    def spoiled(change):
+        data = json.loads(document(every_claim()))
+        change(data)
+        return {"document": upload(json.dumps(data))}
+
+    def foreign(data):
+        del data["classical"]
+        data["requires"] = data["uses"] = ["event-log"]
+
+    won = {"document": upload(document(played(every_claim(), "Sn Wn Nn Ex")))}
+    bundle = mjpf.tournament(1, matches=2).data
+    del bundle["classical"]["matches"]
+    for cause, what, fields in [
+        ("record of play", "open", spoiled(lambda data: data["events"].reverse())),
+        ("record of play", "open", spoiled(lambda data: data["events"].append(7))),
+        ("another app", "tables", {"source": spoiled(foreign)}),
+        ("how many matches", "tables", {"source": {"document": upload(json.dumps(bundle))}}),
+        ("earlier step", "tables", {"source": {**won, "step": 999}}),
+    ]:
+        with pytest.raises(Refused, match=cause) as refusal:
+            site.ask(what, **fields)
+        assert not re.search(r"--|mjpf |mj-server|events?\W?\d", str(refusal.value))
 
 
 def test_a_seat_needs_the_invitation_or_its_token(site):

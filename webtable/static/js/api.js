@@ -11,6 +11,8 @@ export async function ask(path, body) {
   } catch {
     throw new Refusal("mj-table does not answer. Is it still running?");
   }
+  if (response.status >= 500) throw new Refusal("mj-table does not answer. Is it still running?");
+  if (response.status === 413) throw new Refusal("That file is too large for this site");
   if (!response.ok) throw new Refusal(await response.text());
   return response.json();
 }

@@ -4,7 +4,8 @@ import { callOut, chime, speak, toast } from "./announce.js";
 import { keepKey, state, update } from "./store.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
-const SILENCE_MS = 25000; // the server sends something every ten seconds
+const SILENCE_MS = 5000; // the server sends something every second
+const CONNECT_MS = 10000;
 
 let socket = null;
 let retry;
@@ -20,21 +21,24 @@ export function connect(watch, tries = 0) {
   const opened = (socket = new WebSocket(new URL("seat", location.href).href.replace("http", "ws")));
   const again = () => {
     disconnect();
-    update({ online: false });
+    // Nothing can be answered now, and the table stops its clocks.
+    const prompt = state.live.prompt && { ...state.live.prompt, moves: [], text: "Not connected" };
+    const table = state.live.table && { ...state.live.table, must_ready: false };
+    update({ online: false, live: { ...state.live, prompt, table } });
     retry = setTimeout(() => connect(watch, tries + 1), RETRY_MS[tries] ?? RETRY_MS.at(-1));
   };
-  const expectMore = () => {
+  const expectMore = (within) => {
     clearTimeout(watchdog);
-    watchdog = setTimeout(again, SILENCE_MS);
+    watchdog = setTimeout(again, within);
   };
-  expectMore();
+  expectMore(CONNECT_MS);
   opened.onclose = again;
   opened.onopen = () =>
     opened.send(JSON.stringify({ key: state.key, name: state.prefs.name, watch, habits: habits() }));
   opened.onmessage = ({ data }) => {
     tries = 0;
-    expectMore();
-    receive(JSON.parse(data));
+    expectMore(SILENCE_MS);
+    if (data !== "{}") receive(JSON.parse(data));
   };
 }
 
