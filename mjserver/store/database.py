@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from mjserver.records.disk import claim_name, error_context
+from mjserver.records.disk import belongs_to_store, claim_name, error_context
 from mjserver.records.errors import RecordError
 from mjserver.store import schema, version1
 from mjserver.system import create_private
@@ -59,7 +59,7 @@ def connect(file: Path, query: str = "mode=rw") -> sqlite3.Connection:
 
 
 def _beside(file: Path, ending: str) -> Path:
-    return file.with_name(file.name + ending)
+    return Path(f"{file}{ending}")
 
 
 def _side_files(file: Path) -> list[Path]:
@@ -87,6 +87,19 @@ def _check_contents(file: Path, db: sqlite3.Connection) -> None:
     # SQLite notices that whole pages are missing, but reads the rest of a cut one as zeros.
     if version < 1 or file.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
         raise RecordError(_BROKEN)
+
+
+def _check_before_recovery(file: Path) -> None:
+    """The log that a killed server leaves hides a cut from SQLite, which would write past it."""
+    if not _beside(file, "-wal").exists():
+        return
+    with suppress(sqlite3.DatabaseError), closing(connect(file, "immutable=1")) as without_log:
+        without_log.execute("SELECT 1 FROM sqlite_master").fetchall()
+        return
+    # It looks cut, but so does one whose server was killed during a checkpoint.
+    with closing(connect(file, "mode=ro")) as db:
+        if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise RecordError(_BROKEN)
 
 
 @contextmanager
@@ -166,6 +179,7 @@ def writing(file: Path) -> Iterator[sqlite3.Connection]:
             raise RecordError(_IN_USE) from None
         if not file.exists():
             _create(file)
+        _check_before_recovery(file)
         with closing(connect(file)) as db:
             _check_contents(file, db)
         _make_private(file)
@@ -210,6 +224,8 @@ def back_up(path: Path, copy: Path) -> None:
         for name in (file, *_side_files(file)):
             if os.path.lexists(name):
                 raise RecordError(f"{name.name} exists, and a backup replaces nothing")
+        if belongs_to_store(file):
+            raise RecordError("that name belongs to a store")
         with new_database(file) as db:
             source.backup(db)  # in one step, or each move would start it again
             db.execute("PRAGMA journal_mode = DELETE")  # it then needs no side files

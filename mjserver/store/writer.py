@@ -24,8 +24,6 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.damaged: list[str] = []
-        """A line about each game that has been found damaged and set aside since it opened."""
         self._unfolded: dict[int, int] = {}  # by game, its first entry past its mark; oldest first
         with explained(path), ExitStack() as opened:
             file = Path(os.path.realpath(path))
@@ -48,6 +46,13 @@ class Store:
         self._last_number: int = number
         query = "SELECT number, mark + 1 FROM games WHERE status = 'open' ORDER BY mark"
         self._unfolded.update(self._db.execute(query))
+
+    @property
+    def damaged(self) -> list[str]:
+        """A line about each game that has been set aside, now or at an earlier start."""
+        query = "SELECT number, table_name, damage FROM games WHERE status = 'damaged'"
+        with explained(self.path):
+            return [damage_report(*row) for row in sorted(self._db.execute(query))]
 
     def close(self) -> None:
         self._opened.close()
@@ -90,9 +95,6 @@ class Store:
             (str(damage), self._entry, " ".join(["", *later]), number),
         )
         self._unfolded.pop(number, None)
-        query = "SELECT table_name FROM games WHERE number = ?"
-        (name,) = self._db.execute(query, [number]).fetchone()
-        self.damaged.append(damage_report(number, name, damage))
 
     def overdue(self) -> set[int]:
         """The games that should be written in full, so that the journal can be trimmed."""

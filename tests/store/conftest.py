@@ -1,0 +1,1 @@
+from tests.records.conftest import command  # noqa: F401

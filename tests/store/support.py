@@ -1,0 +1,89 @@
+"""Sample stores, and what the tests do to them.
+
+d7b1f73's mj-table wrote version-1-browser.db and was killed. It has a finished game (1), a
+tournament's first match (2) and its second (3), a waiting room (4) and a game in its first hand
+(5). browser.json has the pages' keys, and what that release read from the store.
+
+`python -m tests.store.support` writes the sample of today's version: those games, and a sixth
+with every field set. Once a version is released, its sample must never be written again.
+"""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from attrs import evolve
+
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
+from mjserver.store import schema
+from mjserver.store.readers import read_game
+from mjserver.store.rows import ChatLine, GameStatus, StoredPlayer, StoredTable
+from mjserver.store.writer import Store
+from tests.support import games
+
+SAMPLES = Path(__file__).with_name("samples")
+FACTS = json.loads((SAMPLES / "browser.json").read_text("utf-8"))
+VERSION_1 = "version-1-browser.db"
+
+PEOPLE = (Person(7, "Ann"), Person(2, "Bø"), Person(3, "Cy"), Person(4, "Ju", "basic"))
+TABLE = StoredTable("main", "0123", ())
+FULL_TABLE = StoredTable(
+    "friday",
+    "4567",
+    (
+        StoredPlayer(PEOPLE[0], 0, "page", "ab", "cd", "192.0.2.1", True, 500, True),
+        StoredPlayer(PEOPLE[1], 1, "person"),
+        StoredPlayer(PEOPLE[2], 2, "robot"),
+        StoredPlayer(PEOPLE[3], 3),
+    ),
+    random_seats=True,
+    salt="ef",
+    files=("game-1.mjpf",),
+    invitation_hash="01",
+    opened_from="192.0.2.2",
+    from_document=True,
+    turn_clock=90.5,
+    chat=(ChatLine(7, 2, "好 '); --", "Ann"),),
+    stood_in=((0, 1),),
+)
+
+
+def sample(name, folder):
+    return Path(shutil.copy(SAMPLES / name, folder / "games.db"))
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement, values).fetchall()
+
+
+def session(seed=1, *, hands=0, moves=20, **options):
+    """A game with so many hands finished, and so many steps into the next."""
+    game = games.new_game(seed, **options)
+    if hands:
+        games.play(game, until=lambda game: game.standing.hands == hands)
+    return GameSession(games.play(game, moves=moves) if moves else game, PEOPLE)
+
+
+def put(store, session, table=TABLE, status=GameStatus.OPEN):
+    cursor = store.new_cursor()
+    store.write([(cursor, table, session, status)], [])
+    return cursor
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        path = sample(VERSION_1, Path(folder))
+        with closing(Store(path)) as store:
+            game = evolve(read_game(path, 3)[2], people=PEOPLE)
+            put(store, game, FULL_TABLE, GameStatus.PARKED)
+        sql(path, "VACUUM")
+        shutil.copyfile(path, SAMPLES / f"version-{schema.VERSION}.db")
+
+
+if __name__ == "__main__":
+    main()
