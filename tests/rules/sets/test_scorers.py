@@ -1,0 +1,115 @@
+"""What all five scorers have in common: recorded hands, their tables, and their pages."""
+
+import gzip
+import json
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+
+from mjserver.rules import tally
+from mjserver.rules.patterns import readings
+from mjserver.rules.sets.mcr import scoring as mcr
+from mjserver.rules.shapes import count_tiles
+from mjserver.rules.written import read_hand
+from protocol.tiles import PLAYING
+from tests.rules.random_hands import random_win
+from tests.rules.sets.scorers import SCORERS, hand_of, scored
+from tests.support import needs
+
+RECORDED = {
+    "hongkong": (2500, 3),
+    "taiwanese16": (2500, 0),
+    "mcr": (5000, 8),
+    "riichi-lite": (2500, 1),
+}
+"""How many hands there are, and the minimum to win."""
+
+
+def recorded(rules):
+    with gzip.open(needs.DATA / "scored-hands" / f"{rules}.jsonl.gz", "rt") as file:
+        cases = [json.loads(line) for line in file]
+    return [(" ".join([case["args"][-1], *case["args"][2:-1]]), case) for case in cases]
+
+
+@pytest.mark.parametrize("rules", RECORDED)
+def test_the_recorded_hands_score_as_other_programs_score_them(rules):
+    cases, (count, minimum) = recorded(rules), RECORDED[rules]
+    assert len(cases) == count
+    for text, case in cases:
+        score = scored(rules, text)
+        assert (score.total, score.qualifying >= minimum) == (case["score"], case["wins"]), text
+
+
+def test_the_recorded_mcr_hands_have_the_same_fan_and_show_nearly_all():
+    seen = {"Flower Tiles", "Three-Suited Terminal Chows"}  # in test_mcr_scoring.py
+    for text, case in recorded("mcr"):
+        ways = [mcr.fan_of(reading) for reading in readings(hand_of(text), mcr.FORMS)]
+        most = max(map(tally.added, ways))
+        best = [{award.name for award in way} for way in ways if tally.added(way) == most]
+        assert set(case["items"]) in best, text
+        seen.update(case["items"])
+    assert seen == {entry.name for entry in mcr.table()}
+
+
+@pytest.mark.parametrize("rules", SCORERS)
+def test_each_example_earns_its_item_at_its_worth(rules):
+    scorer = SCORERS[rules]
+    names = [entry.name for entry in scorer.table()]
+    assert len(set(names)) == len(names)
+    for entry in scorer.table():
+        assert set(entry.drops) <= set(names)
+        if "+" in entry.example:
+            score = scored(rules, entry.example)
+        else:
+            tiles, *robbed = entry.example.split(" --")
+            score = scorer.flower_win(read_hand(tiles).bonus, *map(bool, robbed))
+        assert (entry.name, entry.worth.split(",")[0]) in [(a.name, a.worth) for a in score.awards]
+
+
+@pytest.mark.parametrize("rules", SCORERS)
+def test_the_page_has_the_scorers_table(rules):
+    page = (needs.ROOT / "docs" / "rules" / f"{rules}.md").read_text(encoding="utf-8")
+    section = page.split("\n### Items\n")[1].split("\n#")[0]
+    assert re.findall(r"(?m)^\|.*", section)[2:] == list(map(page_row, SCORERS[rules].table()))
+
+
+def page_row(entry):
+    drops = re.sub(r", (?!.*, )", " and ", ", ".join(entry.drops))
+    meaning = entry.meaning + f" It leaves out {drops}." * bool(drops)
+    return f"| {entry.name} | {entry.worth} | {meaning} | `{entry.example}` |"
+
+
+@pytest.mark.parametrize("rules", SCORERS)
+def test_an_incomplete_hand_has_no_score(rules):
+    assert (
+        scored(rules, "123C 456D 777B 23B 99C" + " 678C" * (rules == "taiwanese16") + " +5B")
+        is None
+    )
+
+
+@pytest.mark.parametrize("rules", ["hongkong", "mcr", "riichi-lite"])
+def test_a_score_has_the_hands_own_tiles_and_its_waits_are_those_that_complete_it(rules):
+    rng, scorer, complete = random.Random(rules), SCORERS[rules], 0
+    for _ in range(500):
+        hand = random_win(rng)
+        counts = count_tiles(hand.concealed)
+        waits = scorer.FORMS.waits(counts, hand.melds)
+        assert waits == [
+            kind for kind in PLAYING if scorer.FORMS.completes(kind, counts, hand.melds)
+        ]
+        score = scorer.score(hand)
+        assert (score is not None) == (hand.tile in waits)
+        if score:
+            complete += 1
+            assert sorted(tile for meld in score.melds for tile in meld.tiles) == sorted(hand.tiles)
+    assert complete > 500 / 2
+
+
+def test_the_mahjong_package_is_loaded_only_to_score_a_riichi_hand():
+    program = (
+        "import sys, mjserver.rules.sets.riichi_lite.scoring; sys.exit('mahjong' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
