@@ -18,6 +18,7 @@ from mjserver.records.documents.rulesets import ruleset_tiles
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.qr import MAX_QR_BYTES, draw
+from mjserver.records.session import MJPF_DRAWS
 from mjserver.records.sources import read_document
 from mjserver.rules.options import Options
 
@@ -64,7 +65,7 @@ def deal(
 ) -> Document:
     """A deal, from a random seed if none is given. `options` are game options, by name."""
     usual = Options(flowers=ruleset_tiles(ruleset).bonus) if ruleset else Options()
-    rules = read_options(options or {}, usual, "options")
+    rules = read_options({**MJPF_DRAWS, **(options or {})}, usual, "options")
     if ruleset and rules.flowers != usual.flowers:
         raise RecordError(f"the option Flowers does not suit the tiles of {ruleset}")
     return write.deal(seed, options=rules, ruleset=ruleset, tier=tier, training=training, seat=seat)
@@ -80,7 +81,7 @@ def tournament(
     seat: int = 0,
 ) -> Document:
     """A bundle of whole games, whose walls all follow from one seed."""
-    rules = read_options(options or {}, Options(), "options")
+    rules = read_options({**MJPF_DRAWS, **(options or {})}, Options(), "options")
     return write.tournament(seed, matches, options=rules, tier=tier, training=training, seat=seat)
 
 

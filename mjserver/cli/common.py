@@ -39,9 +39,10 @@ class _Seed(click.ParamType[int]):
     name = "n"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> int:
-        if not re.fullmatch(r"[0-9]{1,20}", str(value).strip()) or int(value) > MAX_SEED:
-            self.fail(f"a seed is a whole number from 0 to {MAX_SEED}", param, ctx)
-        return int(value)
+        number = int(value) if re.fullmatch(r"[-+]?[0-9]{1,20}", str(value).strip()) else None
+        if number is None or not -(2**63) <= number <= MAX_SEED:
+            self.fail(f"a seed is a whole number from {-(2**63)} to {MAX_SEED}", param, ctx)
+        return number & MAX_SEED  # xmj takes a negative seed too, as C wraps it
 
 
 class Choice(click.Choice[str]):

@@ -109,6 +109,8 @@ def deal(
     _write(editing.with_game_fields(document, changes), output, source)
     if reason := why_not_played(document):
         click.echo(f"Note: {reason}", err=True)
+    elif source:
+        _note_other_draws(document)
 
 
 @commands.command()
@@ -232,7 +234,10 @@ def result(
 ) -> None:
     """Write the result of a finished game, or of a finished hand."""
     make = mjpf.challenge if challenge else mjpf.result
-    _write(make(_read(source), hand, seat=seat), output, source)
+    document = make(_read(source), hand, seat=seat)
+    _write(document, output, source)
+    if challenge:
+        _note_other_draws(document)
 
 
 @commands.command()
@@ -277,6 +282,16 @@ def _read_to_share(source: str) -> mjpf.Document:
         note = "Note: this save holds the players' names; `mjpf convert --hand N` leaves them out."
         click.echo(note, err=True)
     return document
+
+
+def _note_other_draws(deal: mjpf.Document) -> None:
+    options = deal.ours.options if deal.ours else {}
+    if options.get("Flowers", 1) and not options.get("FlowersLoose", 1):
+        click.echo(
+            "Note: this hand was played with FlowersLoose off, and its deal keeps that. "
+            "Other apps deal the same wall, but replace its bonus tiles with other tiles.",
+            err=True,
+        )
 
 
 def _write(document: mjpf.Document, output: Path | None, source: str | None = None) -> None:

@@ -42,6 +42,8 @@ def lines(summary: Json) -> Iterator[str]:
         yield from _deal(summary)
     elif "players" in summary:
         yield from _game(summary)
+    elif "matchSeeds" not in summary:
+        yield f"Seed {summary['seed']}. To see its wall, say with --tiles how many tiles it has."
     else:
         yield f"Tournament seed: {summary['seed']}"
         if summary["matches"] is None:

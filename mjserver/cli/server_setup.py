@@ -7,21 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import structlog
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from mjserver.cli.common import Failure
+from mjserver.cli.new_game import GameFlags, game_from
 from mjserver.cli.server_flags import read_password
 from mjserver.records import files
 from mjserver.records.disk import read_file
 from mjserver.records.people import Tier
-from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import GameSession
-from mjserver.records.wall_file import read_wall_file
-from mjserver.rules import moves as mv
-from mjserver.rules.game import Game
-from mjserver.rules.options import Options
-from mjserver.rules.standing import Standing
-from mjserver.rules.wall import Schedule
 from mjserver.serving.settings import Settings
 from mjserver.table.house import HouseRules, Seating
 from protocol.address import Address, TcpAddress
@@ -32,16 +26,8 @@ log = structlog.get_logger()
 
 
 @frozen(kw_only=True)
-class Flags:
+class Flags(GameFlags):
     address: Address
-    seed: int | None
-    match_seed: int | None
-    wallfile: Path | None
-    load_game: str | None
-    matches: int | None
-    option_file: Path | None
-    timeout: int | None
-    no_special_scores: bool
     robots: int
     tier: Tier | None
     seating: str | None
@@ -72,8 +58,6 @@ class Flags:
 
 def settings_from(flags: Flags) -> Settings:
     """Raises `Failure`, `RecordError` or `OSError`."""
-    if flags.seed is not None and flags.match_seed is not None:
-        raise Failure("give --seed or --match-seed, not both")
     if flags.nohist and (flags.store or flags.stand_in):
         raise Failure("--store and --stand-in need the history that --nohist does without")
     if flags.tls_key and not flags.tls_cert:
@@ -164,45 +148,11 @@ def _tls(flags: Flags) -> ssl.SSLContext | None:
 
 def _new_game(flags: Flags) -> Callable[[], GameSession]:
     """Every table starts with a copy of one game."""
-    changes = {}
-    if path := flags.option_file:
-        changes = read_file_or_preset(path)
-    if flags.timeout is not None:
-        changes["Timeout"] = flags.timeout
-    seed = flags.seed if flags.match_seed is None else flags.match_seed
-    wall = read_wall_file(flags.wallfile) if flags.wallfile else None
-    schedule = Schedule(seed, is_match=flags.match_seed is not None, wall=wall)
-    usual = Options(bonus_scores=not flags.no_special_scores)
-    if flags.load_game is None:
-        session = GameSession(Game(usual.changed(changes), schedule))
-    else:
-        session = files.load_game(flags.load_game, matches=flags.matches, options=usual)
-        _apply_to_loaded(flags, flags.load_game, session, changes, schedule)
-    return session.snapshot()
-
-
-def _apply_to_loaded(
-    flags: Flags, source: str, session: GameSession, changes: dict[str, int], schedule: Schedule
-) -> None:
-    game, remarks = session.game, list(session.remarks)
-    # An .mjs file does not count its hands.
-    if not (session.dealt or (session.from_mjs and game.standing != Standing())):
-        scoring = game.options.bonus_scores and not flags.no_special_scores
-        game.options = evolve(game.options.changed(changes), bonus_scores=scoring)
-    else:
-        if flags.option_file:
-            remarks.append("a game in progress keeps its own options: --option-file is not used")
-        if flags.no_special_scores and game.options.bonus_scores:
-            remarks.append("this game was begun with bonus tiles scoring, and goes on so")
-        if flags.timeout is not None:
-            game.play(0, mv.SetOption("Timeout", flags.timeout))
-    if game.schedule.is_secret:
-        game.schedule = schedule
-    elif not schedule.is_secret and schedule != game.schedule:
-        remarks.append("this game has its own walls: the seed or wall file given is not used")
-    if os.path.isfile(source):  # noqa: PTH113 - a code is too long for Path
-        path = Path(source)
+    session = game_from(flags)
+    if flags.load_game and os.path.isfile(flags.load_game):  # noqa: PTH113 - a code is too long for Path
+        path = Path(flags.load_game)
         if path.parent.resolve() == flags.save_dir.resolve() and not flags.tables:
             session.file = files.name_to_save_over(session, path)
-    for remark in remarks:
+    for remark in session.remarks:
         log.warning(remark)
+    return session.snapshot()

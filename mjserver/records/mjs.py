@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -57,6 +58,7 @@ class _Extras:
     human: fl.OneOfFour | None = None
     revision: fl.Count = 1
     """Of the rules by which the file's hand was scored."""
+    ruleset: fl.Ruleset | None = None
 
 
 def looks_like_mjs(data: bytes) -> bool:
@@ -92,6 +94,7 @@ def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> 
         None if seed is None else Seed(seed),
         *(session.tier, session.training, session.human),
         record.revision if record else 1,
+        ruleset=cast("fl.Ruleset | None", session.mjpf_ruleset),
     )
     notices: list[nt.Notice] = [
         *(nt.Player(p.id, _label(p)) for p in standing.by_seat(people)),
@@ -208,6 +211,7 @@ class _Head:
                 extras.training,
                 extras.human,
             )
+            session.mjpf_ruleset = extras.ruleset
             self.options = evolve(self.options, bonus_scores=session.game.options.bonus_scores)
         standing, ids = read_game_notice(self.game)
         rounds = standing.rounds if self.rounds is None else self.rounds

@@ -11,6 +11,9 @@ MAX_MATCHES = 1000
 MAX_OWNERS = 64
 MAX_OWNER_LENGTH = 128
 
+MJPF_DRAWS = {"FlowersLoose": 1}
+"""The options with which a seed deals what MJPF deals. A new game from a seed starts with them."""
+
 
 @frozen
 class Tournament:

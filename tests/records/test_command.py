@@ -44,7 +44,7 @@ def test_a_deal_takes_its_flags(command):
     assert command("deal", *flags, "--option-file", "rules", "-o", "d.mjpf").out == ""
     session = load_game("d.mjpf")
     assert (session.tier, session.training, session.human) == ("veryGood", True, 2)
-    assert session.game.options == Options(flowers=False, score_limit=500)
+    assert session.game.options == Options(flowers=False, flowers_loose=True, score_limit=500)
     assert session.game.schedule.seed == 2**64 - 1
     assert json.loads(Path("d.mjpf").read_text())["game"]["ruleset"] == "riichi-lite"
     assert command("deal").json["game"]["seed"] != command("deal").json["game"]["seed"]

@@ -250,7 +250,7 @@ def test_a_documents_own_options_override_those_given():
     base = Options(timeout=3, score_limit=200, seven_pairs=True, flowers=False)
     deal = mjpf.deal(1, options={"ScoreLimit": 500})
     played = load_game(deal.code(), options=base).game.options
-    assert played == Options(timeout=3, score_limit=500, seven_pairs=True)
+    assert played == Options(timeout=3, score_limit=500, seven_pairs=True, flowers_loose=True)
     challenge = write.challenge(finished_game())
     assert load_game(challenge.code(), options=base).game.options == Options(
         timeout=3, num_rounds=1

@@ -12,13 +12,17 @@ from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.converter import structure
 from mjserver.records.documents.jsontext import Json, brief
-from mjserver.records.documents.rulesets import tile_set
+from mjserver.records.documents.rulesets import is_known, tile_set, usual_ruleset
 from mjserver.records.errors import RecordError
-from mjserver.records.people import TIERS
+from mjserver.records.people import DEFAULT_TIER, TIERS
 from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
+from mjserver.rules.options import Options
 
 _MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle": fl.BUNDLE}
+_OUR_MINOR = int(fl.SPEC.split(".")[1])
+_SETTINGS = {"tier": (TIERS, DEFAULT_TIER), "mode": (get_args(fl.Mode), "play")}
+_LONGEST_RULESET = 64
 
 
 @frozen(eq=False)
@@ -84,18 +88,26 @@ class Document:
         assert self.ours.standing is not None
         session.tier, session.training = fields.tier, fields.mode == "training"
         session.human = (self.ours.standing.dealer + fields.human_seat) % 4
+        session.mjpf_ruleset = self.ruleset_to_keep(session.game.options)
         return session
+
+    def ruleset_to_keep(self, options: Options) -> str | None:
+        """Its `ruleset`, if that says more than which tiles these options use."""
+        ruleset = self.envelope.game.ruleset
+        implied = self.ours is not None and ruleset == usual_ruleset(options)
+        return ruleset if is_known(ruleset) and not implied else None
 
 
 def accept(data: Any, name: str = "the document") -> Document:
     """The specification's checks, in its order, and then those of each field."""
     with error_context(name):
-        _check_readable(data)
-        envelope = structure(data, fl.Envelope)
+        later = _check_readable(data) > _OUR_MINOR
+        envelope = structure(_with_known_settings(data) if later else data, fl.Envelope)
         _check_kind(envelope, data)
         ours = _read_ours(envelope, data)
         if ours is None:
-            envelope = _with_tournament_settings(envelope)
+            envelope = _with_tournament_settings(envelope, later)
+        _check_ruleset(envelope.game.ruleset, later)
         _check_seats(envelope, ours)
         return Document(data, envelope, ours, name)
 
@@ -115,11 +127,12 @@ class _OurVersion:
     version: int
 
 
-def _check_readable(data: Any) -> None:
+def _check_readable(data: Any) -> int:
+    """Returns its minor version."""
     if not isinstance(data, dict) or data.get("format") != "mjpf":
         raise RecordError('it is not an MJPF document: "format" is not "mjpf"')
     spec = structure(data, _Version).spec
-    version = re.fullmatch(r"([0-9]{1,9})\.[0-9]+\.[0-9]+", spec)
+    version = re.fullmatch(r"([0-9]{1,9})\.([0-9]{1,9})\.[0-9]+", spec)
     if not version:
         raise RecordError(f"spec must be MAJOR.MINOR.PATCH, not {brief(spec)}")
     if int(version[1]) != 1:
@@ -127,6 +140,26 @@ def _check_readable(data: Any) -> None:
     requires = structure(data, _Needs).requires
     if unknown := [entry for entry in requires if entry not in fl.CAPABILITIES]:
         raise RecordError(f"it requires what we do not have: {brief(unknown, 300)}")
+    return int(version[2])
+
+
+def _with_known_settings(data: Json) -> Json:
+    """A later minor version may add tiers and modes, which we take as the default."""
+    if not isinstance(game := data.get("game"), dict):
+        return data
+    defaults = {
+        key: default
+        for key, (known, default) in _SETTINGS.items()
+        if isinstance(game.get(key), str) and game[key] not in known
+    }
+    return data | {"game": game | defaults}
+
+
+def _check_ruleset(ruleset: str, later: bool) -> None:
+    may_be_new = later and ruleset.isprintable() and 0 < len(ruleset) <= _LONGEST_RULESET
+    if not (is_known(ruleset) or may_be_new):
+        known = ", ".join(get_args(fl.Ruleset))
+        raise RecordError(f"game.ruleset must be one of {known}, not {brief(ruleset)}")
 
 
 def _check_kind(envelope: fl.Envelope, data: Json) -> None:
@@ -155,11 +188,13 @@ def _read_ours(envelope: fl.Envelope, data: Json) -> fl.Classical | None:
     return structure(data["classical"], fl.Classical, "classical")
 
 
-def _with_tournament_settings(envelope: fl.Envelope) -> fl.Envelope:
+def _with_tournament_settings(envelope: fl.Envelope, later: bool) -> fl.Envelope:
     """A foreign bundle's own rule set and tier, where it has them under the keys that we use."""
     given = envelope.tournament or {}
     known = {"ruleset": get_args(fl.Ruleset), "tier": TIERS}
     changes = {key: given[key] for key, values in known.items() if given.get(key) in values}
+    if later and isinstance(given.get("ruleset"), str):
+        changes["ruleset"] = given["ruleset"]
     return evolve(envelope, game=evolve(envelope.game, **changes))
 
 

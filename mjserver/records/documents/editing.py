@@ -12,7 +12,7 @@ from mjserver.records.errors import RecordError
 def view_only(document: Document) -> Document:
     """The document to watch and not to continue. It is for sharing, so it loses any names."""
     requires = sorted({*document.envelope.requires, fl.VIEW_ONLY})
-    data = document.without_owners() | {"requires": requires}
+    data: Json = {**document.without_owners(), "requires": requires}
     if document.ours and document.ours.players:
         players = [_without(player, "name") for player in data["classical"]["players"]]
         data["classical"] = {**data["classical"], "players": players}

@@ -35,7 +35,8 @@ Matches = Annotated[int, range(1, MAX_MATCHES + 1)]
 @frozen
 class GameFields:
     seed: Seed
-    ruleset: Ruleset
+    ruleset: str
+    """A `Ruleset`, or one that a later minor version adds."""
     tier: Tier
     mode: Mode
     seats: Annotated[int, range(1, 9)]

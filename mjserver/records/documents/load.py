@@ -8,10 +8,10 @@ from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.converter import Seed, structure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import brief
-from mjserver.records.documents.rulesets import tile_set
+from mjserver.records.documents.rulesets import is_known, tile_set
 from mjserver.records.documents.write import challenge, outcome_of
 from mjserver.records.errors import RecordError
-from mjserver.records.session import MAX_MATCHES, GameSession, Tournament
+from mjserver.records.session import MAX_MATCHES, MJPF_DRAWS, GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
@@ -82,7 +82,11 @@ def score_to_beat(document: Document) -> int | None:
 def why_not_played(document: Document) -> str | None:
     """Why a sound deal or bundle can only be shown."""
     game = document.envelope.game
+    if document.has_play:
+        return None
     reason = tile_set(document.envelope).why_not_classical()
+    if not is_known(game.ruleset):
+        reason = "has a rule set that we do not know"
     return reason and (
         f"this {game.ruleset} game {reason}, so it can be shown but not played; "
         f"mj-server --seed {game.seed} plays its seed with our tiles"
@@ -119,7 +123,7 @@ def _replay(document: Document) -> GameSession:
 def _options(document: Document, base: Options) -> Options:
     base = evolve(base, flowers=tile_set(document.envelope).bonus)
     if document.ours is None:
-        return evolve(base, flowers_loose=True)
+        return base.changed(MJPF_DRAWS)
     return read_options(document.ours.options, base, "classical.options")
 
 
@@ -136,6 +140,7 @@ def _new_game(document: Document, matches: int | None, base: Options) -> GameSes
         human=fields.human_seat,
         to_beat=score_to_beat(document),
     )
+    session.mjpf_ruleset = document.ruleset_to_keep(session.game.options)
     if document.kind == fl.BUNDLE:
         seed, matches = tournament_seed(document), matches or (ours.matches if ours else None)
         if matches is None:

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from mjserver.records.documents.fields import BONUS_TILES, Envelope, Ruleset
 from mjserver.records.errors import RecordError
+from mjserver.rules.options import Options
 from mjserver.rules.seeds import shuffled
 from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of
 from protocol.tiles import BONUS, Tile
@@ -32,7 +33,7 @@ class TileSet:
         return None if self.seats == 4 else f"has {self.seats} seats"
 
 
-_SETS: dict[Ruleset, TileSet] = {
+_SETS: dict[str, TileSet] = {
     "simplified": TileSet(honours=False, bonus=False),
     "hongkong": TileSet(honours=True, bonus=True),
     "riichi-lite": TileSet(honours=True, bonus=False),
@@ -48,7 +49,16 @@ _BY_SIZE = {
 SIZES = tuple(_BY_SIZE)
 
 
-def ruleset_tiles(ruleset: Ruleset) -> TileSet:
+def is_known(ruleset: str) -> bool:
+    return ruleset in _SETS
+
+
+def usual_ruleset(options: Options) -> Ruleset:
+    """MJPF has no id for Chinese Classical, so we name a set with the same tiles."""
+    return "hongkong" if options.flowers else "riichi-lite"
+
+
+def ruleset_tiles(ruleset: str) -> TileSet:
     if ruleset not in _SETS:
         raise RecordError(f"the rule set must be one of {', '.join(_SETS)}")
     return _SETS[ruleset]
@@ -56,7 +66,7 @@ def ruleset_tiles(ruleset: Ruleset) -> TileSet:
 
 def tile_set(envelope: Envelope, size: int | None = None) -> TileSet:
     """The tiles that a document is taken to have, unless the user knows their number."""
-    usual = _SETS[envelope.game.ruleset]
+    usual = _SETS.get(envelope.game.ruleset, TileSet(honours=True, bonus=False))
     bonus = usual.bonus or BONUS_TILES in (*envelope.requires, *envelope.uses)
     honours, bonus = _BY_SIZE[size] if size else (usual.honours, bonus)
     tiles = TileSet(honours, bonus, usual.hand_size, envelope.game.seats)

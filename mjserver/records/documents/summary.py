@@ -10,7 +10,7 @@ from mjserver.records.documents.document import Document
 from mjserver.records.documents.events import logged_events
 from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.load import score_to_beat, tournament_seed, why_not_played
-from mjserver.records.documents.rulesets import DEAD_WALL, opening, tile_set
+from mjserver.records.documents.rulesets import DEAD_WALL, is_known, opening, tile_set
 from mjserver.records.documents.write import index_of
 from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
@@ -46,8 +46,10 @@ def summarise(document: Document, *, tiles: int | None = None, hand: int | None 
         given = document.ours.options if document.ours else {}
         options = write_options(read_options(given, Options(), "classical.options"))
         summary |= {"options": options, "notPlayed": why_not_played(document)}
+        if document.kind == fl.BUNDLE:
+            return summary | _bundle(document)
         return summary | (
-            _bundle(document) if document.kind == fl.BUNDLE else _deal(document, tiles)
+            _deal(document, tiles) if tiles or is_known(envelope.game.ruleset) else {}
         )
 
 

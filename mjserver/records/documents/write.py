@@ -10,10 +10,10 @@ from mjserver.records.documents.converter import Seed, unstructure
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.events import logged_events, write_log
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.rulesets import ruleset_tiles
+from mjserver.records.documents.rulesets import ruleset_tiles, usual_ruleset
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
-from mjserver.records.session import GameSession
+from mjserver.records.session import MJPF_DRAWS, GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
@@ -28,16 +28,16 @@ def deal(
     seed: int | None = None,
     *,
     options: Options,
-    ruleset: fl.Ruleset | None = None,
+    ruleset: str | None = None,
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: Seat = 0,
     wind: int = 0,
 ) -> Document:
     """A deal, from a random seed if none is given. A `ruleset` must suit the option Flowers."""
-    game = _game_fields(_or_random(seed), options, tier, training, seat)
-    ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), wind)
-    return _document("deal", evolve(game, ruleset=ruleset or game.ruleset), ours)
+    game = _game_fields(_or_random(seed), ruleset or usual_ruleset(options), tier, training, seat)
+    ours = fl.Classical(fl.CLASSICAL_VERSION, _options_of_deal(options), wind)
+    return _document("deal", game, ours, options.flowers)
 
 
 def tournament(
@@ -50,10 +50,12 @@ def tournament(
     seat: Seat = 0,
 ) -> Document:
     """A bundle of matches, whose walls all follow from one seed."""
-    game = _game_fields(_or_random(seed), options, tier, training, seat)
-    ours = fl.Classical(fl.CLASSICAL_VERSION, classical.write_options(options), matches=matches)
+    game = _game_fields(_or_random(seed), usual_ruleset(options), tier, training, seat)
+    ours = fl.Classical(fl.CLASSICAL_VERSION, _options_of_deal(options), matches=matches)
     about = {"seed": str(game.seed), "ruleset": game.ruleset, "format": "matches", "tier": tier}
-    return _document("tournament-bundle", game, ours, (fl.BUNDLE,), tournament=about)
+    return _document(
+        "tournament-bundle", game, ours, options.flowers, (fl.BUNDLE,), tournament=about
+    )
 
 
 def resume(session: GameSession) -> Document:
@@ -62,13 +64,22 @@ def resume(session: GameSession) -> Document:
 
 
 def deal_of(session: GameSession, hand: int | None = None) -> Document:
-    """The deal of a hand: by default the latest, or the next if none is recorded."""
+    """The deal of a hand: by default the latest, or the next if none is recorded.
+
+    It keeps the hand's options, FlowersLoose among them, or it would not be the hand played.
+    """
     seed, options, standing = _start_of(session.game, hand)
     if seed is None:
         raise RecordError("that hand has no seed, so it cannot be made into a deal")
     seat, tier = standing.seat_of(_human(session)), _tier(session)
     return deal(
-        seed, options=options, tier=tier, training=session.training, seat=seat, wind=standing.wind
+        seed,
+        options=options,
+        ruleset=_ruleset(session, options),
+        tier=tier,
+        training=session.training,
+        seat=seat,
+        wind=standing.wind,
     )
 
 
@@ -213,10 +224,20 @@ def _one_hand(session: GameSession, index: int) -> GameSession:
     return evolve(_nameless(session), game=game, tournament=None)
 
 
-def _game_fields(
-    seed: int, options: Options, tier: Tier, training: bool, seat: Seat
-) -> fl.GameFields:
-    ruleset: fl.Ruleset = "hongkong" if options.flowers else "riichi-lite"
+def _options_of_deal(options: Options) -> dict[str, int]:
+    """How tiles are drawn is always said, so that the receiver's preferences do not change it."""
+    return classical.write_options(options) | {name: options.value_of(name) for name in MJPF_DRAWS}
+
+
+def _ruleset(session: GameSession, options: Options) -> str:
+    """That of the game's deal, unless its bonus tiles have since been taken out."""
+    kept = session.mjpf_ruleset
+    if kept and (options.flowers or not ruleset_tiles(kept).bonus):
+        return kept
+    return usual_ruleset(options)
+
+
+def _game_fields(seed: int, ruleset: str, tier: Tier, training: bool, seat: Seat) -> fl.GameFields:
     mode: fl.Mode = "training" if training else "play"
     return fl.GameFields(Seed(seed), ruleset, tier, mode, 4, seat, seat, 0)
 
@@ -229,8 +250,9 @@ def _with_play(
     seat = standing.seat_of(_human(session))
     return _document(
         kind,
-        _game_fields(seed or 0, options, _tier(session), session.training, seat),
+        _game_fields(seed or 0, _ruleset(session, options), _tier(session), session.training, seat),
         classical.write_hands(classical.write_setup(session), records),
+        options.flowers,
         (fl.EVENT_LOG, *requires, fl.CLASSICAL),
         **more,
         events=write_log(records[-1]) if records else [],
@@ -241,10 +263,11 @@ def _document(
     kind: fl.Kind,
     game: fl.GameFields,
     ours: fl.Classical,
+    bonus_tiles: bool,
     requires: tuple[str, ...] = (),
     **more: Json | list[Json],
 ) -> Document:
-    uses = [fl.BONUS_TILES] if ruleset_tiles(game.ruleset).bonus else []
+    uses = [fl.BONUS_TILES] if bonus_tiles else []
     if fl.CLASSICAL not in requires:
         uses.append(fl.CLASSICAL)
     envelope = fl.Envelope("mjpf", fl.SPEC, kind, [*requires], uses, game)
