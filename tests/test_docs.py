@@ -38,7 +38,7 @@ def on_a_test_address(argv, folder):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md", "table.md"])
+@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md", "store.md", "table.md"])
 def test_the_shell_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "saved-games", tmp_path / "saved-games")
     shutil.copy(ROOT / "tests/store/samples/version-1.db", tmp_path / "club.db")

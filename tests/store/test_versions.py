@@ -1,6 +1,7 @@
 """Whatever a release stored opens whole, and keeps its results."""
 
 import hashlib
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -15,6 +16,7 @@ from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from tests.rules.test_results import flowers_are_worth
 from tests.store.support import FACTS, FULL_TABLE, VERSION_1, sample, sql
+from tests.support.needs import ROOT
 from tests.webtable.running import running
 
 GAMES = {int(number): facts for number, facts in FACTS["games"].items()}
@@ -161,3 +163,11 @@ def test_a_damaged_game_does_not_stop_a_migration(change, tmp_path):
         assert [line[:17] for line in store.damaged] == ["game 3 is damaged"]
     assert [game.number for game in list_games(path) if game.status is GameStatus.DAMAGED] == [3]
     assert sql(path, "SELECT state FROM hands WHERE game = 3") == records
+
+
+def test_the_manuals_query_gives_each_players_record(tmp_path):
+    (query,) = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs/store.md").read_text("utf-8"))
+    hands = GAMES[1]["hands"]
+    wins = sum(h["winner"] is not None and (h["dealer"] + h["winner"]) % 4 == 0 for h in hands)
+    Store(path := sample(VERSION_1, tmp_path)).close()
+    assert ("Ann", len(hands), wins, GAMES[1]["totals"][0]) in sql(path, query)
