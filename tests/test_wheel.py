@@ -27,6 +27,11 @@ for name in ("protocol", "mjserver", "robots", "webtable"):
 """
 
 
+@pytest.fixture(autouse=True)
+def compile_once(monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 def floors():
     """The lowest version that we declare of each dependency, those of users' extras included."""
     lowest = {}

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -35,10 +36,30 @@ def _unpack_reference(tool, version):
 
 def reference(version="1.17"):
     """The folder of the original xmj, mj-server and mj-player."""
+    if sys.platform != "linux":
+        _missing("the tests have only Debian's build of xmj")
     found = _unpack_reference(TOOLS / "reference", version)
     if found.returncode:
         _missing(f"xmj {version} cannot be fetched: {found.stderr.strip()[-200:]}")
     return Path(found.stdout.strip())
+
+
+@functools.cache
+def _set_up_windows():
+    # Not through a pipe, which Wine's services would keep open.
+    with tempfile.TemporaryFile("w+") as errors:
+        argv = [TOOLS / "windows", "install", "--help"]
+        failed = subprocess.call(argv, stdout=subprocess.DEVNULL, stderr=errors)
+        errors.seek(0)
+        return failed and (errors.read().strip()[-200:] or "its set-up failed")
+
+
+def windows():
+    """The tool that runs the Windows build of Python."""
+    program("wine")
+    if failure := _set_up_windows():
+        _missing(f"the Windows build of Python is missing: {failure}")
+    return TOOLS / "windows"
 
 
 def program(name):
