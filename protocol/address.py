@@ -1,5 +1,7 @@
 """Where a server listens: ``host:port`` or the path of a Unix socket."""
 
+import socket
+
 from attrs import frozen
 
 DEFAULT_ADDRESS = "localhost:5000"
@@ -30,6 +32,11 @@ def parse_address(text: str) -> Address:
     if not text or not text.isprintable():
         raise ValueError(f"{text!r} is not an address: give host:port or the path of a socket")
     host, colon, port = text.rpartition(":")
+    if not hasattr(socket, "AF_UNIX") and (not colon or "\\" in port or "/" in port):
+        raise ValueError(
+            f"{text} would be a Unix socket, and this system has none: "
+            f"give host:port, such as {DEFAULT_ADDRESS}"
+        )
     if not colon:
         return UnixAddress(text)
     if not (port.isascii() and port.isdigit() and len(port) <= 5 and int(port) <= 65535):
