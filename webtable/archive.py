@@ -84,7 +84,7 @@ def replay(subject: Subject, source: Source) -> Json:
     else:
         session = subject
     record = _record(session, source)
-    people = [p.name or f"Player {n + 1}" for n, p in enumerate(session.people)]
+    people = [person.label for person in session.people]
     names = record.standing.by_seat(people)
     frames: list[Json] = []
     for step, (hand, events) in enumerate(record.replay()):

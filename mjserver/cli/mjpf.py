@@ -1,5 +1,6 @@
 """The `mjpf` command: make, check, show and convert shared deals and games."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,12 +14,12 @@ from mjserver.cli import mjpf_show
 from mjserver.cli.common import SEED, TIER, Choice, Failure, run, version_option
 from mjserver.cli.mjpf_store import store
 from mjserver.records import mjs
-from mjserver.records.disk import write_atomically
 from mjserver.records.documents import editing, jsontext, write
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.load import game_of, game_to_play, why_not_played
 from mjserver.records.documents.rulesets import SIZES
 from mjserver.records.documents.summary import summarise
+from mjserver.records.overwrite import write_output
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import MAX_MATCHES
@@ -48,6 +49,7 @@ _output = click.option(
     metavar="FILE",
     help="Where to write: .mjpf, .mjqr, .mjs, .png or .svg. Default: JSON on stdout.",
 )
+_force = click.option("--force", is_flag=True, help="Replace a file that holds another saved game.")
 _hand = click.option(
     "--hand", type=click.IntRange(1), metavar="N", help="Which hand, from 1. Default: the latest."
 )
@@ -55,6 +57,7 @@ _hand = click.option(
 
 def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
+        _force,
         _output,
         click.option(
             "--option-file", type=_PATH, metavar="FILE", help="An option file or a preset."
@@ -90,6 +93,7 @@ def deal(
     seat: int | None,
     option_file: Path | None,
     output: Path | None,
+    force: bool,
     ruleset: fl.Ruleset | None,
     source: str | None,
     hand: int | None,
@@ -106,7 +110,7 @@ def deal(
         document = mjpf.deal_of(_read(source), hand)
     given = {"tier": tier, "mode": mode, "humanSeat": seat, "recordSeat": seat}
     changes = {key: value for key, value in given.items() if value is not None}
-    _write(editing.with_game_fields(document, changes), output, source)
+    _write(editing.with_game_fields(document, changes), output, force, source)
     if reason := why_not_played(document):
         click.echo(f"Note: {reason}", err=True)
     elif source:
@@ -130,6 +134,7 @@ def tournament(
     seat: int | None,
     option_file: Path | None,
     output: Path | None,
+    force: bool,
 ) -> None:
     """Write a bundle of matches whose walls follow from one seed."""
     bundle = mjpf.tournament(
@@ -140,7 +145,7 @@ def tournament(
         training=mode == "training",
         seat=seat or 0,
     )
-    _write(bundle, output)
+    _write(bundle, output, force)
 
 
 @commands.command()
@@ -182,7 +187,8 @@ def code(source: str) -> None:
 @commands.command()
 @_document
 @click.option("-o", "--output", type=_PATH, metavar="FILE", help="A .png or .svg file to write.")
-def qr(source: str, output: Path | None) -> None:
+@_force
+def qr(source: str, output: Path | None, force: bool) -> None:
     """Draw a document's QR code, by default in the terminal."""
     if output and output.suffix.lower() not in _PICTURES:
         raise Failure(f"{output}: a picture's name must end in .png or .svg")
@@ -197,7 +203,7 @@ def qr(source: str, output: Path | None) -> None:
         if output:
             raise Failure(f"{output} was not written")
     elif output:
-        _write(document, output, source)
+        _write(document, output, force, source)
     else:
         # The colours are fixed, so that the code is not inverted on a light terminal.
         colour = sys.stdout.isatty()
@@ -210,7 +216,8 @@ def qr(source: str, output: Path | None) -> None:
 @click.argument("output", metavar="OUT", type=_PATH)
 @click.option("--hand", type=click.IntRange(1), metavar="N", help="Keep only this hand, from 1.")
 @click.option("--view-only", is_flag=True, help="It can then be watched, but not continued.")
-def convert(source: str, output: Path, hand: int | None, view_only: bool) -> None:
+@_force
+def convert(source: str, output: Path, hand: int | None, view_only: bool, force: bool) -> None:
     """Convert between .mjpf, .mjqr and .mjs, by the ending of OUT.
 
     With --hand or --view-only, the players' names are left out.
@@ -220,7 +227,7 @@ def convert(source: str, output: Path, hand: int | None, view_only: bool) -> Non
     document = _read_sound(source)
     if hand:
         document = mjpf.one_hand(document, hand)
-    _write(mjpf.view_only(document) if view_only else document, output, source)
+    _write(mjpf.view_only(document) if view_only else document, output, force, source)
 
 
 @commands.command()
@@ -229,13 +236,19 @@ def convert(source: str, output: Path, hand: int | None, view_only: bool) -> Non
 @_hand
 @click.option("--seat", type=_Seat(), help="Whose result. Default: the person's.")
 @_output
+@_force
 def result(
-    source: str, challenge: bool, hand: int | None, seat: int | None, output: Path | None
+    source: str,
+    challenge: bool,
+    hand: int | None,
+    seat: int | None,
+    output: Path | None,
+    force: bool,
 ) -> None:
     """Write the result of a finished game, or of a finished hand."""
     make = mjpf.challenge if challenge else mjpf.result
     document = make(_read(source), hand, seat=seat)
-    _write(document, output, source)
+    _write(document, output, force, source)
     if challenge:
         _note_other_draws(document)
 
@@ -246,9 +259,12 @@ def result(
 @click.option("--seat", type=_Seat(), required=True, help="The seat to take: 0-3 or E, S, W, N.")
 @_hand
 @_output
-def branch(source: str, at: int, seat: int, hand: int | None, output: Path | None) -> None:
+@_force
+def branch(
+    source: str, at: int, seat: int, hand: int | None, output: Path | None, force: bool
+) -> None:
     """Write a resume that takes over a seat just before event N."""
-    _write(mjpf.branch(_read(source), hand, at=at, seat=seat), output, source)
+    _write(mjpf.branch(_read(source), hand, at=at, seat=seat), output, force, source)
 
 
 commands.add_command(store)
@@ -258,10 +274,11 @@ commands.add_command(store)
 @click.argument("file", type=_PATH)
 @click.argument("number", type=int)
 @_output
-def export_game(file: Path, number: int, output: Path | None) -> None:
+@_force
+def export_game(file: Path, number: int, output: Path | None, force: bool) -> None:
     """Write one game as a save, with its players' names."""
     _, _, session = read_game(file, number)
-    _write(write.resume(session), output, str(file))
+    _write(write.resume(session), output, force, str(file))
 
 
 def _read(source: str) -> mjpf.Document:
@@ -294,7 +311,9 @@ def _note_other_draws(deal: mjpf.Document) -> None:
         )
 
 
-def _write(document: mjpf.Document, output: Path | None, source: str | None = None) -> None:
+def _write(
+    document: mjpf.Document, output: Path | None, force: bool, source: str | None = None
+) -> None:
     if output is None or str(output) == "-":
         click.echo(document.json().encode(), nl=False)
         return
@@ -314,7 +333,9 @@ def _write(document: mjpf.Document, output: Path | None, source: str | None = No
         data = (mjs.write_hand_history if about_a_hand else mjs.write_mjs)(session)
     else:
         data = (document.code() + "\n" if ending == ".mjqr" else document.json()).encode()
-    write_atomically(output, data)
+    is_file = source != "-" and os.path.isfile(source or "")  # noqa: PTH113 - it may be a long code
+    kept = Path(source) if source and is_file else None
+    write_output(output, data, document, force=force, source=kept)
 
 
 def main() -> NoReturn:

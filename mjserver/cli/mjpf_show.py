@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json, brief
+from mjserver.records.people import player_label
 from protocol.text import printable
 from protocol.tiles import TILE_BY_CODE, WIND_NAMES
 
@@ -94,8 +95,8 @@ def _deal(deal: Json) -> Iterator[str]:
 
 def _game(game: Json) -> Iterator[str]:
     people = game["players"]
-    names = [printable(player["name"]) or f"Player {player['id']}" for player in people]
-    names = names or [f"Player {number}" for number in range(1, 5)]
+    names = [player_label(player["id"], printable(player["name"])) for player in people]
+    names = names or [player_label(number) for number in range(1, 5)]
     if matches := game["tournament"]:
         yield f"Match {len(matches['results']) + 1} of {matches['matches']}."
     if game["branch"]:

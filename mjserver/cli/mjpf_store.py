@@ -35,7 +35,7 @@ def list_command(file: Path, latest: int | None, before: int | None, as_json: bo
     click.echo(f"{'Game':>5}  {'Updated (UTC)':<19}  {'Table':<12}  {'State':<10}  Hands  Players")
     for game in games:
         scores = zip(game.people, game.totals, strict=True)
-        players = ", ".join(f"{p.name or f'Player {p.id}'} {total:+}" for p, total in scores)
+        players = ", ".join(f"{p.label} {total:+}" for p, total in scores)
         head = f"{game.number:5d}  {game.updated}  {game.table.name:<12}  {_state(game):<10}"
         click.echo(printable(f"{head}  {game.hands:5d}  {players}"))
 

@@ -60,18 +60,16 @@ def is_read_only(path: Path) -> bool:
 def belongs_to_store(path: Path) -> bool:
     """Whether this is a store, or the name of a file that one keeps beside it, even by a link.
 
-    It reads the store, which on POSIX drops any locks that this process holds on it.
+    A store in use is known by its log, and is not opened: on POSIX, closing it again would drop
+    the locks that this process holds on it.
     """
     names = {str(path), os.path.realpath(path)}
     names |= {_BESIDE_A_STORE.sub("", name) for name in names}
-    return any(_is_store(Path(name)) for name in names)
+    present = [file for file in map(Path, names) if file.is_file()]
+    return any(os.path.lexists(f"{file}-wal") for file in present) or any(map(_is_sqlite, present))
 
 
-def _is_store(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    if os.path.lexists(f"{path}-wal"):  # which may hold all that is left of a damaged store
-        return True
+def _is_sqlite(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(16).startswith(_SQLITE_HEADS)
 

@@ -65,6 +65,10 @@ def looks_like_mjs(data: bytes) -> bool:
     return bool(re.search(rb"(?m)^[ \t]*(Player|Game)[ \t]+[0-9]", data[:MAX_NOTICE_BYTES]))
 
 
+def has_game_line(data: bytes) -> bool:
+    return bool(re.search(rb"(?m)^[ \t]*Game([ \t]+[0-9]+){4}", data[:MAX_NOTICE_BYTES]))
+
+
 def write_mjs(session: GameSession) -> bytes:
     """The game as it stands. The format has no place for its earlier hands."""
     game = session.game
@@ -97,7 +101,8 @@ def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> 
         ruleset=cast("fl.Ruleset | None", session.mjpf_ruleset),
     )
     notices: list[nt.Notice] = [
-        *(nt.Player(p.id, _label(p)) for p in standing.by_seat(people)),
+        # An empty name would remove the player.
+        *(nt.Player(p.id, p.label) for p in standing.by_seat(people)),
         game_notice(seats, ids, protocol_of(options), session.manager),
         nt.Comment(f"CompletedRounds {standing.rounds:6d}"),
         nt.Comment(_OURS + jsontext.canonical(unstructure(extras)).decode()),
@@ -110,11 +115,6 @@ def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> 
         events = (event for event in record.events() if not isinstance(event, ev.ClaimDenied))
         notices += [notice_for(event, standing.by_seat(ids)) for event in events]
     return b"".join(map(encode, notices))
-
-
-def _label(person: Person) -> str:
-    """An empty name would remove the player."""
-    return person.name or f"Player {person.id}"
 
 
 def read_mjs(data: bytes, base: Options) -> GameSession:
@@ -217,7 +217,7 @@ class _Head:
         rounds = standing.rounds if self.rounds is None else self.rounds
         session.game.standing = evolve(standing, rounds=rounds, hands=session.game.standing.hands)
         session.game.options = at_protocol(self.options, min(self.game.version, VERSION))
-        known = {(person.id, _label(person)): person for person in session.people}
+        known = {(person.id, person.label): person for person in session.people}
         listed = [(who, self.names[who]) for who in ids]
         session.people = tuple(known.get(player, Person(*player)) for player in listed)
         session.manager, session.from_mjs = self.game.manager, True

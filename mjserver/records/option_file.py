@@ -5,29 +5,34 @@ from pathlib import Path
 from mjserver.records.disk import read_settings
 from mjserver.records.errors import RecordError
 from mjserver.rules.options import OptionError, find_option
+from protocol import notices as nt
 
 _XMJ_SETTINGS = {
     *("display", "playing", "opendialog", "completedgames"),
     *("nagstate", "nagdate", "debugreports"),
 }
+# The reference takes any of its server's lines, so a save or a part of one is an option file.
+_OTHER_NOTICES = {name.lower() for name in nt.decode.kinds} - {"gameoption"}
 _SWITCHES = {"on": "1", "yes": "1", "true": "1", "off": "0", "no": "0", "false": "0"}
 
 
 def read_option_file(path: Path) -> dict[str, int]:
     """The values that the file sets, for `Options.changed`. The last of a repeat counts."""
-    values = {}
+    values, continued = {}, False
     for place, line in read_settings(path):
         try:
             values.update(_read_line(line))
         except OptionError as error:
-            raise RecordError(f"{place}: {error}") from None
+            if not continued:
+                raise RecordError(f"{place}: {error}") from None
+        continued = line.endswith("\\")  # as the text of a protocol line can be
     return values
 
 
 def _read_line(line: str) -> dict[str, int]:
     kind = ""
     match line.replace("=", " ", 1).split():
-        case [first, *_] if first.lower() in _XMJ_SETTINGS:
+        case [first, *_] if first.lower() in _XMJ_SETTINGS | _OTHER_NOTICES:
             return {}
         case [first, _, name, kind, _, _, value, *_] if first.lower() == "gameoption":
             if name.lower() == "end":

@@ -21,3 +21,12 @@ class Person:
     """Empty in anything made for sharing: anybody may then take the seat."""
     robot: Tier | None = None
     """Set for one of the server's own robots."""
+
+    @property
+    def label(self) -> str:
+        return player_label(self.id, self.name)
+
+
+def player_label(player_id: int, name: str = "") -> str:
+    """What a player is called, with or without a name."""
+    return name or f"Player {player_id}"

@@ -28,7 +28,7 @@ def read_source(source: str) -> tuple[bytes, str]:
         raise RecordError("the name of the document is empty")
     code = os.fsencode(source)
     # Unlike Path.exists, this takes a code too long to be a name.
-    if os.path.lexists(source) or not mjqr.looks_like_code(code):
+    if os.path.lexists(source) or not (mjqr.looks_like_code(code) or mjqr.holds_code(code)):
         return read_file(Path(source)), source
     if len(code) < _SHORTEST_CODE:
         raise RecordError(f"{source}: there is no such file, and it is too short for an MJQR code")
@@ -55,12 +55,17 @@ def _read(data: bytes, name: str, options: Options) -> Document | GameSession:
         if qr.is_picture(within(MAX_FILE_BYTES, data)):
             data = qr.scan(data)
         data = data.removeprefix(codecs.BOM_UTF8)
-        if data.lstrip()[:1] in (b"{", b"["):
+        if jsontext.starts_object(data):
+            json = jsontext.parse(data)
+        # A message with a code in it may start "[12:30]" or "Game 2", so a code comes first.
+        elif not mjs.has_game_line(data) and mjqr.holds_code(data):
+            json = mjqr.read(data)
+        elif data.lstrip()[:1] in (b"{", b"["):
             json = jsontext.parse(data)
         elif mjs.looks_like_mjs(data):
             return mjs.read_mjs(data, options)
         elif mjqr.looks_like_code(data):
-            json = jsontext.parse(mjqr.inflate(data))
+            json = mjqr.read(data)
         elif not data.strip():
             raise RecordError("it is empty")
         else:

@@ -13,7 +13,6 @@ import attrs
 import click
 
 from mjserver.cli.common import SEED, Failure, run, version_option
-from mjserver.records.disk import write_atomically
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
@@ -58,6 +57,7 @@ _HANDS = click.IntRange(1, MAX_HANDS)
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
 @click.option("--hand", type=_HANDS, metavar="N", help="Play only this hand, counting from 1.")
 @click.option("--save", type=_FILE, help="With --hand: write it to this file as MJPF.")
+@click.option("--force", is_flag=True, help="Let --save replace another saved game.")
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 @version_option
 def arena(names: tuple[str, ...], **flags: Any) -> None:
@@ -102,7 +102,7 @@ def _one(contest: Contest, flags: dict[str, Any]) -> Iterator[list[Share]]:
     hand = contest.hand(flags["hand"])
     shares = contest.play(flags["hand"], hand)
     if flags["save"]:
-        _save(hand, flags["save"])
+        _save(hand, flags["save"], flags["force"])
     yield _fail(contest, shares) if isinstance(shares, Fault) else shares
 
 
@@ -127,12 +127,14 @@ def _fail(contest: Contest, fault: Fault) -> NoReturn:
     )
 
 
-def _save(hand: Hand, path: Path) -> None:
+def _save(hand: Hand, path: Path, force: bool) -> None:
     from mjserver.records.documents.write import position
+    from mjserver.records.overwrite import write_output
 
     game = Game()
     game.resume(hand.record())
-    write_atomically(path, position(GameSession(game)).json().encode())
+    document = position(GameSession(game))
+    write_output(path, document.json().encode(), document, force=force)
 
 
 def _show(figures: list[Figures]) -> None:

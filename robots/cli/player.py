@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 import traceback
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,8 @@ from attrs import evolve
 
 from mjserver.cli.common import ADDRESS, SEED, TIER, Failure, run, version_option
 from mjserver.cli.join_flags import FILE, join_flags, join_options_from, read_secret
+from mjserver.records.disk import write_atomically
+from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER
 from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
@@ -84,8 +85,8 @@ def player(**flags: Any) -> None:
         raise Failure(f"the server refuses: {refusal}") from None
     except ProtocolError as error:
         raise Failure(f"the server makes no sense: {error}") from None
-    except ConnectionLost as loss:
-        raise Failure(str(loss)) from None
+    except (ConnectionLost, RecordError) as error:
+        raise Failure(str(error)) from None
     except StrategyError as error:
         if error.__cause__:
             traceback.print_exception(error.__cause__)  # the author's own code is at fault
@@ -115,15 +116,7 @@ def _strategy(flags: dict[str, Any]) -> Strategy:
 
 
 def _write_secret(path: Path, secret: str) -> None:
-    """Replace the file in one step, by one that only its owner can read."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "token")
-            draft.touch(0o600)
-            draft.write_text(f"{secret}\n")
-            draft.replace(path)
-    except OSError as error:
-        raise Failure(f"cannot write {path}: {error.strerror}") from None
+    write_atomically(path, f"{secret}\n".encode())
 
 
 def _warn(text: str) -> None:

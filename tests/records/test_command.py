@@ -230,10 +230,10 @@ def test_an_output_never_costs_the_input_or_a_protected_file(command, save):
     command("deal", "--from", save, "-o", save.name).refused("being read")
     command("convert", save, save, "--hand", 1).refused("being read")
     save.chmod(0o444)
-    command("deal", "-o", save).refused("read-only")
+    command("deal", "-o", save, "--force").refused("read-only")
     assert save.read_bytes() == before
     save.chmod(0o644)
-    assert command("deal", "-o", "link.mjpf").status == 0
+    assert command("deal", "-o", "link.mjpf", "--force").status == 0
     assert Path("link.mjpf").is_symlink() and mjpf.read(save.read_bytes()).kind == "deal"
     command("deal", "-o", "deal.JPG").refused(".png or .svg")
 

@@ -62,14 +62,20 @@ def test_a_number_is_taken_up_to_its_bounds_and_no_further(unstarted, path, leas
         ({"game.seats": 5}, "game.seats must be 4"),
         ({"requires": ["branch", "event-log"], "game.branchPointIndex": 999}, "past the end"),
         ({"kind": "result", "requires": ["result"], "result": {}}, 'capability "event-log"'),
-        ({"events.5": {"pass": {"seat": True}}}, "must be a seat"),
+        ({"events.5": {"pass": {"seat": True}}}, "seat must be a whole number from 0 to 3"),
         ({"events.5": {"pass": 0}}, "pass must be an object"),
         ({"classical.tournament": {"seed": "1", "matches": 1, "results": [[0] * 4]}}, "no match"),
         ({"events": [0] * 10_001}, "limit of 10,000"),
         ({"events": [0] * 10_000}, r"events\[0\] must be an object"),
-        ({"events.5": {"pass": {"seat": {"kind": "1C"}}}}, "must be a seat"),
+        (
+            {"events.5": {"pass": {"seat": {"kind": "1C"}}}},
+            "seat must be a whole number from 0 to 3",
+        ),
         ({"events.5": {"pass": {"seat": 0, "timedOut": 1}}}, "must be true or false"),
-        ({"events.5": {"bonus": {"seat": 0, "tile": {"kind": "--"}}}}, "must be a tile"),
+        (
+            {"events.5": {"bonus": {"seat": 0, "tile": {"kind": "--"}}}},
+            "tile.kind must be one of 1C",
+        ),
     ],
 )
 def test_check_refuses(resume, changes, reason):

@@ -160,7 +160,10 @@ def test_a_bad_document_is_refused_with_its_cause(changes, reason):
         ({"game.humanSeat": 3, "game.recordSeat": 2}, 'must have "branch" in requires'),
         ({"events.20": {"riichi": {}}}, 'events[20]: there is no event called "riichi"'),
         ({"events.20": {"pass": {}, "draw": {}}}, "events[20] must be an object with one key"),
-        ({"events.20": {"pass": {"seat": 4}}}, "events[20].pass.seat must be a seat"),
+        (
+            {"events.20": {"pass": {"seat": 4}}},
+            "events[20].pass.seat must be a whole number from 0 to 3",
+        ),
         ({"events.20": {"discard": {"seat": 0}}}, "events[20].discard.tile is missing"),
         ({"events.20": {"settle": {"changes": [3, -1, -1, -1]}}}, "events[20]: "),
     ],

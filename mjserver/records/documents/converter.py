@@ -62,14 +62,20 @@ def _seed(value: Any, _: object) -> int:
     return int(_require(fits, f"from 0 to {MAX_SEED}", value))
 
 
-def _bounded(value: Any, kind: Any) -> Any:
-    span = get_args(kind)[1]
-    wanted = f"a whole number from {span[0]} to {span[-1]}"
-    return _require(type(value) is int and value in span, wanted, value)
+def _restricted(value: Any, kind: Any) -> Any:
+    """A type annotated with a range of numbers, a tuple of words or a pattern."""
+    allowed = get_args(kind)[1]
+    if isinstance(allowed, range):
+        if type(value) is int and value in allowed:
+            return value
+        return _require(False, f"a whole number from {allowed[0]} to {allowed[-1]}", value)
+    if isinstance(allowed, tuple):
+        return _one_of(value, allowed)
+    return _require(allowed.fullmatch(_plain(value, str)), f"like {allowed.pattern}", value)
 
 
-def _one_of(value: Any, kind: Any) -> Any:
-    return _require(value in get_args(kind), f"one of {', '.join(get_args(kind))}", value)
+def _one_of(value: Any, words: tuple[str, ...]) -> Any:
+    return value if value in words else _require(False, f"one of {', '.join(words)}", value)
 
 
 def _made_with(*origins: object) -> Callable[[Any], bool]:
@@ -113,8 +119,10 @@ def _converter() -> "Converter":
         converter.register_structure_hook(kind, _plain)
     converter.register_structure_hook(Seed, _seed)
     converter.register_unstructure_hook(Seed, str)
-    converter.register_structure_hook_func(_made_with(Annotated), _bounded)
-    converter.register_structure_hook_func(_made_with(Literal), _one_of)
+    converter.register_structure_hook_func(_made_with(Annotated), _restricted)
+    converter.register_structure_hook_func(
+        _made_with(Literal), lambda value, kind: _one_of(value, get_args(kind))
+    )
     converter.register_structure_hook_func(_made_with(list, dict), read_items)
     converter.register_structure_hook_factory(attrs.has, reads_object)
     converter.register_unstructure_hook_factory(attrs.has, writes_object)

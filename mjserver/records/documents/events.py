@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
-from typing import Any
+from typing import Annotated, Any
 
+from attrs import frozen
+
+from mjserver.records.documents.converter import structure
+from mjserver.records.documents.fields import OneOfFour, OptionName, Points, TileCode
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
@@ -63,6 +67,30 @@ _CHOICES: dict[str, dict[str, Any]] = {
     },
 }
 _WORDS = {value: word for choices in _CHOICES.values() for word, value in choices.items()}
+
+
+@frozen
+class _TileFields:
+    """Its id is checked once the rules have allowed its event."""
+
+    kind: TileCode
+
+    @property
+    def tile(self) -> Tile:
+        return TILE_BY_CODE[self.kind]
+
+
+_TYPES: dict[str, Any] = {
+    "seat": OneOfFour,
+    "tiles": list[_TileFields],
+    "changes": list[Points],
+    "points": Points,
+    "name": OptionName,
+    "value": int,
+    **dict.fromkeys(_TILE_FIELDS, _TileFields),
+    **dict.fromkeys(_FLAGS, bool),
+    **{key: Annotated[str, tuple(words)] for key, words in _CHOICES.items()},
+}
 
 
 def logged_events(record: HandRecord) -> list[ev.Event]:
@@ -149,11 +177,7 @@ def _read(entry: Any, serial: int, path: str) -> ev.Event:
     values: dict[str, Any] = {}
     for key, attribute in _FIELDS[kind].items():
         if key in fields and not (key == "place" and optional[key]):
-            try:
-                values[attribute] = _read_field(key, fields[key])
-            except ValueError as wanted:
-                found = brief(fields[key])
-                raise RecordError(f"{path}.{name}.{key} must be {wanted}, not {found}") from None
+            values[attribute] = _read_field(key, fields[key], f"{path}.{name}.{key}")
         elif key in _FLAGS:
             values[attribute] = False
         elif optional.get(key):
@@ -165,30 +189,13 @@ def _read(entry: Any, serial: int, path: str) -> ev.Event:
     return kind(**values)
 
 
-def _read_field(key: str, value: Any) -> Any:
-    """Raises `ValueError` with what was wanted."""
-    match key, value:
-        case (("tiles" | "changes"), list()):
-            return tuple(_read_field("tile" if key == "tiles" else "points", v) for v in value)
-        case (("tiles" | "changes"), _):
-            raise ValueError("a list")
-        case _, {"kind": str(code)} if key in _TILE_FIELDS and code in CODES[:HIDDEN]:
-            return TILE_BY_CODE[code]
-        case _ if key in _TILE_FIELDS:
-            raise ValueError('a tile such as {"id":0,"kind":"1C"}')
-        case _, str() if value in _CHOICES.get(key, ()):
-            return _CHOICES[key][value]
-        case _ if key in _CHOICES:
-            raise ValueError(f"one of {', '.join(_CHOICES[key])}")
-        case "seat", _ if type(value) is not int or value not in range(4):
-            raise ValueError("a seat from 0 to 3")
-        case "name", _ if type(value) is not str or not value.isalnum() or len(value) > 40:
-            raise ValueError("the name of an option")
-        case _ if key in _FLAGS and type(value) is not bool:
-            raise ValueError("true or false")
-        case (("points" | "value"), _) if type(value) is not int:
-            raise ValueError("a whole number")
-    return value
+def _read_field(key: str, given: Any, path: str) -> Any:
+    value = structure(given, _TYPES[key], path)
+    if isinstance(value, list):
+        return tuple(item.tile if isinstance(item, _TileFields) else item for item in value)
+    if isinstance(value, _TileFields):
+        return value.tile
+    return _CHOICES[key][value] if key in _CHOICES else value
 
 
 class _Copies:

@@ -1,5 +1,6 @@
 """The fields of a document. In JSON `human_seat` is called humanSeat, and so on."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from attrs import Factory, frozen
@@ -7,6 +8,7 @@ from attrs import Factory, frozen
 from mjserver.records.documents.converter import Seed
 from mjserver.records.people import MAX_ID, Tier
 from mjserver.records.session import MAX_MATCHES
+from protocol.tiles import CODES, HIDDEN
 
 SPEC = "1.3.0"
 CLASSICAL_VERSION = 1
@@ -29,6 +31,8 @@ Mode = Literal["training", "play"]
 OneOfFour = Annotated[int, range(4)]
 Count = Annotated[int, range(2**31)]
 Points = Annotated[int, range(1 - 2**62, 2**62)]
+TileCode = Annotated[str, tuple(CODES[:HIDDEN])]
+OptionName = Annotated[str, re.compile(r"[A-Za-z0-9]{1,40}")]
 Matches = Annotated[int, range(1, MAX_MATCHES + 1)]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from typing import Any
 
 from mjserver.records.errors import RecordError
@@ -14,6 +15,10 @@ Json = dict[str, Any]
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_DEPTH}"
 
 
+def starts_object(data: bytes) -> bool:
+    return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', data))
+
+
 def parse(data: bytes) -> Any:
     # Counted before parsing, since a value costs far more memory than its text.
     if sum(map(data.count, b",[{")) > MAX_VALUES:
@@ -22,7 +27,7 @@ def parse(data: bytes) -> Any:
     try:
         text = data.decode("utf-8-sig")
         value = json.loads(
-            text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite
+            text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number
         )
     except UnicodeDecodeError as error:
         raise RecordError(f"it is not UTF-8 text (at byte {error.start})") from None
@@ -81,10 +86,11 @@ def _object(pairs: list[tuple[str, Any]]) -> Json:
     return fields
 
 
-def _finite(word: str) -> float:
+def _number(word: str) -> float | int:
+    """JSON has one type of number, so 4.0 and 1e3 are whole, as far as a float is exact."""
     if not math.isfinite(number := float(word)):
         raise RecordError(f"MJPF allows no NaN or Infinity, and the JSON has {word[:40]}")
-    return number
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _check_depth(value: Any) -> None:
