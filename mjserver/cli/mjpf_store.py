@@ -36,7 +36,7 @@ def list_command(file: Path, latest: int | None, before: int | None, as_json: bo
     for game in games:
         scores = zip(game.people, game.totals, strict=True)
         players = ", ".join(f"{p.label} {total:+}" for p, total in scores)
-        head = f"{game.number:5d}  {game.updated}  {game.table.name:<12}  {_state(game):<10}"
+        head = f"{game.number:5d}  {game.updated:<19}  {game.table.name:<12}  {_state(game):<10}"
         click.echo(printable(f"{head}  {game.hands:5d}  {players}"))
 
 
@@ -55,7 +55,7 @@ def _state(game: GameSummary) -> str:
 
 
 def _iso(time: str | None) -> str | None:
-    return time and f"{time.replace(' ', 'T')}Z"
+    return f"{time.replace(' ', 'T')}Z" if time else None
 
 
 def _as_json(game: GameSummary) -> dict[str, object]:

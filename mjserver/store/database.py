@@ -35,6 +35,10 @@ def explained(place: object) -> Iterator[None]:
             yield
         except sqlite3.ProgrammingError:
             raise  # our own fault
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes a damaged schema
+            if not error.object.startswith(b"malformed database schema"):
+                raise
+            raise RecordError(_BROKEN) from error
         except sqlite3.DatabaseError as error:
             reasons = {
                 sqlite3.SQLITE_CORRUPT: _BROKEN,

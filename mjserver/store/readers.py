@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import UnionType
 
 from mjserver.records.errors import RecordError
 from mjserver.records.people import Person
@@ -100,12 +101,19 @@ def games_with_ids(path: Path, game_ids: Iterable[str]) -> list[GameSummary]:
         return [_summary(db, number) for number in sorted(numbers)]
 
 
+def _is_sound(row: tuple[object, ...] | None, kinds: tuple[type | UnionType, ...]) -> bool:
+    """SQLite does not check that a column holds what was put in it, or that an index is true."""
+    return row is not None and all(map(isinstance, row, kinds))
+
+
 def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
-    query = """SELECT game_id, table_name, status, table_state, game_state,
-        started, updated, over, hands, wind, rule_set, revision FROM games WHERE number = ?"""
+    query = """SELECT game_id, table_name, status, table_state, game_state, updated, rule_set,
+        started, revision, over, hands, wind FROM games WHERE number = ?"""
     row = db.execute(query, [number]).fetchone()
-    game_id, name, word, table_state, game_state, started, updated, over, *progress = row
-    hands, wind, rule_set, revision = progress
+    if not _is_sound(row, (*[str] * 7, str | None, *[int] * 4)):
+        row = "", "", "damaged", "", "", "", "", None, 0, 0, 0, 0
+    game_id, name, word, table_state, game_state, updated, rule_set = row[:7]
+    started, revision, over, hands, wind = row[7:]
     status = _STATUSES.get(word, GameStatus.DAMAGED)
     try:
         table = from_json(table_state, StoredTable)
@@ -114,6 +122,8 @@ def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
         table, tournament, status = StoredTable(name, game_id, ()), None, GameStatus.DAMAGED
     query = "SELECT id, name, robot, total, penalty FROM game_players WHERE game = ? ORDER BY place"
     players = db.execute(query, [number]).fetchall()
+    if not all(_is_sound(player, (int, str, str | None, int, int)) for player in players):
+        players, status = [], GameStatus.DAMAGED
     return GameSummary(
         *(number, table, status, started, updated, bool(over)),
         *(hands, wind, rule_set, revision),

@@ -185,3 +185,18 @@ def test_the_list_has_totals_after_penalties_and_no_secret(tmp_path, command):
     assert not any(secret in ran.out for secret in ("seed", "hash", "192.0.2", "4567"))
     earlier = command("store", "list", path, "--json", "--latest", 2, "--before", 5).json
     assert [game["number"] for game in earlier] == [2, 3]
+
+
+@pytest.mark.parametrize("change", ["games SET hands = x'ff'", "game_players SET total = 'x'"])
+def test_a_column_that_holds_rubbish_is_listed_as_damage(change, tmp_path, command):
+    path = sample("version-2.db", tmp_path)
+    sql(path, f"UPDATE {change} WHERE {'game' if 'players' in change else 'number'} = 2")
+    states = [game["state"] for game in command("store", "list", path, "--json").json]
+    assert states[:3] == ["finished", "damaged", "in play"]
+    assert "damaged" in command("store", "list", path).out
+
+
+def test_a_damaged_schema_is_reported(tmp_path, command):
+    path = sample("version-2.db", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"NOT NULL", b"NOT N\xbcLL"))
+    command("store", "list", path).refused("damaged")
