@@ -439,5 +439,69 @@ class SeedRevealed(Notice):
     salt: Word
 
 
+@frozen
+class Rules(Notice):
+    """Before Game, unless the game is Chinese Classical: its rule set."""
+
+    NAME = EXTENSION + "rules"
+    name: Word
+    revision: int
+
+
+@frozen
+class Stakes(Notice):
+    """Follows Rules: the counters, and the points on the table, before the hand in play."""
+
+    NAME = EXTENSION + "stakes"
+    counters: int
+    deposits: int
+
+
+@frozen
+class HouseRule(Notice):
+    """An option of Chinese Classical that xmj does not have."""
+
+    NAME = EXTENSION + "house-rule"
+    name: Word
+    value: int
+
+
+@frozen
+class Indicator(Notice):
+    NAME = EXTENSION + "indicator"
+    tile: Tile
+
+
+@frozen
+class KongShown(Notice):
+    """The player's next face-down kong is turned over."""
+
+    NAME = EXTENSION + "kong-shown"
+    id: int
+    tile: Tile
+
+
+@frozen
+class BonusOffered(Notice):
+    """The bonus tile just declared may be robbed. It is answered as a kong is."""
+
+    NAME = EXTENSION + "bonus-offered"
+    id: int
+    tile: Tile
+    serial: int
+
+
+@frozen
+class Paid(Notice):
+    """Just before WashOut: each seat's gain."""
+
+    NAME = EXTENSION + "paid"
+    east: int
+    south: int
+    west: int
+    north: int
+    text: str
+
+
 decode = Decoder(Notice, globals().values())
 """The notice in a frame. Raises `ProtocolError` if there is none."""

@@ -247,5 +247,13 @@ class Watch(Request):
     name: str
 
 
+@frozen
+class KnownRules(Request):
+    """The ids of the rule sets that the client can play, with spaces between."""
+
+    NAME = EXTENSION + "rules"
+    names: str
+
+
 decode = Decoder(Request, globals().values())
 """The request in a frame. Raises `ProtocolError` if there is none."""

@@ -4,10 +4,10 @@ from attrs import frozen
 
 from mjserver.records.people import Tier
 from mjserver.rules import moves as mv
-from mjserver.rules.declaring import best_loss
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
-from mjserver.rules.scoring import declared_hand
+from mjserver.rules.sets.classical.declaring import best_loss
+from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.view import View
 from mjserver.rules.win import Source
 from protocol.tiles import PLAYING, Tile

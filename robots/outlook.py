@@ -3,15 +3,14 @@
 from attrs import evolve, frozen
 
 from mjserver.rules import moves as mv
-from mjserver.rules.declaring import best_win
-from mjserver.rules.legality import take_with
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Move
-from mjserver.rules.position import Win
-from mjserver.rules.scoring import declared_hand
+from mjserver.rules.sets.classical.declaring import best_win
+from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.shapes import Counts, is_complete, list_tiles
+from mjserver.rules.taking import take_with
 from mjserver.rules.view import View
-from mjserver.rules.win import Source
+from mjserver.rules.win import Source, Win
 from protocol.tiles import BONUS, PLAYING, Tile
 from robots.distance import nearest
 
@@ -89,7 +88,7 @@ def winning_score(view: View, kept: Kept, tile: Tile, source: Source) -> int:
     counts, melds = kept
     drawn = source is Source.WALL
     supplier = None if drawn else (view.seat - 1) % 4
-    win = Win(view.seat, tile, source, supplier, len(melds), original_call=view.mine.calling)
+    win = Win(view.seat, tile, source, supplier, len(melds), called=view.mine.calling)
     held = [*list_tiles(counts), *[tile] * drawn]
     hand = evolve(declared_hand(view, view.seat), melds=melds, undeclared=held, win=win)
     best = best_win(hand, None if drawn else tile)

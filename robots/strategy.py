@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from mjserver.rules.declaring import best_declaration
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
+from mjserver.rules.sets.classical.declaring import best_declaration
 from mjserver.rules.view import View
 
 

@@ -19,7 +19,8 @@ from mjserver.records.disk import MAX_FILE_BYTES
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME
 from mjserver.records.presets import presets
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, OPTIONS, OptionError
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
+from mjserver.rules.options import OPTIONS
 from mjserver.table.refusal import Refusal
 from mjserver.table.services import MAX_CHAT
 from protocol.tiles import CODES, NAMES

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
-from mjserver.rules.position import Holding, Phase, Position
+from mjserver.rules.position import Phase, Position
 from mjserver.rules.score import Score
-from mjserver.rules.scoring import declared_hand, score_hand
-from mjserver.rules.settlement import settlement_of
+from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
+from mjserver.rules.sets.classical.settlement import settlement_of
 from mjserver.rules.wall import wall_size
 from mjserver.rules.win import Source
 from protocol.tiles import CODES, HIDDEN, NAMES

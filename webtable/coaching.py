@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from mjserver.rules import moves as mv
-from mjserver.rules.declaring import best_loss
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Phase, Position
-from mjserver.rules.scoring import declared_hand
+from mjserver.rules.sets.classical.declaring import best_loss
+from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.view import View
 from protocol.tiles import CODES, NAMES, Tile
 from robots.advice import Advice, Summary, advise, summarise

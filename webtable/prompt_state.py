@@ -7,10 +7,10 @@ from attrs import frozen
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.claims import is_outranked
-from mjserver.rules.declaring import best_declaration
 from mjserver.rules.legality import why_not
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
+from mjserver.rules.sets.classical.declaring import best_declaration
 from mjserver.rules.shapes import waits, without
 from mjserver.rules.view import View
 from mjserver.wire.client_state import ClientState

@@ -10,7 +10,7 @@ import trio
 from attrs import Factory, define
 
 from mjserver.rules.moves import Move
-from mjserver.rules.options import OptionError, find_option
+from mjserver.rules.option import OptionError
 from mjserver.rules.position import Phase
 from mjserver.table.player import Player
 from mjserver.table.table import Table
@@ -161,7 +161,9 @@ class SeatSession:
             self.client.options.changed(values)
         except OptionError as error:
             raise RequestError(str(error)) from None
-        await self.send(*(rq.SetGameOption(find_option(n).name, str(v)) for n, v in values.items()))
+        await self.send(
+            *(rq.SetGameOption(self.client.options.find(n).name, str(v)) for n, v in values.items())
+        )
 
     async def _listen(self) -> None:
         while True:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
-from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES
 from mjserver.rules.melds import Meld, Shape, claimed_meld
 from mjserver.rules.moves import Move
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.position import Position
+from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES
 from mjserver.rules.words import describe
 from protocol.tiles import CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
 from webtable.errors import RequestError

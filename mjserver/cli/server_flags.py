@@ -10,7 +10,7 @@ from mjserver.cli.common import ADDRESS, SEED, TIER
 from mjserver.cli.join_flags import FILE
 from mjserver.records.people import MAX_ID, TIERS
 from mjserver.records.session import MAX_MATCHES
-from mjserver.rules.options import MAX_VALUE
+from mjserver.rules.option import MAX_VALUE
 from protocol.address import DEFAULT_ADDRESS
 
 MAX_TABLES = 100_000

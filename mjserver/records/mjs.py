@@ -16,7 +16,7 @@ from mjserver.records.people import MAX_ID, MAX_NAME, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.options import Options, find_option
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.replay import BadEvent, replay
 from mjserver.rules.result import Figures
@@ -185,8 +185,10 @@ class _Head:
             case nt.GameOption(name="End"):
                 self.options_ended = True
             case nt.GameOption():
-                option = find_option(notice.name)
+                option = self.options.find(notice.name)
                 self.options = self.options.changed({option.name: option.parse(notice.value)})
+            case nt.HouseRule():
+                self.options = self.options.changed({notice.name: notice.value})
             case nt.Wall():
                 self.tiles = Wall.from_tiles([t for t in notice.tiles if t != HIDDEN]).tiles
             case nt.Comment() if found := _ROUNDS.match(notice.text):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from mjserver.records.disk import read_settings
 from mjserver.records.errors import RecordError
-from mjserver.rules.options import OptionError, find_option
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
 from protocol import notices as nt
 
 _XMJ_SETTINGS = {
@@ -44,7 +45,7 @@ def _read_line(line: str) -> dict[str, int]:
                 f"{line[:40]!r} is neither 'NAME VALUE' nor "
                 "'GameOption 0 NAME TYPE VERSION ENABLED VALUE'"
             )
-    option = find_option(name)
+    option = Options().find(name)
     # Before protocol 1020 a nat was called an int.
     if kind and kind.lower().replace("int", "nat") != option.kind:
         raise OptionError(f"{option.name} has the type {option.kind}, not {kind[:40]!r}")

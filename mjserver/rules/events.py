@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import Claim, Seat
@@ -19,7 +19,7 @@ def _in_order(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
 
 @frozen
 class Drew:
-    """A tile from the wall. The deal is a hand's first 53 of these."""
+    """A tile from the wall. A hand begins with one of these for each tile of the deal."""
 
     seat: Seat
     tile: Tile
@@ -47,12 +47,38 @@ class Discarded:
 
 @frozen
 class KongDeclared:
-    """A concealed or annexed kong, which the others may now try to rob."""
+    """A concealed or annexed kong. If the rules allow it, the others may now try to rob it."""
 
     seat: Seat
     tile: Tile
     serial: int
     annexed: bool
+    face_down: bool = field(default=False, eq=False)
+    """The others see HIDDEN for its tile."""
+
+
+@frozen
+class KongShown:
+    """At the end of the hand, the seat's next face-down kong is turned over."""
+
+    seat: Seat
+    tile: Tile
+
+
+@frozen
+class BonusOffered:
+    """The bonus tile that the seat has just declared may be robbed, as a kong may."""
+
+    seat: Seat
+    tile: Tile
+    serial: int
+
+
+@frozen
+class IndicatorShown:
+    """A tile of the dead wall is turned up, to name the dora."""
+
+    tile: Tile
 
 
 @frozen
@@ -151,6 +177,14 @@ class Settled:
 
 
 @frozen
+class Paid:
+    """Payments in a hand that nobody has won. `WashedOut` follows."""
+
+    changes: tuple[int, ...]
+    explanation: str = field(default="", eq=False)
+
+
+@frozen
 class WashedOut:
     abandoned: bool = field(default=False, eq=False)
 
@@ -174,6 +208,9 @@ Event = (
     | OpeningFinished
     | Discarded
     | KongDeclared
+    | KongShown
+    | BonusOffered
+    | IndicatorShown
     | Passed
     | Claimed
     | ClaimDenied
@@ -186,13 +223,14 @@ Event = (
     | TilesShown
     | Scored
     | Settled
+    | Paid
     | WashedOut
     | OptionSet
     | TileSwapped
 )
 
 _HIDDEN_DRAWS = [[Drew(seat, HIDDEN, loose) for loose in (False, True)] for seat in range(4)]
-_PRIVATE = (ClaimDenied, ChowGranted, TileSwapped)
+_PRIVATE = (ClaimDenied, ChowGranted, TileSwapped, KongDeclared)
 
 
 def visible_to(seat: Seat | None, event: Event) -> Event | None:
@@ -205,6 +243,8 @@ def visible_to(seat: Seat | None, event: Event) -> Event | None:
         return event if event.seat == seat else _HIDDEN_DRAWS[event.seat][event.loose]
     if isinstance(event, Passed):
         return event if not event.timed_out or event.seat == seat else None
-    if isinstance(event, _PRIVATE):
-        return event if event.seat == seat else None
-    return event
+    if not isinstance(event, _PRIVATE) or event.seat == seat:
+        return event
+    if isinstance(event, KongDeclared):
+        return evolve(event, tile=HIDDEN) if event.face_down else event
+    return None

@@ -6,7 +6,8 @@ from mjserver.rules import moves as mv
 from mjserver.rules.events import Event, OptionSet
 from mjserver.rules.hand import Hand, HandRecord
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
-from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
 from mjserver.rules.result import Figures
 from mjserver.rules.standing import Standing
@@ -56,8 +57,7 @@ class Game:
             self.history.append(hand.record())
             self.hand = None
             self.standing = position.standing_after()
-            rounds = self.standing.rounds
-            self.over = rounds > before.rounds and rounds >= self.options.num_rounds
+            self.over = self.standing.ends_game(before, self.options.num_rounds)
             self._nothing_to_show = frozenset(
                 self.standing.seat_of(before.player_at(old_seat))
                 for old_seat, holding in enumerate(position.holdings)
@@ -94,4 +94,4 @@ class Game:
             self.options = self.options.changed({move.name: move.value})
         except OptionError as error:
             raise IllegalMove(str(error)) from None
-        return [OptionSet(find_option(move.name).name, move.value)]
+        return [OptionSet(self.options.find(move.name).name, move.value)]

@@ -9,24 +9,24 @@ from attrs import field, frozen
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.claims import CLAIM_RANKS
-from mjserver.rules.legality import FORMED_SHAPES, TAKEN_SHAPES, may_pass, why_not
+from mjserver.rules.legality import may_pass, shortfall, why_not
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move, write_move
-from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
+from mjserver.rules.payments import Settlement, others
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.result import NO_SCORES, UNKNOWN_REVISION, Figures, Result
-from mjserver.rules.scoring import declared_hand, score_hand
-from mjserver.rules.settlement import settlement_of
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import Wall, WallError, wall_size
+from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES
+from mjserver.rules.wall import Wall
 from mjserver.rules.win import Source
-from protocol.tiles import CODES, HIDDEN, Place
+from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
 
 MAX_MOVES = 1000
 """Play alone never reaches this. It keeps rulings from making a record grow without end."""
 
-REVISION = 1
 _AS_RECORDED = "As recorded when the hand was played"
 _RULINGS = (mv.SetOption, mv.SwapTile, mv.Abandon)
 # Four events in five are one of a few hundred, which are quicker found than made.
@@ -50,17 +50,12 @@ class Hand:
     def __init__(
         self, options: Options, standing: Standing, wall: Wall, figures: Figures | None = None
     ) -> None:
-        if len(wall.ids) != wall_size(options):
-            raise WallError(
-                f"the wall has {len(wall.ids)} tiles, and with Flowers "
-                f"{'on' if options.flowers else 'off'} it needs {wall_size(options)}"
-            )
         self.position = Position(options, standing)
-        self.wall = wall
+        self.wall = wall.suited_to(options)
         self.moves: list[str] = []
         self.figures = figures
         """Those of the record, for as long as one is being replayed."""
-        self._revision = REVISION
+        self._revision = self.position.rules.revision
         self._options = options
         self._tiles = bytearray(wall.tiles)
         self._events: list[ev.Event] = []
@@ -83,7 +78,20 @@ class Hand:
         self._events = list(map(_drew, self.wall.deal, self._tiles, repeat(False)))
         for event in self._events:
             self.position.apply(event)
+        if self.position.rules.automatic:
+            self._open()
         return self._events
+
+    def _open(self) -> None:
+        """MJPF's opening: each seat in turn replaces its bonus tiles, and then East draws."""
+        position = self.position
+        for seat, holding in enumerate(position.holdings):
+            while bonus := [tile for tile in BONUS if holding.counts[tile]]:
+                self._emit(ev.BonusDeclared(seat, bonus[0]))
+                self._draw(seat, loose=True)
+        for place in position.rules.indicator_places(position.options):
+            self._emit(ev.IndicatorShown(self._tiles[place]))
+        self._draw(0, loose=False)
 
     def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
         """Make a move, or raise `IllegalMove` and change nothing.
@@ -117,7 +125,7 @@ class Hand:
             self._rule(seat, move)
         elif self._has_nothing_to_show(seat, move):
             return False
-        elif reason := why_not(position, seat, move):
+        elif (reason := why_not(position, seat, move)) and not self._won_then(seat, reason):
             raise IllegalMove(reason)
         elif phase is Phase.CLAIMS:
             assert isinstance(move, mv.Claim)
@@ -134,6 +142,16 @@ class Hand:
             isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
         )
 
+    def _won_then(self, seat: Seat, reason: str) -> bool:
+        """Whether a recorded win, too small by today's scoring, was enough when it was played."""
+        position, figures = self.position, self.figures
+        if figures is None or reason != shortfall(position, seat):
+            return False
+        best = max(score or 0 for score in figures.scores)
+        return figures.revision != self._revision or best >= position.rules.minimum(
+            position.options
+        )
+
     def _emit(self, event: ev.Event) -> None:
         self.position.apply(event)
         self._events.append(event)
@@ -148,16 +166,42 @@ class Hand:
         match move:
             case mv.DeclareBonus():
                 self._emit(ev.BonusDeclared(seat, move.tile))
-                self._draw(seat, loose=position.options.flowers_loose)
+                if any(position.rules.may_rob_bonus(position, other) for other in others(seat)):
+                    self._emit(ev.BonusOffered(seat, move.tile, position.serial + 1))
+                else:
+                    self._draw(seat, loose=position.options.flowers_loose)
             case mv.FinishOpening():
                 self._emit(ev.OpeningFinished(seat))
             case mv.ConcealedKong() | mv.AddToPung():
                 annexed = isinstance(move, mv.AddToPung)
-                self._emit(ev.KongDeclared(seat, move.tile, position.serial + 1, annexed))
+                face_down = position.rules.face_down_kongs and not annexed
+                self._emit(
+                    ev.KongDeclared(seat, move.tile, position.serial + 1, annexed, face_down)
+                )
+                if not position.robbing:
+                    self._draw(seat, loose=True)
             case mv.MahJong():
                 drawn = position.source is not Source.DISCARD
                 tile = position.holdings[seat].last_drawn if drawn else position.taken
-                self._emit(ev.WentOut(seat, tile))
+                self._go_out([seat], tile, robbed=False)
+
+    def _go_out(self, winners: list[Seat], tile: Tile, *, robbed: bool) -> None:
+        position = self.position
+        for seat in winners:
+            self._emit(ev.WentOut(seat, tile, robbed))
+        if position.rules.automatic:
+            self._show_kongs()
+            for seat in winners:
+                self._emit(ev.TilesShown(seat, position.holdings[seat].tiles))
+                self._score(seat)
+            self._emit(ev.Settled(*self._payments(position.rules.settle(position))))
+
+    def _show_kongs(self) -> None:
+        if self.position.rules.face_down_kongs:
+            for seat, holding in enumerate(self.position.holdings):
+                for meld in holding.melds:
+                    if not meld.exposed:
+                        self._emit(ev.KongShown(seat, meld.tile))
 
     def _draw(self, seat: Seat, *, loose: bool) -> None:
         if (index := self.position.next_draw(loose)) is None:
@@ -166,6 +210,13 @@ class Hand:
             self._emit(_drew(seat, self._tiles[index], loose))
 
     def _wash_out(self, *, abandoned: bool) -> None:
+        position = self.position
+        self._show_kongs()
+        if not abandoned:
+            for seat in position.rules.paid_at_wash_out(position):
+                self._emit(ev.TilesShown(seat, position.holdings[seat].tiles))
+            if (settlement := position.rules.settle(position)).payments:
+                self._emit(ev.Paid(*self._payments(settlement)))
         self._emit(ev.WashedOut(abandoned))
         if self.position.options.show_on_washout:
             for seat, holding in enumerate(self.position.holdings):
@@ -192,12 +243,14 @@ class Hand:
             for seat, answer in enumerate(position.answers)
             if answer.__class__ in CLAIM_RANKS and answer is not None
         )
-        for _, _, outranked, _ in claims[1:]:
+        all_win = position.rules.three_may_win and position.answers.count(mv.MahJong()) == 3
+        granted = [seat for _, _, seat, _ in claims[: 3 if all_win else 1]]
+        for _, _, outranked, _ in claims[len(granted) :]:
             self._emit(ev.ClaimDenied(outranked))
         _, _, seat, claim = claims[0]
         assert position.offer is not None
         if isinstance(claim, mv.MahJong):
-            self._emit(ev.WentOut(seat, position.offer if robbing else HIDDEN, robbing))
+            self._go_out(granted, position.offer if robbing else HIDDEN, robbed=robbing)
         else:
             self._take(seat, claim)
 
@@ -236,27 +289,28 @@ class Hand:
         if holding.shown or not any(holding.counts):
             self._score(seat)
             if not position.awaited():
-                self._settle()
+                self._emit(ev.Settled(*self._payments(position.rules.settle(position))))
 
     def _score(self, seat: Seat) -> None:
-        score = score_hand(declared_hand(self.position, seat))
+        score = self.position.rules.score_of(self.position, seat)
+        assert score is not None
         recorded = self.figures.scores[seat] if self.figures else None
         if recorded is None or recorded == score.total:
             self._emit(ev.Scored(seat, score.total, score.explain()))
         else:
             self._emit(ev.Scored(seat, recorded, f"{_AS_RECORDED}: score {recorded}"))
 
-    def _settle(self) -> None:
-        settlement, figures = settlement_of(self.position), self.figures
-        settled = ev.Settled(settlement.changes, settlement.explain())
+    def _payments(self, settlement: Settlement) -> tuple[tuple[int, ...], str]:
+        """Each seat's gain and the explanation, unless a record's own must stand."""
+        figures = self.figures
         if figures and figures.changes is not None and figures.revision != self._revision:
-            balanced = sum(figures.changes) == sum(settled.changes)
-            if balanced and figures.changes != settled.changes:
-                settled = ev.Settled(figures.changes, _AS_RECORDED)
+            balanced = sum(figures.changes) == sum(settlement.changes)
+            if balanced and figures.changes != settlement.changes:
                 self._revision = figures.revision
-            elif figures.revision != UNKNOWN_REVISION:
+                return figures.changes, _AS_RECORDED
+            if figures.revision != UNKNOWN_REVISION:
                 self._revision = figures.revision
-        self._emit(settled)
+        return settlement.changes, settlement.explain()
 
     def _rule(self, seat: Seat, ruling: Ruling) -> None:
         position = self.position
@@ -278,13 +332,16 @@ class Hand:
             options = position.options.changed({ruling.name: ruling.value})
         except OptionError as error:
             raise IllegalMove(str(error)) from None
+        option = options.find(ruling.name)
+        if not option.mid_hand:
+            raise IllegalMove(f"{option.name} can be changed only between hands")
         going_out = position.phase is Phase.DECLARING or (
             position.phase is Phase.CLAIMS and mv.MahJong() in position.answers
         )
         # Otherwise a winner with seven pairs could be left with nothing to declare.
         if going_out and position.options.seven_pairs and not options.seven_pairs:
             raise IllegalMove("SevenPairs cannot be turned off while somebody is going out")
-        self._emit(ev.OptionSet(find_option(ruling.name).name, ruling.value))
+        self._emit(ev.OptionSet(option.name, ruling.value))
 
     def _swap(self, seat: Seat, swap: mv.SwapTile) -> None:
         position = self.position
@@ -308,7 +365,7 @@ class HandRecord:
     standing: Standing
     wall: Wall
     moves: str = ""
-    revision: int = REVISION
+    revision: int = 1
     """Of the rule set that `options` name, when the hand was played."""
     result: Result | None = None
     """None until the hand is over."""
@@ -317,7 +374,7 @@ class HandRecord:
 
     @property
     def figures(self) -> Figures:
-        if self.result is None or self.result.winner is None:
+        if self.result is None:
             return Figures(self.revision, self.scores)
         return Figures(self.revision, self.result.scores, self.result.changes)
 

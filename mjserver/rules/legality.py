@@ -1,27 +1,23 @@
 """Which moves a seat may make, and why not the others. It needs only that seat's view."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from mjserver.rules import moves as mv
-from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
+from mjserver.rules.holding import Holding
+from mjserver.rules.melds import PLACES, Meld, Shape, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import Holding, Phase, Position
-from mjserver.rules.shapes import Counts, completes, is_complete, is_thirteen_wonders, without
+from mjserver.rules.position import Phase, Position
+from mjserver.rules.shapes import (
+    is_thirteen_wonders,
+    list_tiles,
+    without,
+)
+from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES, swaps, take_with
 from mjserver.rules.win import Source
-from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
+from protocol.tiles import BONUS, CODES, FIRST_FLOWER, HIDDEN, Place, Tile
 
-FORMED_SHAPES: dict[type, Shape] = {
-    mv.FormChow: Shape.CHOW,
-    mv.FormPung: Shape.PUNG,
-    mv.FormPair: Shape.PAIR,
-}
-FORMING: dict[Shape, Callable[[Tile], Move]] = {s: form for form, s in FORMED_SHAPES.items()}
-TAKEN_SHAPES: dict[type, Shape] = {
-    mv.Chow: Shape.CHOW,
-    mv.Pung: Shape.PUNG,
-    mv.Kong: Shape.KONG,
-    mv.Pair: Shape.PAIR,
-}
+_LEAST_BONUS_WIN = 7
+"""No rule set gives a win for fewer bonus tiles, so most hands need not ask."""
 
 _WITH_A_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
@@ -63,22 +59,25 @@ def legal_moves(position: Position, seat: Seat) -> list[Move]:
 
 def can_go_out(position: Position, seat: Seat, tile: Tile) -> bool:
     """Whether `tile` would complete the seat's hand; for HIDDEN, whether it is complete now."""
-    holding, seven_pairs = position.holdings[seat], position.options.seven_pairs
-    if tile == HIDDEN:
-        return is_complete(holding.counts, holding.melds, seven_pairs)
-    return completes(tile, holding.counts, holding.melds, seven_pairs)
+    holding = position.holdings[seat]
+    counts = holding.counts.copy()
+    counts[tile] += tile != HIDDEN
+    return position.rules.is_complete(counts, holding.melds, position.options)
 
 
-def take_with(counts: Counts, tile: Tile, move: Move) -> tuple[Meld, Counts] | None:
-    """The meld that `move` makes of an offered tile, and what is left in hand; None if none."""
-    place = move.place if isinstance(move, mv.Chow) else None
-    meld = claimed_meld(TAKEN_SHAPES[move.__class__], tile, place)
-    if meld is None:
+def shortfall(position: Position, seat: Seat) -> str | None:
+    """What a seat's hand lacks, if it is complete now or with the tile on offer, but scores too
+    little to go out."""
+    rules, options = position.rules, position.options
+    if not rules.minimum(options) or not can_go_out(position, seat, _winning_offer(position)):
         return None
-    needed = list(meld.tiles)
-    needed.remove(tile)
-    rest = without(counts, needed)
-    return None if rest is None else (meld, rest)
+    win = position.win_for(seat, position.holdings[seat].last_drawn)
+    score = rules.best_score(position, win)
+    return rules.lacks(score, options) if score and not rules.bonus_win(position, win) else None
+
+
+def _winning_offer(position: Position) -> Tile:
+    return HIDDEN if position.offer is None else position.offer
 
 
 def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
@@ -110,7 +109,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
             yield mv.FinishOpening()
         else:
             yield from (_DISCARDS[tile] for tile in held)
-            if not holding.has_discarded:
+            if position.rules.call and (position.rules.automatic or not holding.has_discarded):
                 yield from (_CALLS[tile] for tile in held)
 
 
@@ -124,37 +123,48 @@ def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
             return "Only bonus tiles and concealed kongs can be declared before play starts"
     if not isinstance(move, _WITH_A_TILE):
         if isinstance(move, mv.MahJong):
-            return None if can_go_out(position, seat, HIDDEN) else "Your hand is not complete"
+            return _why_not_win(position, seat)
         return "It is your turn to discard"
-    holding = position.holdings[seat]
+    holding, rules = position.holdings[seat], position.rules
     if move.tile == HIDDEN or not holding.counts[move.tile]:
         return f"You hold no {CODES[move.tile]}"
     if holding.calling and move.tile != holding.last_drawn:
-        return "After Original Call you can only play the tile that you have just drawn"
-    if isinstance(move, mv.Discard):
-        if move.calling and (holding.has_discarded or holding.melds):
-            return "Original Call goes with your first discard, before you declare any set"
-        return None
-    return _why_not_replace(position, holding, move)
+        return f"After {rules.call} you can only play the tile that you have just drawn"
+    if rules.must_declare_bonus and move.tile not in BONUS and any(holding.counts[FIRST_FLOWER:]):
+        return _BONUS_FIRST
+    if not isinstance(move, mv.Discard):
+        return _why_not_replace(position, seat, move)
+    if rules.must_declare_bonus and move.tile in BONUS:
+        return _BONUS_FIRST
+    if (
+        rules.swap_ban
+        and position.source is Source.DISCARD
+        and move.tile in swaps(holding.melds[-1], position.taken)
+    ):
+        return f"You cannot discard {CODES[move.tile]} straight after that claim"
+    return rules.why_not_call(position, seat, move.tile) if move.calling else None
 
 
 def _why_not_replace(
-    position: Position, holding: Holding, move: mv.DeclareBonus | mv.ConcealedKong | mv.AddToPung
+    position: Position, seat: Seat, move: mv.DeclareBonus | mv.ConcealedKong | mv.AddToPung
 ) -> str | None:
     """The moves that bring a replacement tile."""
-    options = position.options
+    holding, options = position.holdings[seat], position.options
     if position.source is Source.DISCARD and not options.declare_after_claim:
         to_claimed_pung = isinstance(move, mv.AddToPung) and move.tile == holding.melds[-1].tile
         if not (to_claimed_pung and options.add_to_claimed_pung):
             return "After claiming a tile you must discard before you declare anything else"
     code = CODES[move.tile]
     if isinstance(move, mv.DeclareBonus):
-        return None if move.tile in BONUS else f"{code} is not a flower or a season"
+        if move.tile not in BONUS:
+            return f"{code} is not a flower or a season"
+        return position.rules.why_not_bonus(position)
     if isinstance(move, mv.ConcealedKong):
-        return None if holding.counts[move.tile] == 4 else f"You do not hold four of {code}"
-    if Meld(Shape.PUNG, move.tile, exposed=True) not in holding.melds:
+        if holding.counts[move.tile] != 4:
+            return f"You do not hold four of {code}"
+    elif Meld(Shape.PUNG, move.tile, exposed=True) not in holding.melds:
         return f"You have no exposed pung of {code}"
-    return None
+    return position.rules.why_not_kong(position, seat, move.tile)
 
 
 def _why_not_answer(position: Position, seat: Seat, move: Move) -> str | None:
@@ -168,23 +178,35 @@ def _why_not_answer(position: Position, seat: Seat, move: Move) -> str | None:
         return "You have already claimed, and a claim is final"
     assert position.offer is not None
     if isinstance(move, mv.MahJong):
-        return _why_not_win_on(position, seat, position.offer)
+        return _why_not_win(position, seat)
     if position.source is Source.ROBBED:
         return "A kong can be robbed only for mah-jong"
     if position.holdings[seat].calling:
-        return "After Original Call you can claim only mah-jong"
+        return f"After {position.rules.call} you can claim only mah-jong"
     if isinstance(move, mv.Chow) and seat != (position.supplier + 1) % 4:
         return "Only the next player can claim a chow"
     return _why_not_take(position, seat, move)
 
 
-def _why_not_win_on(position: Position, seat: Seat, tile: Tile) -> str | None:
-    if not can_go_out(position, seat, tile):
+def _why_not_win(position: Position, seat: Seat) -> str | None:
+    holding, rules, tile = position.holdings[seat], position.rules, _winning_offer(position)
+    complete = can_go_out(position, seat, tile)
+    if complete or len(holding.bonus) >= _LEAST_BONUS_WIN:
+        win = position.win_for(seat, holding.last_drawn)
+        if rules.bonus_win(position, win):
+            return None
+    if not complete:
+        if tile == HIDDEN:
+            return "Your hand is not complete"
         return f"{CODES[tile]} does not complete your hand"
-    concealed_kong = Meld(Shape.KONG, tile) in position.holdings[position.supplier].melds
-    if concealed_kong and not _wonders_with(position.holdings[seat], tile):
+    kong = Meld(Shape.KONG, tile)
+    if (
+        position.robbing
+        and kong in position.holdings[position.supplier].melds
+        and not _wonders_with(holding, tile)
+    ):
         return "A concealed kong can be robbed only for Thirteen Unique Wonders"
-    return None
+    return rules.why_not_win(position, win) or shortfall(position, seat)
 
 
 def _wonders_with(holding: Holding, tile: Tile) -> bool:
@@ -203,15 +225,27 @@ def _why_not_take(position: Position, seat: Seat, move: Move) -> str | None:
         return (
             f"You do not hold the tiles for that {TAKEN_SHAPES[move.__class__].value} with {code}"
         )
-    if position.phase is Phase.DECLARING and not any(
-        is_complete(rest, [*holding.melds, meld], position.options.seven_pairs)
-        for meld, rest in filter(None, ways)
-    ):
+    rules, possible = position.rules, list(filter(None, ways))
+    if position.phase is Phase.DECLARING:
+        if any(
+            rules.is_complete(rest, [*holding.melds, meld], position.options)
+            for meld, rest in possible
+        ):
+            return None
         return "The rest of your hand would not be complete"
-    return None
+    shape = possible[0][0].shape
+    if (
+        rules.swap_ban
+        and shape is not Shape.KONG
+        and all(set(list_tiles(rest)) <= swaps(meld, position.offer) for meld, rest in possible)
+    ):
+        return "That claim would leave you no tile that you may discard"
+    return rules.why_not_take(position, seat, shape)
 
 
 def _why_not_declare(position: Position, seat: Seat, move: Move) -> str | None:
+    if position.rules.automatic:
+        return "The hand is over"
     holding, is_winner = position.holdings[seat], seat == position.turn
     if is_winner and position.offer is not None:
         if isinstance(move, mv.Chow | mv.Pung | mv.Pair):
@@ -231,9 +265,10 @@ def _why_not_declare(position: Position, seat: Seat, move: Move) -> str | None:
     possible = starts_chow(move.tile) if meld.shape is Shape.CHOW else move.tile != HIDDEN
     if not possible or (rest := without(holding.counts, meld.tiles)) is None:
         return f"You do not hold that {meld.shape.value}"
-    if is_winner and not is_complete(rest, [*holding.melds, meld], position.options.seven_pairs):
+    if is_winner and not position.rules.is_complete(rest, [*holding.melds, meld], position.options):
         return "The rest of your hand would not be complete"
     return None
 
 
+_BONUS_FIRST = "You must declare your bonus tile"
 _NO_WONDERS = "You have not won with Thirteen Unique Wonders"

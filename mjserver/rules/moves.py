@@ -16,7 +16,7 @@ class IllegalMove(Exception):
 class Discard:
     tile: Tile
     calling: bool = False
-    """Declare Original Call with it."""
+    """Make the rule set's call with it: Original Call, or riichi."""
 
 
 @frozen

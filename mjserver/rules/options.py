@@ -1,22 +1,12 @@
 """The game options, each declared once for the wire, files, docs and the browser."""
 
-import re
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 import attrs
 
-OptionType = Literal["bool", "nat", "score"]
-
-DOUBLE = 10_000
-"""In a score option: one double. Anything less is points."""
-LIMIT_PERCENT = 1_000_000
-"""In a score option: one hundredth of the limit."""
-MAX_VALUE = 2**31 - 1  # what the original clients can hold
-
-
-class OptionError(ValueError):
-    """No such option, or not a value that it can take."""
+from mjserver.rules.house_rules import HOUSE_RULES
+from mjserver.rules.option import DOUBLE, Option, OptionError, OptionTable, OptionType
 
 
 def _option(default: int, kind: OptionType, meaning: str) -> Any:
@@ -25,7 +15,11 @@ def _option(default: int, kind: OptionType, meaning: str) -> Any:
 
 @attrs.frozen(kw_only=True, cache_hash=True)
 class Options:
-    """The rules in force. On the wire `score_limit` is called ScoreLimit, and so on."""
+    """The rules in force: a rule set, by default Chinese Classical, and its options.
+
+    The options that xmj has are fields: on the wire `score_limit` is called ScoreLimit, and so on.
+    Read any other with `value_of`.
+    """
 
     timeout: int = _option(15, "nat", "seconds to claim a tile; 0 for no limit")
     timeout_grace: int = _option(5, "nat", "extra seconds when all clients run their own clocks")
@@ -61,68 +55,65 @@ class Options:
     """Whether a player who has claimed a tile may declare a kong or bonus tile, then discard."""
     add_to_claimed_pung: bool = True
     """Whether that player may at least add to the pung just claimed."""
+    offered: OptionTable = attrs.field(factory=lambda: _CLASSICAL, eq=False, repr=False)
+    """The options that this rule set has."""
+    own: tuple[tuple[str, int], ...] = ()
+    """Those that are no field and not at their defaults, sorted by name."""
+
+    def find(self, name: str) -> Option:
+        """The option with this wire name, in any letter case. Raises `OptionError`."""
+        if option := self.offered.get(name):
+            return option
+        raise OptionError(f"there is no option called {name[:40]!r} in the {self.rules} rules")
 
     def value_of(self, name: str) -> int:
         """The value of the option with this wire name."""
-        return int(getattr(self, find_option(name).attribute))
+        option = self.find(name)
+        if option.attribute:
+            return int(getattr(self, option.attribute))
+        return dict(self.own).get(option.name, option.default)
 
     def changed(self, values: Mapping[str, int]) -> Self:
         """These options with some set by wire name. Raises `OptionError`."""
         changes: dict[str, Any] = {}
+        own = dict(self.own)
         for name, value in values.items():
-            option = find_option(name)
+            option = self.find(name)
             option.check(value)
-            changes[option.attribute] = bool(value) if option.kind == "bool" else value
-        return attrs.evolve(self, **changes)
+            if option.attribute:
+                changes[option.attribute] = bool(value) if option.kind == "bool" else value
+            elif value == option.default:
+                own.pop(option.name, None)
+            else:
+                own[option.name] = value
+        return attrs.evolve(self, **changes, own=tuple(sorted(own.items())))
 
     def differences(self) -> dict[str, int]:
-        """By wire name, the options that are not at their defaults."""
-        values = {option.name: self.value_of(option.name) for option in OPTIONS}
-        return {name: value for name, value in values.items() if value != find_option(name).default}
+        """By wire name, the options that are not at the rule set's defaults."""
+        values = ((option, self.value_of(option.name)) for option in self.offered)
+        return {option.name: value for option, value in values if value != option.default}
 
 
-@attrs.frozen
-class Option:
-    """What one option is called and means."""
-
-    name: str
-    attribute: str
-    default: int
-    kind: OptionType
-    meaning: str
-
-    def check(self, value: int) -> None:
-        if self.kind == "bool" and value not in (0, 1):
-            raise OptionError(f"{self.name} must be 0 or 1, not {value}")
-        if not 0 <= value <= MAX_VALUE:
-            raise OptionError(f"{self.name} must be from 0 to {MAX_VALUE}, not {value}")
-        if self.name == "NumRounds" and value not in (1, 2) and (value == 0 or value % 4):
-            raise OptionError(f"NumRounds must be 1, 2 or a multiple of 4, not {value}")
-
-    def parse(self, word: str) -> int:
-        """The value that `word` spells. Raises `OptionError`."""
-        if not re.fullmatch(r"[-+]?[0-9]{1,20}", word):
-            raise OptionError(f"{self.name} must be a whole number, not {word[:40]!r}")
-        self.check(int(word))
-        return int(word)
+def _declared_by(field: Any) -> Option:
+    name = "".join(part.capitalize() for part in field.name.split("_"))
+    return Option(name, int(field.default), **field.metadata, attribute=field.name, mid_hand=True)
 
 
-OPTIONS = tuple(
-    Option(
-        "".join(part.capitalize() for part in field.name.split("_")),
-        field.name,
-        int(getattr(Options(), field.name)),
-        **field.metadata,
+OPTIONS = tuple(_declared_by(field) for field in attrs.fields(Options) if field.metadata)
+"""Those that xmj has, in its order."""
+_CLASSICAL: OptionTable = OptionTable((*OPTIONS, *HOUSE_RULES))
+
+
+def default_options(rules: str, own: Iterable[Option], *, rounds: int, flowers: bool) -> Options:
+    """The defaults of a rule set other than Classical, with the options that every one has."""
+    find = Options().find
+    shared = (
+        find("Timeout"),
+        find("TimeoutGrace"),
+        attrs.evolve(find("NumRounds"), default=rounds),
+        attrs.evolve(find("Flowers"), default=int(flowers), mid_hand=False),
     )
-    for field in attrs.fields(Options)
-    if field.metadata
-)
-_BY_NAME = {option.name.lower(): option for option in OPTIONS}
-
-
-def find_option(name: str) -> Option:
-    """The option with this wire name, in any letter case. Raises `OptionError`."""
-    try:
-        return _BY_NAME[name.lower()]
-    except KeyError:
-        raise OptionError(f"there is no option called {name[:40]!r}") from None
+    offered = OptionTable((*shared, *own))
+    return Options(
+        rules=rules, offered=offered, num_rounds=rounds, flowers=flowers, flowers_loose=True
+    )

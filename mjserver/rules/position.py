@@ -7,27 +7,31 @@ other hands are counts of HIDDEN. A hand goes through these phases:
 
 CLAIMS follows each discard and each kong that could be robbed, in the opening too. PLACING comes
 between CLAIMS and TURN when a chow was claimed without a place. A wash-out leads straight to OVER.
+Where the rule set is `automatic` there is no OPENING, and DECLARING waits for nobody.
 """
 
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from attrs import Factory, define, evolve, frozen
+from attrs import evolve
 
 from mjserver.rules import events as ev
-from mjserver.rules.danger import END_TILES, Threat, threats_matched
+from mjserver.rules.dead_wall import TopUp
+from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Claim, Pass, Seat
 from mjserver.rules.options import Options
-from mjserver.rules.shapes import Counts, count_tiles, list_tiles
+from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import DEALT, wall_size
-from mjserver.rules.win import Source
-from protocol.tiles import HIDDEN, Tile
+from mjserver.rules.wall import wall_size
+from mjserver.rules.win import Source, Win
+from protocol.tiles import BONUS, HIDDEN, Tile
 
 _PASS = Pass()
-_NO_THREATS: frozenset[Threat] = frozenset()
+_FACE_DOWN = Meld(Shape.KONG, HIDDEN)
+_NO_THREATS: frozenset[Enum] = frozenset()
 
 
 class Phase(Enum):
@@ -40,65 +44,29 @@ class Phase(Enum):
     OVER = "over"
 
 
-@frozen
-class Win:
-    """How the hand was won: all that scoring needs besides the winner's melds."""
-
-    seat: Seat
-    tile: Tile
-    source: Source
-    supplier: Seat | None = None
-    sets_before: int = 0
-    """How many melds the waiting hand had declared. A claimed tile goes into the next one."""
-    exhausted: frozenset[Tile] = frozenset()
-    """Kinds with all four copies on the table."""
-    wall_empty: bool = False
-    discards: int = 2
-    """How many discards the hand has had."""
-    kong_upon_kong: bool = False
-    original_call: bool = False
-    east_wins: int = 0
-
-
-@define(eq=False)
-class Holding:
-    """What one seat has."""
-
-    counts: Counts = Factory(lambda: count_tiles(()))
-    """The tiles in hand, indexed by tile."""
-    melds: list[Meld] = Factory(list)
-    bonus: list[Tile] = Factory(list)
-    discards: list[Tile] = Factory(list)
-    """In order, less those that were claimed."""
-    last_drawn: Tile = HIDDEN
-    has_discarded: bool = False
-    calling: bool = False
-    """Whether Original Call has been declared."""
-    liable: Seat | None = None
-    """Who answers for this seat's `liable_for` threats."""
-    liable_for: frozenset[Threat] = _NO_THREATS
-    shown: bool = False
-    score: int | None = None
-
-    @property
-    def tiles(self) -> tuple[Tile, ...]:
-        """The tiles in hand, sorted."""
-        return list_tiles(self.counts)
-
-
 class Position:
     """Everything known about the hand in play. Only `apply` changes it."""
 
     __slots__ = (
-        *("_after_opening", "_danger", "_end", "_front", "_kong_run", "_live_end", "answers"),
-        *("changes", "discard_count", "discarded", "holdings", "offer", "options", "phase"),
-        *("seen", "serial", "source", "standing", "supplier", "taken", "turn", "win"),
+        *(
+            "_after_opening",
+            "_danger",
+            "_end",
+            "_front",
+            "_kong_claimed_at",
+            "_live_end",
+            "answers",
+        ),
+        *("changes", "discard_count", "discarded", "holdings", "indicators", "kong_run", "offer"),
+        *("offers", "options", "phase", "rules", "seen", "serial", "source", "standing"),
+        *("supplier", "taken", "turn", "wins"),
     )
 
     def __init__(self, options: Options, standing: Standing) -> None:
         self.options = options
+        self.rules = rule_set(options.rules)
         self.standing = standing
-        self.holdings = (Holding(), Holding(), Holding(), Holding())
+        self.holdings: tuple[Holding, ...] = (Holding(), Holding(), Holding(), Holding())
         self.phase = Phase.DEALING
         self.turn: Seat = 0
         self.serial = 0
@@ -109,18 +77,28 @@ class Position:
         self.supplier: Seat = 0
         self.answers: list[Claim | Pass | None] = [None] * 4
         self.taken: Tile = HIDDEN
+        # Every discard and every tile added to a pung, in order.
+        self.offers = bytearray()
+        self.indicators: tuple[Tile, ...] = ()
         # By tile: how many have been discarded, and how many lie face up in all.
         self.discarded = count_tiles(())
         self.seen = count_tiles(())
         self.discard_count = 0
-        self.win: Win | None = None
+        self.wins: tuple[Win, ...] = ()
         self.changes: tuple[int, ...] = (0, 0, 0, 0)
         self._front = 0
         self._end = wall_size(options)
-        self._live_end = self._end - options.dead_wall * (16 if options.dead_wall16 else 14)
+        self._live_end = self._end - self.rules.dead_wall(options).size
         self._after_opening = False
-        self._kong_run = 0
+        # 1 after a kong in this turn, and 2 after one made with a kong's replacement.
+        self.kong_run = 0
+        self._kong_claimed_at = -1
         self._danger = (0, _NO_THREATS)
+
+    @property
+    def win(self) -> Win | None:
+        """How the hand was won; if several won on one tile, by the first in turn."""
+        return self.wins[0] if self.wins else None
 
     @property
     def live_tiles(self) -> int:
@@ -137,13 +115,19 @@ class Position:
 
     @property
     def has_loose_tile(self) -> bool:
-        if self.options.dead_wall and self.options.dead_wall16:
+        dead_wall = self.rules.dead_wall(self.options)
+        if dead_wall.top_up is TopUp.NEVER:
             return self.dead_tiles > 0
-        return self._end > self._front
+        return self._end - self._front > (dead_wall.size if dead_wall.top_up is TopUp.EACH else 0)
+
+    @property
+    def after_claimed_kong(self) -> bool:
+        """Whether the latest discard was claimed for a kong, and no other kong has followed."""
+        return self._kong_claimed_at == self.serial
 
     @property
     def robbing(self) -> bool:
-        """Whether a kong is waiting to be robbed or let stand."""
+        """Whether a kong, or a bonus tile, is waiting to be robbed or let stand."""
         return self.source is Source.ROBBED and self.phase is Phase.CLAIMS
 
     def next_draw(self, loose: bool) -> int | None:
@@ -154,20 +138,31 @@ class Position:
 
     def standing_after(self) -> Standing:
         """The game's standing once this hand is over."""
-        return self.standing.after(self.win.seat if self.win else None, self.changes)
+        return self.rules.standing_after(self)
 
     def awaited(self) -> list[Seat]:
         """The seats that the hand is waiting for."""
         if self.phase is Phase.CLAIMS:
             return [s for s in range(4) if self.answers[s] is None and s != self.supplier]
         if self.phase is Phase.DECLARING:
-            return [seat for seat in range(4) if self.holdings[seat].score is None]
+            declaring = () if self.rules.automatic else range(4)
+            return [seat for seat in declaring if self.holdings[seat].score is None]
         return [] if self.phase in (Phase.DEALING, Phase.OVER) else [self.turn]
 
-    def threats(self, seat: Seat, tile: Tile, *, discarding: bool = False) -> frozenset[Threat]:
+    def threats(self, seat: Seat, tile: Tile, *, discarding: bool = False) -> frozenset[Enum]:
         """The threats of `seat` that make `tile` dangerous: now, or once it is discarded."""
-        fresh = self.live_tiles <= END_TILES and self.discarded[tile] + discarding <= 1
-        return threats_matched(tile, self.holdings[seat].melds, fresh)
+        return self.rules.threats(self, seat, tile, discarding)
+
+    def melds_seen_by_others(self, seat: Seat) -> list[Meld]:
+        """A seat's melds, with HIDDEN for the tile of a kong that lies face down."""
+        melds = self.holdings[seat].melds
+        if not self.rules.face_down_kongs or self.phase is Phase.OVER:
+            return melds
+        return [meld if meld.exposed else _FACE_DOWN for meld in melds]
+
+    def is_first_turn(self, seat: Seat) -> bool:
+        """Whether the seat has yet to discard, and nobody has declared a set."""
+        return not self.holdings[seat].has_discarded and not any(h.melds for h in self.holdings)
 
     def win_for(self, seat: Seat, tile: Tile) -> Win:
         """The circumstances of a mah-jong by `seat` now. `tile` counts only if it was drawn."""
@@ -185,9 +180,11 @@ class Position:
             exhausted=frozenset(kind for kind, count in enumerate(self.seen) if count == 4),
             wall_empty=self.live_tiles == 0,
             discards=self.discard_count,
-            kong_upon_kong=self.source is Source.LOOSE and self._kong_run == 2,
-            original_call=holding.calling,
+            kong_run=self.kong_run if self.source is Source.LOOSE else 0,
+            called=holding.calling,
             east_wins=self.standing.east_wins,
+            fourth=self.seen[tile] - claimed == 3,
+            first_turn=self.is_first_turn(seat),
         )
 
     def apply(self, event: ev.Event) -> None:
@@ -219,9 +216,10 @@ class Position:
 
     def _take_offer(self, tile: Tile) -> None:
         if self.source is Source.DISCARD:
-            if not (discards := self.holdings[self.supplier].discards):
+            holding = self.holdings[self.supplier]
+            if not holding.discards:
                 raise ev.ImpossibleEvent("there is no discard to take")
-            discards.pop()
+            holding.given += (holding.discards.pop(),)
         self.offer, self.taken = None, tile
 
     def _drew(self, event: ev.Drew) -> None:
@@ -230,9 +228,13 @@ class Position:
         holding.last_drawn = event.tile
         if event.loose:
             self._end -= 1
-            if not self.options.dead_wall:
+            dead_wall = self.rules.dead_wall(self.options)
+            if dead_wall.top_up is TopUp.EACH:
                 self._live_end -= 1
-            elif not self.options.dead_wall16 and self._end - self._live_end < 13:
+            elif (
+                dead_wall.top_up is TopUp.IN_PAIRS
+                and self._end - self._live_end < dead_wall.size - 1
+            ):
                 self._live_end -= 2
             self._live_end = min(self._live_end, self._end)
             self.source = Source.LOOSE
@@ -242,17 +244,27 @@ class Position:
         self.offer = None
         if self._after_opening:
             self.phase, self.turn = Phase.TURN, event.seat
-        elif self._front >= DEALT:
-            self.phase = Phase.OPENING
+        elif self._front > 4 * self.rules.hand_size:
+            self._after_opening = self.rules.automatic
+            self.phase = Phase.TURN if self._after_opening else Phase.OPENING
 
     def _bonus_declared(self, event: ev.BonusDeclared) -> None:
         self._lay_down(event.seat, event.tile)
-        self.holdings[event.seat].bonus.append(event.tile)
-        self._kong_run = 0
+        holding = self.holdings[event.seat]
+        holding.bonus.append(event.tile)
+        holding.bonus_turn = holding.discards_made
+        self.kong_run = 0
+
+    def _bonus_offered(self, event: ev.BonusOffered) -> None:
+        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+
+    def _indicator_shown(self, event: ev.IndicatorShown) -> None:
+        self.indicators += (event.tile,)
+        self.seen[event.tile] += 1
 
     def _opening_finished(self, event: ev.OpeningFinished) -> None:
         self.turn = (event.seat + 1) % 4
-        self.source, self._kong_run = Source.WALL, 0
+        self.source, self.kong_run = Source.WALL, 0
         if self.turn == 0:
             self.phase, self._after_opening = Phase.TURN, True
 
@@ -260,23 +272,39 @@ class Position:
         holding = self.holdings[event.seat]
         self._lay_down(event.seat, event.tile)
         holding.discards.append(event.tile)
+        holding.last_offer = len(self.offers)
+        self.offers.append(event.tile)
+        if event.calling:
+            holding.calling, holding.called_at = True, holding.last_offer
+            holding.called_first_turn = self.is_first_turn(event.seat)
         holding.has_discarded = True
-        holding.calling |= event.calling
         self.discarded[event.tile] += 1
         self.discard_count += 1
-        self._kong_run = 0
+        self.kong_run = 0
         self._open_claims(event.seat, event.tile, event.serial, Source.DISCARD)
 
     def _kong_declared(self, event: ev.KongDeclared) -> None:
         holding = self.holdings[event.seat]
-        self._kong_run = 2 if self._kong_run and holding.last_drawn == event.tile else 1
+        self.kong_run = 2 if self.kong_run and holding.last_drawn == event.tile else 1
+        holding.last_offer = len(self.offers)
         if event.annexed:
+            self.offers.append(event.tile)
             self._lay_down(event.seat, event.tile)
             self._replace_meld(event.seat, Shape.PUNG, event.tile, Shape.KONG)
         else:
             self._lay_down(event.seat, *[event.tile] * 4)
             holding.melds.append(Meld(Shape.KONG, event.tile))
-        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+        if event.annexed or self.rules.wonders_rob_concealed_kong:
+            self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+        else:
+            self.serial = event.serial
+
+    def _kong_shown(self, event: ev.KongShown) -> None:
+        melds = self.holdings[event.seat].melds
+        if _FACE_DOWN in melds:
+            melds[melds.index(_FACE_DOWN)] = Meld(Shape.KONG, event.tile)
+            self.seen[HIDDEN] -= 4
+            self.seen[event.tile] += 4
 
     def _passed(self, event: ev.Passed) -> None:
         # The reference echoes a late pass with its old serial.
@@ -298,9 +326,13 @@ class Position:
         from_hand = list(meld.tiles)
         from_hand.remove(event.tile)
         self._lay_down(event.seat, *from_hand)
-        self.holdings[event.seat].melds.append(meld)
+        holding = self.holdings[event.seat]
+        holding.suppliers += ((len(holding.melds), self.supplier),)
+        holding.melds.append(meld)
         self._take_offer(event.tile)
-        self._kong_run = int(event.shape is Shape.KONG)
+        self.kong_run = int(event.shape is Shape.KONG)
+        if event.shape is Shape.KONG:
+            self._kong_claimed_at, holding.last_offer = self.serial, len(self.offers)
         if self.phase is not Phase.DECLARING:
             self.phase, self.turn = Phase.TURN, event.seat
 
@@ -312,10 +344,10 @@ class Position:
             holding.liable, holding.liable_for = event.seat, owed | threats
 
     def _went_out(self, event: ev.WentOut) -> None:
-        if event.robbed:
+        if event.robbed and event.tile not in BONUS and not self.wins:
             self._replace_meld(self.supplier, Shape.KONG, event.tile, Shape.PUNG)
-        self.win = self.win_for(event.seat, event.tile)
-        self.phase, self.turn = Phase.DECLARING, event.seat
+        self.wins += (self.win_for(event.seat, event.tile),)
+        self.phase, self.turn = Phase.DECLARING, self.wins[0].seat
 
     def _formed(self, event: ev.Formed) -> None:
         if event.shape is Shape.CHOW and not starts_chow(event.tile):
@@ -344,8 +376,11 @@ class Position:
     def _settled(self, event: ev.Settled) -> None:
         self.phase, self.changes = Phase.OVER, event.changes
 
+    def _paid(self, event: ev.Paid) -> None:
+        self.changes = event.changes
+
     def _washed_out(self, event: ev.WashedOut) -> None:
-        self.phase, self.win, self.offer = Phase.OVER, None, None
+        self.phase, self.wins, self.offer = Phase.OVER, (), None
 
     def _option_set(self, event: ev.OptionSet) -> None:
         self.options = self.options.changed({event.name: event.value})
@@ -364,6 +399,10 @@ _APPLY: dict[type, Callable[[Position, Any], None]] = {
     ev.OpeningFinished: Position._opening_finished,
     ev.Discarded: Position._discarded,
     ev.KongDeclared: Position._kong_declared,
+    ev.KongShown: Position._kong_shown,
+    ev.BonusOffered: Position._bonus_offered,
+    ev.IndicatorShown: Position._indicator_shown,
+    ev.Paid: Position._paid,
     ev.Passed: Position._passed,
     ev.Claimed: Position._claimed,
     ev.ClaimDenied: lambda position, event: None,

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
-from mjserver.rules.legality import FORMING, TAKEN_SHAPES
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.result import Figures
+from mjserver.rules.taking import FORMING, TAKEN_SHAPES
 from mjserver.rules.wall import Wall
 from mjserver.rules.words import describe
 from protocol.tiles import HIDDEN, Place
@@ -70,7 +70,7 @@ def cause_of(event: ev.Event) -> tuple[Seat, Move | Ruling] | None:
 
 
 def replay(game: Game, wall: Wall, log: Iterable[ev.Event], figures: Figures | None = None) -> None:
-    """Deal the game's next hand from `wall` and play the log, whose first 53 events are the deal.
+    """Deal the game's next hand from `wall` and play the log, which begins with the deal.
 
     The log may stop anywhere; what must follow its last move still happens. Without
     `figures`, its scores must be those of today's rules. Raises `BadEvent`.

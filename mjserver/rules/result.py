@@ -44,6 +44,6 @@ class Figures:
         for event in events:
             if isinstance(event, ev.Scored) and scores[event.seat] is None and event.score >= 0:
                 scores[event.seat] = event.score
-            elif isinstance(event, ev.Settled) and changes is None and len(event.changes) == 4:
-                changes = event.changes
+            elif isinstance(event, ev.Settled | ev.Paid) and len(event.changes) == 4:
+                changes = changes or event.changes
         return cls(revision, tuple(scores), changes)

@@ -9,6 +9,7 @@ from mjserver.rules.moves import Seat
 from protocol.tiles import Wind
 
 LONGEST_RUN = 13
+"""In Chinese Classical, the wins after which East must pass the deal."""
 
 T = TypeVar("T")
 
@@ -28,6 +29,10 @@ class Standing:
     """Hands completed, wash-outs included."""
     rounds: int = 0
     """Rounds completed."""
+    counters: int = 0
+    """Riichi's counters, or the dealer's streak in the Taiwanese game."""
+    deposits: int = 0
+    """The points that lie on the table. With `totals`, they add up to nothing."""
 
     def player_at(self, seat: Seat) -> int:
         return (self.dealer + seat) % 4
@@ -42,12 +47,15 @@ class Standing:
         """What each seat of this hand must gain to reach the later totals."""
         return self.by_seat([b - a for a, b in zip(self.totals, later.totals, strict=True)])
 
-    def after(self, winner: Seat | None, changes: Sequence[int]) -> Self:
-        """The standing once a hand has been won, or washed out for None."""
+    def after(self, changes: Sequence[int]) -> Self:
+        """The standing once a hand has been paid for, before the deal passes."""
         totals = tuple(total + changes[self.seat_of(p)] for p, total in enumerate(self.totals))
-        wins = self.east_wins + (winner == 0)
-        after = evolve(self, totals=totals, hands=self.hands + 1, east_wins=wins)
-        return after.with_deal_passed() if winner or wins >= LONGEST_RUN else after
+        deposits = self.deposits - sum(changes)
+        return evolve(self, totals=totals, hands=self.hands + 1, deposits=deposits)
+
+    def ends_game(self, before: Self, rounds: int) -> bool:
+        """Whether a game of so many rounds is over, now that one hand has led here."""
+        return self.rounds > before.rounds and self.rounds >= rounds
 
     def with_deal_passed(self) -> Self:
         dealer = (self.dealer + 1) % 4

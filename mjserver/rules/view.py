@@ -1,12 +1,18 @@
 """What one seat can know."""
 
+from collections.abc import Sequence
+
 from mjserver.rules.events import Event, visible_to
-from mjserver.rules.legality import legal_moves
+from mjserver.rules.holding import Holding
+from mjserver.rules.legality import legal_moves, shortfall
+from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.options import Options
-from mjserver.rules.position import Holding, Position
+from mjserver.rules.position import Phase, Position
+from mjserver.rules.score import Score
 from mjserver.rules.standing import Standing
-from protocol.tiles import FIRST_FLOWER, Tile
+from mjserver.rules.win import Source, WinningHand
+from protocol.tiles import FIRST_FLOWER, HONOURS, Tile
 
 
 class View(Position):
@@ -31,7 +37,41 @@ class View(Position):
         """This seat's moves; none unless the hand is waiting for it."""
         return legal_moves(self, self.seat)
 
+    def shortfall(self) -> str | None:
+        """What this seat's hand lacks, if it could go out now but for the minimum."""
+        asked = self.phase in (Phase.TURN, Phase.CLAIMS) and self.seat in self.awaited()
+        return shortfall(self, self.seat) if asked else None
+
+    def score_if(
+        self,
+        concealed: Sequence[Tile],
+        melds: Sequence[Meld],
+        tile: Tile,
+        *,
+        drawn: bool = False,
+        calling: bool = False,
+    ) -> Score | None:
+        """What this seat would score by winning later on `tile`, with those tiles and sets.
+
+        None if that hand is not complete. `rules.lacks` says whether the score is enough.
+        """
+        hand = WinningHand(
+            tuple(melds),
+            tuple(concealed),
+            tile,
+            Source.WALL if drawn else Source.DISCARD,
+            tuple(self.mine.bonus),
+            self.seat,
+            self.standing.wind,
+            riichi=calling or self.mine.calling,
+            double_riichi=self.mine.called_first_turn,
+            indicators=self.indicators,
+        )
+        return self.rules.score(hand, self.options)
+
     def unseen(self, tile: Tile) -> int:
         """How many of a kind are in the wall or in other hands."""
+        if tile in HONOURS and not self.rules.honours:
+            return 0
         held = 0 if self.mine.shown else self.mine.counts[tile]
         return (4 if tile < FIRST_FLOWER else 1) - self.seen[tile] - held

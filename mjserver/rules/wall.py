@@ -4,20 +4,25 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.seeds import hand_seed, shuffled
+from mjserver.rules.sets.registry import RULE_SETS, rule_set
 from protocol.tiles import BONUS, CODES, FIRST_FLOWER, HIDDEN, Tile
 
+_SUIT_SIZE = 108
 PLAIN_SIZE = 136
 FULL_SIZE = 144
 DEALT = 53
+"""In Chinese Classical, whose deal includes East's fourteenth tile."""
 
 # Which seat gets each tile of the deal.
 SINGLY = bytes([0, 1, 2, 3] * 13 + [0])
 BY_FOURS = bytes([seat for seat in range(4) for _ in range(4)] * 3 + [0, 1, 2, 3, 0])
 
+_WRONG_DEAL = "a deal gives East 14 tiles and the others 13"
 _KINDS = bytes([*(n // 4 for n in range(PLAIN_SIZE)), *BONUS]).ljust(256, bytes([HIDDEN]))
 
 
@@ -30,8 +35,31 @@ def kind_of(tile_id: int) -> Tile:
     return _KINDS[tile_id]
 
 
+def tile_ids(honours: bool, bonus: bool) -> list[int]:
+    """The MJPF ids of a whole set of tiles."""
+    playing = range(PLAIN_SIZE if honours else _SUIT_SIZE)
+    return [*playing, *(range(PLAIN_SIZE, FULL_SIZE) if bonus else ())]
+
+
 def wall_size(options: Options) -> int:
-    return FULL_SIZE if options.flowers else PLAIN_SIZE
+    playing = PLAIN_SIZE if rule_set(options.rules).honours else _SUIT_SIZE
+    return playing + len(BONUS) * options.flowers
+
+
+def dealt_singly(rules: RuleSet) -> bytes:
+    """Which seat gets each tile when MJPF deals for these rules."""
+    return bytes([0, 1, 2, 3] * rules.hand_size) if rules.automatic else SINGLY
+
+
+_WHOLE_SETS = {
+    len(ids): ids for h in (False, True) for b in (False, True) if (ids := tile_ids(h, b))
+}
+_DEALS = [sorted(dealt_singly(rules)) for rules in RULE_SETS.values()]
+
+
+def is_deal(deal: bytes) -> bool:
+    """Whether these seats get as many tiles each as some rule set deals them."""
+    return sorted(deal) in _DEALS
 
 
 @frozen
@@ -48,10 +76,11 @@ class Wall:
 
     @classmethod
     def from_seed(cls, seed: int, options: Options) -> Self:
-        ids = shuffled(list(range(wall_size(options))), seed)
-        if options.flowers_loose and ids[DEALT - 1] >= PLAIN_SIZE:
+        rules = rule_set(options.rules)
+        ids = shuffled(tile_ids(rules.honours, options.flowers), seed)
+        if not rules.automatic and options.flowers_loose and ids[DEALT - 1] >= PLAIN_SIZE:
             ids = _east_replaces_first(ids)
-        return cls(bytes(ids), SINGLY, seed)
+        return cls(bytes(ids), dealt_singly(rules), seed)
 
     @classmethod
     def from_tiles(cls, tiles: Sequence[Tile], deal: bytes = BY_FOURS) -> Self:
@@ -64,13 +93,29 @@ class Wall:
                 raise WallError(f"a set has {copies} of {CODES[tile]}, and this wall has more")
             ids.append(_KINDS.index(tile) + used[tile])
             used[tile] += 1
-        if len(ids) not in (PLAIN_SIZE, FULL_SIZE):
-            raise WallError(f"a wall has {PLAIN_SIZE} or {FULL_SIZE} tiles, not {len(ids)}")
-        if max(ids) >= len(ids):
-            raise WallError(f"a wall of {PLAIN_SIZE} tiles has no flowers or seasons")
-        if sorted(deal) != sorted(SINGLY):
-            raise WallError("a deal gives East 14 tiles and the others 13")
+        if len(ids) not in _WHOLE_SETS:
+            sizes = f"{PLAIN_SIZE} or {FULL_SIZE} tiles, not {len(ids)}"
+            raise WallError(f"a wall has {sizes} (or 28 fewer with no honours)")
+        if strays := set(ids).difference(_WHOLE_SETS[len(ids)]):
+            kinds = "flowers or seasons" if min(strays) >= PLAIN_SIZE else "winds or dragons"
+            raise WallError(f"a wall of {len(ids)} tiles has no {kinds}")
+        if not is_deal(deal):
+            raise WallError(_WRONG_DEAL)
         return cls(bytes(ids), deal)
+
+    def suited_to(self, options: Options) -> Self:
+        """This wall as these rules deal it. Raises `WallError` if it has other tiles."""
+        rules = rule_set(options.rules)
+        if len(self.ids) != wall_size(options):
+            raise WallError(
+                f"the wall has {len(self.ids)} tiles, and with Flowers "
+                f"{'on' if options.flowers else 'off'} it needs {wall_size(options)}"
+            )
+        if rules.automatic:
+            return evolve(self, deal=dealt_singly(rules))
+        if len(self.deal) != DEALT:
+            raise WallError(_WRONG_DEAL)
+        return self
 
 
 def _east_replaces_first(ids: list[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""A winning hand as every scorer but Classical's takes it."""
+"""How a hand was won, and the winning hand as a scorer takes it."""
 
 from enum import Enum
 
@@ -16,6 +16,32 @@ class Source(Enum):
     LOOSE = "loose"
     DISCARD = "discard"
     ROBBED = "robbed"
+
+
+@frozen
+class Win:
+    """How the hand was won: all that scoring needs besides the winner's melds."""
+
+    seat: Seat
+    tile: Tile
+    source: Source
+    supplier: Seat | None = None
+    sets_before: int = 0
+    """How many melds the waiting hand had declared. A claimed tile goes into the next one."""
+    exhausted: frozenset[Tile] = frozenset()
+    """Kinds with all four copies on the table."""
+    wall_empty: bool = False
+    discards: int = 2
+    """How many discards the hand has had."""
+    kong_run: int = 0
+    """For a kong's replacement, the kongs made in this turn."""
+    called: bool = False
+    """Whether the winner had declared Original Call, or riichi."""
+    east_wins: int = 0
+    fourth: bool = False
+    """Whether the winning tile's other three copies were in view."""
+    first_turn: bool = False
+    """Whether the winner had yet to discard, and nobody had declared a set."""
 
 
 @frozen

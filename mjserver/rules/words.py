@@ -2,15 +2,20 @@
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
-from protocol.tiles import CODES, HIDDEN, WIND_NAMES, format_tiles
+from mjserver.rules.sets.registry import DEFAULT_RULES
+from protocol.tiles import BONUS, CODES, HIDDEN, WIND_NAMES, format_tiles
 
 _CLAIMS = {mv.Chow: "a chow", mv.Pung: "a pung", mv.Kong: "a kong", mv.MahJong: "mah-jong"}
 
 
-def describe(event: ev.Event) -> str:
-    """One clause, such as "South discards 5B"."""
+def describe(event: ev.Event, call: str = DEFAULT_RULES.call) -> str:
+    """One clause, such as "South discards 5B". `call` is the rule set's."""
     match event:
-        case ev.Settled():
+        case ev.IndicatorShown():
+            return f"the dora indicator is {CODES[event.tile]}"
+        case ev.Discarded(calling=True):
+            return f"{WIND_NAMES[event.seat]} {_action(event)} with {call}"
+        case ev.Settled() | ev.Paid():
             changes = zip(WIND_NAMES, event.changes, strict=False)
             return "the hand is settled: " + ", ".join(f"{n} {c:+}" for n, c in changes)
         case ev.WashedOut():
@@ -30,9 +35,15 @@ def _action(event: ev.Event) -> str:
         case ev.OpeningFinished():
             return "has no more to declare"
         case ev.Discarded():
-            return f"discards {CODES[event.tile]}{' with Original Call' * event.calling}"
+            return f"discards {CODES[event.tile]}"
         case ev.KongDeclared(annexed=True):
             return f"adds {CODES[event.tile]} to a pung"
+        case ev.KongDeclared() if event.tile == HIDDEN:
+            return "declares a concealed kong, face down"
+        case ev.KongShown():
+            return f"turns over a kong of {CODES[event.tile]}"
+        case ev.BonusOffered():
+            return f"waits to see whether {CODES[event.tile]} is robbed"
         case ev.KongDeclared():
             return f"declares a concealed kong of {CODES[event.tile]}"
         case ev.Passed():
@@ -47,6 +58,8 @@ def _action(event: ev.Event) -> str:
             return f"takes {CODES[event.tile]} for a {event.shape.value}"
         case ev.DangerAnnounced():
             return f"gave a dangerous tile{', having no choice' * event.no_choice}"
+        case ev.WentOut(robbed=True) if event.tile in BONUS:
+            return f"goes out by robbing {CODES[event.tile]}"
         case ev.WentOut(robbed=True):
             return f"goes out by robbing the kong of {CODES[event.tile]}"
         case ev.WentOut():

@@ -20,12 +20,13 @@ from mjserver.records.errors import RecordError
 from mjserver.records.people import Person, Tier
 from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
-from mjserver.rules.hand import REVISION, HandRecord
+from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
-from mjserver.rules.options import OPTIONS, Options
+from mjserver.rules.options import Options
 from mjserver.rules.result import Result
+from mjserver.rules.sets.registry import UnknownRules, rule_set
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import FULL_SIZE, Schedule, Wall, WallError
+from mjserver.rules.wall import FULL_SIZE, Schedule, Wall, WallError, is_deal
 from mjserver.wire.versions import protocol_of
 
 T = TypeVar("T")
@@ -68,6 +69,8 @@ class StandingRow:
     totals: tuple[int, ...] = field(validator=_four)
     hands: int
     rounds: int
+    counters: int = 0
+    deposits: int = 0
 
 
 @frozen
@@ -161,7 +164,13 @@ def from_json(text: object, kind: type[T]) -> T:
 
 @lru_cache(maxsize=64)
 def _rules_row(options: Options) -> RulesRow:
-    values = {option.name: options.value_of(option.name) for option in OPTIONS}
+    # A house rule is written only when it is in force, like any rule that is no option.
+    xmj = rule_set(options.rules).known_to_xmj
+    values = {
+        option.name: options.value_of(option.name)
+        for option in options.offered
+        if option.attribute or not xmj
+    }
     values |= {"BonusScores": int(options.bonus_scores), "Protocol": protocol_of(options)}
     return RulesRow(options.rules, values | write_options(options))
 
@@ -171,21 +180,30 @@ def _options(row: RulesRow) -> Options:
 
 
 @lru_cache(maxsize=64)
-def _options_with(rule_set: str, values: tuple[tuple[str, int], ...]) -> Options:
-    if rule_set != "classical":
-        raise Damaged(f"there is no rule set called {rule_set[:40]!r}")
+def _options_with(rules: str, values: tuple[tuple[str, int], ...]) -> Options:
     try:
-        return read_options(dict(values), Options(), "options")
-    except RecordError as error:
+        return read_options(dict(values), rule_set(rules).options, "options")
+    except (RecordError, UnknownRules) as error:
         raise Damaged(str(error)) from None
 
 
 def _standing_row(s: Standing) -> StandingRow:
-    return StandingRow(s.dealer, s.wind, s.east_wins, s.totals, s.hands, s.rounds)
+    return StandingRow(
+        s.dealer, s.wind, s.east_wins, s.totals, s.hands, s.rounds, s.counters, s.deposits
+    )
 
 
 def _standing(row: StandingRow) -> Standing:
-    return Standing(row.dealer, row.wind, row.east_wins, row.totals, row.hands, row.rounds)
+    return Standing(
+        row.dealer,
+        row.wind,
+        row.east_wins,
+        row.totals,
+        row.hands,
+        row.rounds,
+        row.counters,
+        row.deposits,
+    )
 
 
 def _wall_row(wall: Wall) -> WallRow:
@@ -195,7 +213,7 @@ def _wall_row(wall: Wall) -> WallRow:
 def _wall(row: WallRow) -> Wall:
     if len(set(row.ids).intersection(range(FULL_SIZE))) != len(row.ids):
         raise Damaged("a wall is not a set of tiles")
-    if sorted(row.deal) != sorted([0, *[0, 1, 2, 3] * (len(row.deal) // 4)]):
+    if not is_deal(row.deal):
         raise Damaged("a deal is uneven")
     return Wall(row.ids, row.deal, row.seed)
 
@@ -229,7 +247,7 @@ def game_row(session: GameSession) -> GameRow:
     latest = hand or (game.history[-1] if game.history else None)
     return GameRow(
         rules=_rules_row(game.options),
-        revision=latest.revision if latest else REVISION,
+        revision=latest.revision if latest else rule_set(game.options.rules).revision,
         standing=_standing_row(game.standing),
         seed=schedule.seed,
         is_match=schedule.is_match,

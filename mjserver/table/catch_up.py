@@ -2,9 +2,9 @@
 
 from mjserver.rules.events import ClaimDenied, visible_to
 from mjserver.rules.game import Game
+from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
-from mjserver.rules.position import Holding
 from mjserver.wire.events import encode_event
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list
 from mjserver.wire.versions import protocol_of

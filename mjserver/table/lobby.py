@@ -9,7 +9,7 @@ from mjserver.records.people import MAX_ID, MAX_NAME
 from mjserver.records.session import GameSession
 from mjserver.rules.events import Passed
 from mjserver.rules.moves import IllegalMove, Move
-from mjserver.rules.options import OptionError
+from mjserver.rules.option import OptionError
 from mjserver.table import seating, services
 from mjserver.table.hall import Hall
 from mjserver.table.passwords import Passwords

@@ -2,7 +2,6 @@
 
 from mjserver.rules import moves as mv
 from mjserver.rules.legality import can_go_out
-from mjserver.rules.options import find_option
 from mjserver.rules.position import Phase
 from mjserver.table.peer import Peer
 from mjserver.table.player import Player
@@ -89,7 +88,7 @@ def _require_manager(table: Table, player: Player) -> None:
 
 
 def _set_game_option(table: Table, player: Player, request: rq.SetGameOption) -> None:
-    game, option = table.game, find_option(request.name)
+    game, option = table.game, table.game.options.find(request.name)
     check_available(game.options, option.name)
     value = option.parse(request.value)
     # A repeat is announced but not recorded, so that it cannot make the hand's record grow.

@@ -5,8 +5,10 @@ from attrs import evolve
 from mjserver.rules.events import Event, ImpossibleEvent, OptionSet, Settled, WashedOut
 from mjserver.rules.fairness import why_unfair
 from mjserver.rules.moves import Move
-from mjserver.rules.options import OptionError, Options
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
+from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
 from mjserver.rules.standing import Standing
 from mjserver.rules.view import View
 from mjserver.wire.events import event_for
@@ -40,6 +42,8 @@ class ClientState:
         self.stood_in_for: set[int] = set()
         self.unfair: str | None = None
         """What was wrong with that hand's seed, if it was checked and found wanting."""
+        self._announced = DEFAULT_RULES, nt.Stakes(0, 0)
+        """What the lines before the next Game have said."""
         self._digest: str | None = None
         self._options_at_deal = self.options
         self._seated: tuple[int, ...] = ()
@@ -77,7 +81,7 @@ class ClientState:
             raise ProtocolError(f"the server's {name} does not fit the game so far") from error
 
     def _hear(self, notice: nt.Notice) -> Event | None:
-        event = event_for(notice, self._seated)
+        event = event_for(notice, self._seated, self.options)
         if event is None:
             self._hear_of_table(notice)
         elif isinstance(event, OptionSet):
@@ -120,9 +124,19 @@ class ClientState:
                     self.standing, self.ids = read_game_notice(notice)
                 except ValueError as error:
                     raise ProtocolError(f"the server's Game makes no sense: {error}") from None
-                self.options = at_protocol(Options(), notice.version)
+                (rules, stakes), self._announced = self._announced, (DEFAULT_RULES, nt.Stakes(0, 0))
+                self.standing = evolve(
+                    self.standing, counters=stakes.counters, deposits=stakes.deposits
+                )
+                self.options = at_protocol(rules.options, notice.version)
                 self.manager, self.view, self.events = notice.manager, None, []
                 self.pause, self.unready, self.over = None, set(), False
+            case nt.Rules():
+                if notice.name not in RULE_SETS:
+                    raise ProtocolError(f"we do not know the rules {notice.name[:40]!r}")
+                self._announced = RULE_SETS[notice.name], self._announced[1]
+            case nt.Stakes():
+                self._announced = self._announced[0], notice
             case nt.Progress():
                 self.standing = evolve(self.standing, hands=notice.hands, rounds=notice.rounds)
             case nt.StartPlay() | nt.StopPlay():

@@ -6,7 +6,9 @@ from typing import Any
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import Shape
-from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.wire.setup import option_notice
 from protocol import notices as nt
 from protocol.codec import TILE_WORDS, encode, template
@@ -48,6 +50,11 @@ def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
         case ev.Settled():
             east, south, west, north = event.changes
             return nt.Settlement(east, south, west, north, event.explanation)
+        case ev.Paid():
+            east, south, west, north = event.changes
+            return nt.Paid(east, south, west, north, event.explanation)
+        case ev.IndicatorShown():
+            return nt.Indicator(event.tile)
         case ev.WashedOut():
             return nt.WashOut(ABANDONED if event.abandoned else "no tile is left to draw")
         case ev.OptionSet():
@@ -67,6 +74,10 @@ def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
         case ev.KongDeclared():
             kong = nt.PlayerAddsToPung if event.annexed else nt.PlayerDeclaresClosedKong
             return kong(who, event.tile, event.serial)
+        case ev.KongShown():
+            return nt.KongShown(who, event.tile)
+        case ev.BonusOffered():
+            return nt.BonusOffered(who, event.tile, event.serial)
         case ev.Claimed():
             if isinstance(event.claim, mv.Chow):
                 return nt.PlayerClaimsChow(who, event.serial, event.claim.place)
@@ -97,17 +108,23 @@ def notice_for(event: ev.Event, ids: Sequence[int]) -> nt.Notice:
             return nt.SwapTile(who, event.old, event.new)
 
 
-def event_for(notice: nt.Notice, ids: Sequence[int]) -> ev.Event | None:
+def event_for(
+    notice: nt.Notice, ids: Sequence[int], options: Options = DEFAULT_RULES.options
+) -> ev.Event | None:
     """The event that a notice reports; None if it is not about play, or not about these players."""
     match notice:
         case nt.Settlement():
             return ev.Settled((notice.east, notice.south, notice.west, notice.north), notice.text)
         case nt.WashOut():
             return ev.WashedOut(abandoned=notice.text == ABANDONED)
-        case nt.GameOption():
+        case nt.Paid():
+            return ev.Paid((notice.east, notice.south, notice.west, notice.north), notice.text)
+        case nt.Indicator():
+            return ev.IndicatorShown(notice.tile)
+        case nt.GameOption() | nt.HouseRule():
             try:
-                option = find_option(notice.name)
-                return ev.OptionSet(option.name, option.parse(notice.value))
+                option = options.find(notice.name)
+                return ev.OptionSet(option.name, option.parse(str(notice.value)))
             except OptionError:
                 return None
     who = getattr(notice, "id", None)
@@ -127,6 +144,10 @@ def event_for(notice: nt.Notice, ids: Sequence[int]) -> ev.Event | None:
         case nt.PlayerAddsToPung() | nt.PlayerDeclaresClosedKong():
             annexed = isinstance(notice, nt.PlayerAddsToPung)
             return ev.KongDeclared(seat, notice.tile, notice.serial, annexed)
+        case nt.KongShown():
+            return ev.KongShown(seat, notice.tile)
+        case nt.BonusOffered():
+            return ev.BonusOffered(seat, notice.tile, notice.serial)
         case nt.PlayerClaimsChow():
             return ev.Claimed(seat, notice.serial, mv.Chow(notice.place))
         case nt.PlayerClaimsPung() | nt.PlayerClaimsKong() | nt.PlayerClaimsMahJong():

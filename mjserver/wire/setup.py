@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from mjserver.rules.options import OPTIONS, Options, find_option
+from mjserver.rules.option import Option
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import Standing
 from mjserver.wire.versions import protocol_of, since
 from protocol import notices as nt
@@ -43,19 +45,51 @@ def read_game_notice(notice: nt.Game) -> tuple[Standing, tuple[int, ...]]:
     return standing, (*seated[first:], *seated[:first])
 
 
-def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption:
-    """Raises `OptionError` if there is no such option."""
-    option = find_option(name)
-    kind = "int" if option.kind == "nat" and protocol_of(options) < _HAS_NAT else option.kind
-    enabled, value = since(option.name) <= protocol_of(options), str(options.value_of(name))
-    return nt.GameOption(
-        setter, option.name, kind, since(option.name), enabled, value, option.meaning
+def rules_notices(options: Options, standing: Standing) -> list[nt.Notice]:
+    """What comes just before Game."""
+    rules = rule_set(options.rules)
+    if rules.known_to_xmj:
+        return []
+    return [nt.Rules(rules.id, rules.revision), nt.Stakes(standing.counters, standing.deposits)]
+
+
+def why_not_known(options: Options, names: str) -> str | None:
+    """Why a client cannot follow this game, given the `names` of its KnownRules, or ""."""
+    rules = rule_set(options.rules)
+    if rules.known_to_xmj or rules.id in names.lower().split():
+        return None
+    return (
+        f"This table plays {rules.title} mah-jong ({rules.id}), which your program does not know. "
+        "Join it with mj-table or mj-player"
     )
 
 
-def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.GameOption]:
-    listed = [option_notice(options, option.name) for option in OPTIONS]
-    return [*(notice for notice in listed if notice.enabled or include_disabled), END_OF_OPTIONS]
+def _is_house_rule(options: Options, option: Option) -> bool:
+    return rule_set(options.rules).known_to_xmj and not option.attribute
+
+
+def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption | nt.HouseRule:
+    """Raises `OptionError` if there is no such option."""
+    option, value = options.find(name), options.value_of(name)
+    if _is_house_rule(options, option):
+        return nt.HouseRule(option.name, value)
+    version, first = protocol_of(options), since(option.name)
+    kind = "int" if option.kind == "nat" and version < _HAS_NAT else option.kind
+    return nt.GameOption(
+        setter, option.name, kind, first, first <= version, str(value), option.meaning
+    )
+
+
+def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.Notice]:
+    """Of the house rules, only those that are in force are listed."""
+    changed = options.differences()
+    listed = [
+        option_notice(options, option.name)
+        for option in options.offered
+        if (option.name in changed or not _is_house_rule(options, option))
+        and (include_disabled or since(option.name) <= protocol_of(options))
+    ]
+    return [*listed, END_OF_OPTIONS]
 
 
 def new_hand_notice(standing: Standing, ids: Sequence[int]) -> nt.NewHand:

@@ -5,7 +5,9 @@ from typing import Any, Self
 
 import attrs
 
-from mjserver.rules.options import OptionError, Options, find_option
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import rule_set
 from protocol.codec import VERSION
 
 _STRICT_AFTER_CLAIM = 1010
@@ -42,15 +44,17 @@ def protocol_of(options: Options) -> int:
 
 def check_available(options: Options, name: str) -> None:
     """Raises `OptionError` unless the game's version has this option."""
-    name = find_option(name).name
+    name = options.find(name).name
     if since(name) > protocol_of(options):
         raise OptionError(f"{name} needs every client at protocol {since(name)}")
 
 
 def at_protocol(options: Options, version: int) -> Options:
     """What is left of these options when the oldest client speaks `version`."""
+    if not rule_set(options.rules).known_to_xmj:
+        return options
     values: dict[str, Any] = {f.name: getattr(options, f.name) for f in attrs.fields(Options)}
-    for option in (find_option(name) for name in _SINCE if since(name) > version):
+    for option in (options.find(name) for name in _SINCE if since(name) > version):
         values[option.attribute] = option.default
     if since("DeadWall16") > version:
         values["dead_wall16"] = True

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from mjserver.rules.danger import END_TILES, Threat, threats_matched
 from mjserver.rules.melds import Meld
+from mjserver.rules.sets.classical.danger import END_TILES, Threat, threats_matched
 from mjserver.rules.view import View
 from protocol.tiles import PLAYING
 from robots.expert.network import Floats

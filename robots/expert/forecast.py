@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from mjserver.rules import moves as mv
-from mjserver.rules.declaring import best_win
 from mjserver.rules.moves import Move
-from mjserver.rules.scoring import declared_hand
+from mjserver.rules.sets.classical.declaring import best_win
+from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.view import View
 from protocol.tiles import HIDDEN, Tile
 from robots.expert import layout as at

@@ -16,13 +16,13 @@ from attrs import evolve
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
-from mjserver.rules.declaring import best_declaration
 from mjserver.rules.game import Game
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.options import Options
 from mjserver.rules.position import Position
-from mjserver.rules.scoring import declared_hand, score_hand
+from mjserver.rules.sets.classical.declaring import best_declaration
+from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import BY_FOURS, DEALT, Schedule, Wall

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mjserver.rules.options import DOUBLE, OptionError, Options
+from mjserver.rules.option import DOUBLE, OptionError
+from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from protocol.tiles import TILE_BY_CODE
 from tests.rules.staging import CLOSED, EAST, MAJORS_ONCE, READY, SOUTH, WEST, dealt, stage, won

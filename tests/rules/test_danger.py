@@ -2,7 +2,7 @@
 
 import pytest
 
-from mjserver.rules.danger import Threat
+from mjserver.rules.sets.classical.danger import Threat
 from protocol.tiles import TILE_BY_CODE
 from tests.rules.staging import EAST, MAJORS_ONCE, NORTH, READY, SOUTH, WEST, stage, won
 

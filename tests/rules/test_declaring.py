@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from mjserver.rules.declaring import best_declaration, best_win
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.position import Phase
-from mjserver.rules.scoring import declared_hand
+from mjserver.rules.sets.classical.declaring import best_declaration, best_win
+from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.shapes import count_tiles, is_complete, waits
 from protocol.tiles import TILE_BY_CODE, format_tiles, parse_tiles
 from tests.rules.staging import (

@@ -2,9 +2,9 @@
 
 import re
 
-from mjserver.rules import items
 from mjserver.rules.options import OPTIONS, Options
-from mjserver.rules.scoring import award_for
+from mjserver.rules.sets.classical import items
+from mjserver.rules.sets.classical.scoring import award_for
 from mjserver.wire.versions import since
 from tests.rules.staging import SOUTH, won
 from tests.support.needs import ROOT

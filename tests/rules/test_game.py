@@ -4,11 +4,11 @@ import pytest
 
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
+from mjserver.rules.options import Options
+from mjserver.rules.position import Position
 from mjserver.rules.standing import Standing
 from tests.rules.staging import EAST, READY, SOUTH, WEST, snapshot, stage, won
 from tests.support.games import new_game, play
-
-NO_CHANGE = (0, 0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,9 @@ NO_CHANGE = (0, 0, 0, 0)
     ],
 )
 def test_who_deals_next(before, winner, after):
-    assert Standing(**before).after(winner, NO_CHANGE) == Standing(hands=1, **after)
+    position = Position(Options(), Standing(**before))
+    position.apply(ev.WashedOut() if winner is None else ev.WentOut(winner, 0))
+    assert position.standing_after() == Standing(hands=1, **after)
 
 
 def test_totals_follow_the_players_as_the_seats_turn():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mjserver.rules.options import DOUBLE, MAX_VALUE, OPTIONS, OptionError, Options, find_option
+from mjserver.rules.option import DOUBLE, MAX_VALUE, OptionError
+from mjserver.rules.options import OPTIONS, Options
 from mjserver.wire.versions import at_protocol, since
 from tests.rules.staging import CLOSED, NORTH, READY, SIX_PAIRS, SOUTH, dealt, stage, won
 
@@ -49,12 +50,17 @@ def test_each_option_is_set_alone_and_in_any_letter_case(option):
 )
 def test_values_that_are_refused(name, word, reason):
     with pytest.raises(OptionError, match=reason):
-        find_option(name).parse(word)
+        Options().find(name).parse(word)
 
 
 def test_values_at_the_edges():
-    assert [find_option("NumRounds").parse(word) for word in ("1", "2", "+4", "8")] == [1, 2, 4, 8]
-    assert find_option("ScoreLimit").parse("2147483647") == MAX_VALUE
+    assert [Options().find("NumRounds").parse(word) for word in ("1", "2", "+4", "8")] == [
+        1,
+        2,
+        4,
+        8,
+    ]
+    assert Options().find("ScoreLimit").parse("2147483647") == MAX_VALUE
 
 
 def test_an_option_above_the_games_protocol_is_fixed():

@@ -11,11 +11,11 @@ from mjserver.records.documents.load import check, game_of
 from mjserver.records.errors import RecordError
 from mjserver.records.mjs import read_mjs
 from mjserver.rules import events as ev
-from mjserver.rules import items
 from mjserver.rules.game import Game
 from mjserver.rules.moves import IllegalMove
 from mjserver.rules.options import Options
 from mjserver.rules.result import Result
+from mjserver.rules.sets.classical import items
 from tests.rules.staging import CLOSED, EAST, SOUTH, dealt
 from tests.support import needs
 from tests.support.games import new_game, play

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
 from mjserver.rules.standing import Standing
 from tests.rules.staging import (
     CLOSED,

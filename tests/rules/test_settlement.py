@@ -3,7 +3,7 @@
 import pytest
 
 from mjserver.rules.options import Options
-from mjserver.rules.settlement import settle
+from mjserver.rules.sets.classical.settlement import settle
 from tests.rules.staging import EAST, NORTH, READY, SOUTH, WEST, won
 
 PLAIN = {"EastDoubles": 0, "LosersSettle": 0}

@@ -5,16 +5,18 @@ import random
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.legality import legal_moves
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, OPTIONS, Options
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
+from mjserver.rules.options import OPTIONS
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.wall import Schedule
 from protocol.tiles import FIRST_WIND, Place
 
 _SCORES = (0, 1, 20, DOUBLE, 2 * DOUBLE + 6, 50 * LIMIT_PERCENT, 100 * LIMIT_PERCENT + DOUBLE)
 
 
-def new_game(seed=1, **options):
+def new_game(seed=1, rules="classical", **options):
     """A game on seeded walls. Options go by wire name: ``new_game(7, NumRounds=1)``."""
-    return Game(Options().changed(options), Schedule(seed))
+    return Game(rule_set(rules).options.changed(options), Schedule(seed))
 
 
 def random_options(rng):
@@ -34,17 +36,18 @@ def choose_move(position, seat, rng, whim=0.05):
         unplaced = isinstance(move, mv.Chow) and position.answers[seat] is None
         return mv.Chow(Place.ANY) if unplaced else move
     counts = position.holdings[seat].counts
-    return max(moves, key=lambda move: _appeal(move, counts) + rng.random())
+    call = 99 if position.rules.automatic else -99  # riichi is worth making, Original Call is not
+    return max(moves, key=lambda move: _appeal(move, counts, call) + rng.random())
 
 
-def _appeal(move, counts):
+def _appeal(move, counts, call):
     match move:
         case mv.MahJong():
-            return 9
+            return 999
         case mv.Discard(tile=tile):
             suit = range(tile // 9 * 9, tile // 9 * 9 + 9) if tile < FIRST_WIND else ()
             near = sum(3 - abs(t - tile) for t in suit if 0 < abs(t - tile) < 3 and counts[t])
-            return -3 * counts[tile] - near - 99 * move.calling
+            return -3 * counts[tile] - near + call * move.calling
         case mv.Pass() | mv.FinishOpening() | mv.ShowTiles():
             return 0
     return 2

@@ -8,8 +8,8 @@ from mjserver.rules import moves as mv
 from mjserver.rules.events import Scored, Settled, visible_to
 from mjserver.rules.fairness import seed_digest
 from mjserver.rules.position import Phase
-from mjserver.rules.scoring import declared_hand, score_hand
-from mjserver.rules.settlement import settlement_of
+from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
+from mjserver.rules.sets.classical.settlement import settlement_of
 from mjserver.rules.view import View
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for

@@ -52,6 +52,11 @@ EVENTS = {
     "Settlement -8 4 3 1 why": ev.Settled((-8, 4, 3, 1), "why"),
     "WashOut": ev.WashedOut(),
     "GameOption 0 ScoreLimit nat 0 1 500": ev.OptionSet("ScoreLimit", 500),
+    "# mjserver indicator 5B": ev.IndicatorShown(B5),
+    "# mjserver kong-shown 12 5B": ev.KongShown(WEST, B5),
+    "# mjserver bonus-offered 12 1F 4": ev.BonusOffered(WEST, F1, 4),
+    "# mjserver paid -3 1 1 1 why": ev.Paid((-3, 1, 1, 1), "why"),
+    "PlayerDeclaresClosedKong 12 RD 4": ev.KongDeclared(WEST, RD, 4, False, face_down=True),
     "SwapTile 12 5B RD": ev.TileSwapped(WEST, B5, RD),
 }
 

@@ -17,7 +17,8 @@ from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
 from mjserver.rules.notation import read_move
-from mjserver.rules.options import OptionError, Options
+from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
 from mjserver.rules.result import UNKNOWN_REVISION, Figures, Result
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import PLAIN_SIZE, Schedule, Wall, WallError

@@ -10,11 +10,11 @@ from attrs import define, frozen
 
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, Options
-from mjserver.rules.position import Win
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
+from mjserver.rules.options import Options
 from mjserver.rules.shapes import count_tiles, waits
 from mjserver.rules.standing import LONGEST_RUN
-from mjserver.rules.win import Source
+from mjserver.rules.win import Source, Win
 from protocol import tiles as t
 from protocol.tiles import TILE_BY_CODE, Tile, Wind
 
@@ -230,7 +230,7 @@ WINNER: list[tuple[Item, _WinTest]] = [
     (Item("Winning with a loose tile", DOUBLE), lambda h, w: w.source is Source.LOOSE),
     (Item("Bottom of the sea", DOUBLE), lambda h, w: w.wall_empty),
     (Item("Robbing a kong", DOUBLE), lambda h, w: w.source is Source.ROBBED),
-    (Item("Original Call", DOUBLE), lambda h, w: w.original_call),
+    (Item("Original Call", DOUBLE), lambda h, w: w.called),
     (Item("Heaven's Blessing", LIMIT), lambda h, w: w.seat == 0 and w.discards == 0),
     (Item("Earth's Blessing", LIMIT), lambda h, w: w.source is Source.DISCARD and w.discards == 1),
     (Item("Gathering Plum Blossom from the Roof", LIMIT), _won_with("5D", Source.LOOSE)),
@@ -239,7 +239,7 @@ WINNER: list[tuple[Item, _WinTest]] = [
         lambda h, w: w.wall_empty and _on_the_moon(h, w),
     ),
     (Item("Scratching a Carrying Pole", LIMIT), _won_with("2B", Source.ROBBED)),
-    (Item("Kong upon Kong", LIMIT), lambda h, w: w.kong_upon_kong),
+    (Item("Kong upon Kong", LIMIT), lambda h, w: w.kong_run == 2),
     (Item("Four Kongs", LIMIT), lambda h, w: len(h.shaped(Shape.KONG)) == 4),
     (Item("Buried Treasure", LIMIT), lambda h, w: h.fully_concealed and len(h.pungs) == 4),
     (

@@ -3,48 +3,13 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from attrs import frozen
-
-from mjserver.rules.danger import fulfils
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
-from mjserver.rules.position import Position
+from mjserver.rules.payments import Payment, Settlement
+from mjserver.rules.ruleset import HandState
+from mjserver.rules.sets.classical.danger import Threat, fulfils
 from mjserver.rules.win import Source
 from protocol.tiles import WIND_NAMES
-
-
-@frozen
-class Payment:
-    payer: Seat
-    payee: Seat
-    amount: int
-
-
-@frozen
-class Settlement:
-    payments: tuple[Payment, ...]
-    cannon: Seat | None = None
-    """The seat that let off a cannon, and pays for all."""
-
-    @property
-    def changes(self) -> tuple[int, ...]:
-        """Each seat's gain."""
-        changes = [0] * 4
-        for payment in self.payments:
-            changes[payment.payer] -= payment.amount
-            changes[payment.payee] += payment.amount
-        return tuple(changes)
-
-    def explain(self) -> str:
-        lines = []
-        if self.cannon is not None:
-            lines.append(f"{WIND_NAMES[self.cannon]} let off a cannon, and pays for everybody.")
-        lines += [
-            f"{WIND_NAMES[p.payer]:5} -> {WIND_NAMES[p.payee]:5} {p.amount:6}"
-            for p in self.payments
-        ]
-        net = (f"{name} {change:+}" for name, change in zip(WIND_NAMES, self.changes, strict=True))
-        return "\n".join([*lines, "In all: " + ", ".join(net)])
 
 
 def settle(
@@ -71,15 +36,18 @@ def settle(
             low, high = sorted(pair, key=scores.__getitem__)
             if difference := scores[high] - scores[low]:
                 payments.append(Payment(low, high, difference * stake(low, high)))
-    return Settlement(tuple(payments), cannon)
+    if cannon is None:
+        return Settlement(tuple(payments))
+    note = f"{WIND_NAMES[cannon]} let off a cannon, and pays for everybody."
+    return Settlement(tuple(payments), cannon, note)
 
 
-def settlement_of(position: Position) -> Settlement:
+def settlement_of(position: HandState) -> Settlement:
     """The settlement of a hand in which all four seats have been scored."""
     win = position.win
     assert win is not None
     holding = position.holdings[win.seat]
-    fulfilled = any(fulfils(holding.melds, threat) for threat in holding.liable_for)
+    fulfilled = any(t in holding.liable_for and fulfils(holding.melds, t) for t in Threat)
     return settle(
         [holding.score or 0 for holding in position.holdings],
         win.seat,

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from mjserver.rules import items
-from mjserver.rules.items import DeclaredHand, Item
 from mjserver.rules.moves import Seat
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, Options
-from mjserver.rules.position import Position
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
+from mjserver.rules.options import Options
+from mjserver.rules.ruleset import HandState
 from mjserver.rules.score import Award, Score, counted
+from mjserver.rules.sets.classical import items
+from mjserver.rules.sets.classical.items import DeclaredHand, Item
 from protocol.tiles import MAJORS, Tile
 
 MAX_SCORE = 100_000_000
@@ -84,7 +85,7 @@ def score_hand(hand: DeclaredHand) -> Score:
     return Score(tuple(awards), total, f"{summary}: score {total}", total, tuple(hand.melds))
 
 
-def declared_hand(position: Position, seat: Seat) -> DeclaredHand:
+def declared_hand(position: HandState, seat: Seat) -> DeclaredHand:
     """What a seat has declared so far. Once it is scored, any view knows enough for this."""
     holding = position.holdings[seat]
     win = position.win if position.win and position.win.seat == seat else None

@@ -5,36 +5,42 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from mjserver.rules import moves as mv
-from mjserver.rules.items import DeclaredHand
-from mjserver.rules.legality import FORMING, take_with
 from mjserver.rules.melds import PLACES, Meld, Shape
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import Position
+from mjserver.rules.ruleset import HandState
 from mjserver.rules.score import Score
-from mjserver.rules.scoring import declared_hand, score_hand
+from mjserver.rules.sets.classical.items import DeclaredHand
+from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
 from mjserver.rules.shapes import arrangements, count_tiles, is_thirteen_wonders
+from mjserver.rules.taking import FORMING, take_with
 from protocol.tiles import HONOURS, PLAYING, Tile
 
 _USES: list[Move] = [mv.Pair(), mv.Pung(), *map(mv.Chow, PLACES)]
 
 
-def best_declaration(position: Position, seat: Seat) -> list[Move]:
+def best_declaration(position: HandState, seat: Seat) -> list[Move]:
     """The moves that finish a seat's declaring with the highest score."""
     hand = declared_hand(position, seat)
     if position.holdings[seat].score is not None:
         return []
-    best = best_win(hand, position.offer) if hand.win else best_loss(hand)
+    if not hand.win:
+        return best_loss(hand)[0]
+    # A winner who has begun with too many chows must still be able to finish.
+    any_chows = evolve(hand, options=hand.options.changed({"MaxChows": 4}))
+    best = best_win(hand, position.offer) or best_win(any_chows, position.offer)
     return best[0] if best else []
 
 
 def best_win(hand: DeclaredHand, claimed: Tile | None) -> tuple[list[Move], Score] | None:
     """The best moves and score for a winner, who has yet to use the tile `claimed`, if any.
 
-    None if the hand is not complete.
+    None if the hand is not complete, or only with more chows than the house allows.
     """
+    chows = hand.options.value_of("MaxChows") - len(hand.shaped(Shape.CHOW))
     ways = (
         (moves, score_hand(evolve(hand, melds=[*hand.melds, *melds], undeclared=())))
         for moves, melds in _winning_ways(hand, claimed)
+        if sum(meld.shape is Shape.CHOW for meld in melds) <= chows
     )
     return max(ways, key=lambda way: way[1].total, default=None)
 

@@ -1,0 +1,137 @@
+"""Chinese Classical, as xmj plays it, and with a club's house rules."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from attrs import evolve
+
+from mjserver.rules.dead_wall import DeadWall, TopUp
+from mjserver.rules.forms import Forms, sets_and_pair, seven_pairs, thirteen_orphans
+from mjserver.rules.melds import Meld, Shape
+from mjserver.rules.moves import Seat
+from mjserver.rules.options import Options
+from mjserver.rules.payments import Payment, Settlement
+from mjserver.rules.ruleset import HandState, RuleSet, east_won
+from mjserver.rules.score import Entry, Score
+from mjserver.rules.sets.classical import items
+from mjserver.rules.sets.classical.danger import END_TILES, threats_matched
+from mjserver.rules.sets.classical.declaring import best_win
+from mjserver.rules.sets.classical.items import DeclaredHand
+from mjserver.rules.sets.classical.scoring import award_for, declared_hand, score_hand
+from mjserver.rules.sets.classical.settlement import settle, settlement_of
+from mjserver.rules.shapes import Counts, is_complete
+from mjserver.rules.standing import LONGEST_RUN, Standing
+from mjserver.rules.win import Win, WinningHand
+from protocol.tiles import Tile
+
+_FORMS = Forms((sets_and_pair, thirteen_orphans))
+_WITH_SEVEN_PAIRS = Forms((*_FORMS.forms, seven_pairs))
+_DEAD_WALL = DeadWall(14, TopUp.IN_PAIRS)
+_DEAD_WALL_16 = DeadWall(16, TopUp.NEVER)
+_NO_DEAD_WALL = DeadWall(0, TopUp.EACH)
+
+
+class Classical(RuleSet):
+    id = "classical"
+    title = "Chinese Classical"
+    summary = "Any complete hand wins, and everybody scores points and doubles. xmj plays it too."
+    unit = "point"
+    options = Options()
+    known_to_xmj = True
+
+    automatic = False
+    must_declare_bonus = False
+    call = "Original Call"
+    wonders_rob_concealed_kong = True
+
+    def dead_wall(self, options: Options) -> DeadWall:
+        if not options.dead_wall:
+            return _NO_DEAD_WALL
+        return _DEAD_WALL_16 if options.dead_wall16 else _DEAD_WALL
+
+    def why_not_take(self, hand: HandState, seat: Seat, shape: Shape) -> str | None:
+        chows = sum(meld.shape is Shape.CHOW for meld in hand.holdings[seat].melds)
+        if shape is Shape.CHOW and chows >= hand.options.value_of("MaxChows"):
+            return _too_many_chows(hand.options)
+        return None
+
+    def why_not_kong(self, hand: HandState, seat: Seat, tile: Tile | None) -> str | None:
+        return None
+
+    def why_not_call(self, hand: HandState, seat: Seat, tile: Tile) -> str | None:
+        holding = hand.holdings[seat]
+        if holding.has_discarded or holding.melds:
+            return "Original Call goes with your first discard, before you declare any set"
+        return None
+
+    def why_not_win(self, hand: HandState, win: Win) -> str | None:
+        if hand.options.value_of("MaxChows") < 4 and not self.best_score(hand, win):
+            return _too_many_chows(hand.options)
+        return None
+
+    def threats(self, hand: HandState, seat: Seat, tile: Tile, discarding: bool) -> frozenset[Enum]:
+        fresh = hand.live_tiles <= END_TILES and hand.discarded[tile] + discarding <= 1
+        return threats_matched(tile, hand.holdings[seat].melds, fresh)
+
+    def forms(self, options: Options) -> Forms:
+        return _WITH_SEVEN_PAIRS if options.seven_pairs else _FORMS
+
+    def is_complete(self, counts: Counts, melds: Sequence[Meld], options: Options) -> bool:
+        """`melds` may hold pairs, since a winner declares those too."""
+        return is_complete(counts, melds, options.seven_pairs)
+
+    def scoring_table(self, options: Options) -> tuple[Entry, ...]:
+        tested = (items.EACH_PAIR, items.EACH_SET, items.BONUS_HANDS, items.ALL_HANDS, items.PURITY)
+        listed = [*items.SET_POINTS.values(), items.BONUS_TILE]
+        listed += [item for table in (*tested, items.WINNER) for item, _ in table]
+        return tuple(Entry(item.name, award_for(item, options).worth, "", "") for item in listed)
+
+    def score(self, hand: WinningHand, options: Options) -> Score | None:
+        win = Win(
+            hand.seat,
+            hand.tile,
+            hand.source,
+            supplier=None if hand.self_drawn else (hand.seat + 3) % 4,
+            sets_before=len(hand.melds),
+            wall_empty=hand.last_tile,
+            discards=1 if hand.first_discard else 0 if hand.first_turn and not hand.seat else 2,
+            kong_run=hand.kong_run,
+            called=hand.riichi,
+        )
+        held = (*hand.concealed, *[hand.tile] * hand.self_drawn)
+        declared = DeclaredHand(hand.melds, hand.bonus, held, hand.seat, hand.wind, options, win)
+        best = best_win(declared, None if hand.self_drawn else hand.tile)
+        return best[1] if best else None
+
+    def minimum(self, options: Options) -> int:
+        return options.value_of("MinimumScore")
+
+    def best_score(self, hand: HandState, win: Win) -> Score | None:
+        best = best_win(evolve(declared_hand(hand, win.seat), win=win), hand.offer)
+        return best[1] if best else None
+
+    def score_of(self, hand: HandState, seat: Seat) -> Score:
+        return score_hand(declared_hand(hand, seat))
+
+    def payments(
+        self, score: int, winner: Seat, supplier: Seat | None, options: Options, counters: int = 0
+    ) -> list[Payment]:
+        """As if the losers had no score."""
+        scores = [score * (seat == winner) for seat in range(4)]
+        return list(settle(scores, winner, options, supplier).payments)
+
+    def settle(self, hand: HandState) -> Settlement:
+        return settlement_of(hand) if hand.wins else Settlement(())
+
+    def standing_after(self, hand: HandState) -> Standing:
+        """East stays after a wash-out or a win, unless that is the thirteenth."""
+        wins = hand.standing.east_wins + east_won(hand)
+        after = evolve(hand.standing.after(hand.changes), east_wins=wins)
+        lost = hand.wins and not east_won(hand)
+        return after.with_deal_passed() if lost or wins >= LONGEST_RUN else after
+
+
+def _too_many_chows(options: Options) -> str:
+    most = options.value_of("MaxChows")
+    allowed = f"only {most} chow{'s' * (most > 1)}" if most else "no chows"
+    return f"This table allows {allowed} in a hand"

@@ -1,0 +1,59 @@
+"""The Mahjong Competition Rules."""
+
+from mjserver.rules.dead_wall import dead_wall_option
+from mjserver.rules.forms import Forms
+from mjserver.rules.moves import Seat
+from mjserver.rules.option import Option
+from mjserver.rules.options import Options, default_options
+from mjserver.rules.payments import Payment, others
+from mjserver.rules.ruleset import HandState, RuleSet
+from mjserver.rules.score import Entry, Score
+from mjserver.rules.sets.mcr import scoring
+from mjserver.rules.win import WinningHand
+
+_BASE = 8
+"""What each of the others pays a winner, whoever gave the tile."""
+
+_OPTIONS = (
+    dead_wall_option(0, 14),
+    Option("MinimumPoints", 8, "nat", "the least that a hand must have, flowers apart", most=8),
+    Option(
+        "MixedKongs",
+        5,
+        "nat",
+        "the points for one melded and one concealed kong",
+        choices=((3, "three"), (5, "five"), (6, "six")),
+    ),
+)
+
+
+class Competition(RuleSet):
+    id = "mcr"
+    title = "Competition (MCR)"
+    summary = "The tournament game: a hand needs 8 points from 81 patterns, over sixteen hands."
+    unit = scoring.UNIT
+    options = default_options(id, _OPTIONS, rounds=4, flowers=True)
+
+    must_declare_bonus = False
+    face_down_kongs = True
+
+    def why_not_bonus(self, hand: HandState) -> str | None:
+        return None if hand.live_tiles else "No flower can be declared once the live wall is empty"
+
+    def forms(self, options: Options) -> Forms:
+        return scoring.FORMS
+
+    def scoring_table(self, options: Options) -> tuple[Entry, ...]:
+        return scoring.table(flowers=options.flowers, mixed_kongs=options.value_of("MixedKongs"))
+
+    def score(self, hand: WinningHand, options: Options) -> Score | None:
+        mixed_kongs = options.value_of("MixedKongs")
+        return scoring.score(hand, flowers=options.flowers, mixed_kongs=mixed_kongs)
+
+    def minimum(self, options: Options) -> int:
+        return options.value_of("MinimumPoints")
+
+    def payments(
+        self, score: int, winner: Seat, supplier: Seat | None, options: Options, counters: int = 0
+    ) -> list[Payment]:
+        return [Payment(p, winner, _BASE + score * (supplier in (None, p))) for p in others(winner)]

@@ -1,0 +1,131 @@
+"""The 16-tile game of Taiwan."""
+
+from attrs import evolve
+
+from mjserver.rules.dead_wall import dead_wall_option
+from mjserver.rules.forms import Forms
+from mjserver.rules.melds import Shape
+from mjserver.rules.moves import Seat
+from mjserver.rules.option import Option
+from mjserver.rules.options import Options, default_options
+from mjserver.rules.payments import Payment, Settlement, others
+from mjserver.rules.ruleset import HandState, RuleSet, east_won, waiting_tiles, winning_hand
+from mjserver.rules.score import Entry, Score
+from mjserver.rules.sets.taiwanese16 import scoring
+from mjserver.rules.shapes import Counts, list_tiles
+from mjserver.rules.standing import Standing
+from mjserver.rules.win import Source, Win, WinningHand
+from protocol.tiles import BONUS
+
+_PASSED_WIN = "You let a win pass, so first you must discard a tile that would not have won"
+
+_OPTIONS = (
+    dead_wall_option(14, 16),
+    Option("Base", 5, "nat", "what each payer gives for the win itself", most=100_000),
+    Option("PerTai", 1, "nat", "what each payer gives for each tai", most=100_000),
+    Option("MinimumTai", 0, "nat", "the least that a hand must have to go out", most=8),
+    Option("TaiCap", 0, "nat", "the most tai that a hand can have; 0 for no cap", most=1000),
+    Option(
+        "AllChows",
+        0,
+        "nat",
+        "traditional All Chows may be concealed, and has no honours or flowers",
+        choices=((0, "league"), (1, "traditional")),
+    ),
+)
+
+
+class Taiwanese(RuleSet):
+    id = "taiwanese16"
+    title = "Taiwanese"
+    summary = "Hands of 16 tiles: any five sets and a pair win, and tai add to the payment."
+    unit = scoring.UNIT
+    options = default_options(id, _OPTIONS, rounds=4, flowers=True)
+
+    hand_size = 16
+    swap_ban = True
+    face_down_kongs = True
+    three_may_win = True
+
+    def why_not_take(self, hand: HandState, seat: Seat, shape: Shape) -> str | None:
+        if shape is Shape.KONG and seat == (hand.supplier + 1) % 4:
+            return "The previous player's discard cannot be claimed for a kong"
+        if self._passed_a_win(hand, seat, hand.holdings[seat].counts):
+            return _PASSED_WIN
+        return super().why_not_take(hand, seat, shape)
+
+    def why_not_win(self, hand: HandState, win: Win) -> str | None:
+        if win.supplier is None and hand.after_claimed_kong:
+            return "You cannot win on the replacement for a claimed kong"
+        if self._passed_a_win(hand, win.seat, waiting_tiles(hand.holdings[win.seat], win)):
+            return _PASSED_WIN
+        return super().why_not_win(hand, win)
+
+    def _passed_a_win(self, hand: HandState, seat: Seat, counts: Counts) -> bool:
+        """Whether the seat's last discard or kong, or a tile offered since, would have won."""
+        holding, options = hand.holdings[seat], hand.options
+        gone_by = hand.offers[holding.last_offer : None if hand.offer is None else -1]
+        for tile in set(gone_by).intersection(self.waits(counts, holding.melds, options)):
+            declined = winning_hand(hand, Win(seat, tile, Source.DISCARD, supplier=hand.supplier))
+            score = self.score(evolve(declined, concealed=list_tiles(counts)), options)
+            if score and not self.lacks(score, options):
+                return True
+        return False
+
+    def may_rob_bonus(self, hand: HandState, seat: Seat) -> bool:
+        return len(hand.holdings[seat].bonus) == len(BONUS) - 1
+
+    def forms(self, options: Options) -> Forms:
+        return scoring.FORMS
+
+    def scoring_table(self, options: Options) -> tuple[Entry, ...]:
+        traditional = bool(options.value_of("AllChows"))
+        return scoring.table(flowers=options.flowers, traditional_all_chows=traditional)
+
+    def score(self, hand: WinningHand, options: Options) -> Score | None:
+        return scoring.score(
+            hand,
+            cap=options.value_of("TaiCap") or None,
+            flowers=options.flowers,
+            traditional_all_chows=bool(options.value_of("AllChows")),
+        )
+
+    def minimum(self, options: Options) -> int:
+        return options.value_of("MinimumTai")
+
+    def bonus_win(self, hand: HandState, win: Win) -> Score | None:
+        """All eight flowers, or seven when another player shows or holds the last."""
+        holding = hand.holdings[win.seat]
+        offered = holding.has_new_bonus if win.supplier is None else win.tile in BONUS
+        robbed = _other_with_flowers(hand, win.seat) is not None
+        return scoring.flower_win(holding.bonus, robbed) if offered else None
+
+    def payments(
+        self, score: int, winner: Seat, supplier: Seat | None, options: Options, counters: int = 0
+    ) -> list[Payment]:
+        base, per_tai = options.value_of("Base"), options.value_of("PerTai")
+        dealer_tai = 1 + 2 * counters
+        return [
+            Payment(payer, winner, base + per_tai * (score + dealer_tai * (0 in (payer, winner))))
+            for payer in (others(winner) if supplier is None else [supplier])
+        ]
+
+    def settle(self, hand: HandState) -> Settlement:
+        win = hand.win
+        by_flowers = win and self.bonus_win(hand, win)
+        if not win or not by_flowers or by_flowers != self.best_score(hand, win):
+            return super().settle(hand)
+        score, payer = hand.holdings[win.seat].score or 0, _other_with_flowers(hand, win.seat)
+        payments = self.payments(score, win.seat, payer, hand.options, hand.standing.counters)
+        return Settlement(tuple(payments))
+
+    def dealer_stays(self, hand: HandState) -> bool:
+        return east_won(hand) or not hand.wins
+
+    def standing_after(self, hand: HandState) -> Standing:
+        streak = hand.standing.counters + 1 if self.dealer_stays(hand) else 0
+        return evolve(super().standing_after(hand), counters=streak)
+
+
+def _other_with_flowers(hand: HandState, seat: Seat) -> Seat | None:
+    return next((other for other in others(seat) if hand.holdings[other].bonus), None)
