@@ -1,5 +1,7 @@
 """What a move leaves a seat with, and how far that is from a win."""
 
+from collections.abc import Iterable
+
 from attrs import evolve, frozen
 
 from mjserver.rules import moves as mv
@@ -70,9 +72,31 @@ def outlook_of(view: View, kept: Kept) -> Outlook:
     if has_spare_tile(kept):
         outlooks = [outlook_of(view, rest) for _, rest in discards_from(kept)]
         return min(outlooks, key=lambda each: (each.missing, -each.live))
-    counts, melds = kept
-    missing, tiles = nearest(counts, len(melds), view.options.seven_pairs)
+    seven_pairs = view.options.seven_pairs
+    missing, tiles = _nearest_possible(kept, seven_pairs)
+    if missing == 1 and not tiles:  # it waits only for a fifth copy, so it must change a tile first
+        missing = 2
+        tiles = [tile for tile in _not_all_held(kept) if _makes_a_wait(tile, kept, seven_pairs)]
     return Outlook(missing, tuple((tile, view.unseen(tile)) for tile in tiles))
+
+
+def _not_all_held(kept: Kept, tiles: Iterable[Tile] = PLAYING) -> list[Tile]:
+    counts, melds = kept
+    declared = [tile for meld in melds for tile in meld.tiles]
+    return [tile for tile in tiles if counts[tile] + declared.count(tile) < 4]
+
+
+def _nearest_possible(kept: Kept, seven_pairs: bool) -> tuple[int, list[Tile]]:
+    counts, melds = kept
+    missing, tiles = nearest(counts, len(melds), seven_pairs)
+    return missing, _not_all_held(kept, tiles)
+
+
+def _makes_a_wait(tile: Tile, kept: Kept, seven_pairs: bool) -> bool:
+    counts, melds = kept
+    drawn = [*counts[:tile], counts[tile] + 1, *counts[tile + 1 :]]
+    after = (_nearest_possible(rest, seven_pairs) for _, rest in discards_from((drawn, melds)))
+    return any(missing == 1 and tiles for missing, tiles in after)
 
 
 def outlook(view: View, move: Move | None = None) -> Outlook:

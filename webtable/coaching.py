@@ -25,7 +25,7 @@ def hints(view: View, choices: Sequence[Move]) -> Json | None:
         return None
     ranked = [advice for advice in advise(view) if advice.move in choices] if choices else []
     return {
-        "outlook": _outlook(summary),
+        "outlook": _outlook(summary, view),
         "waits": [
             {"tile": CODES[wait.tile], "unseen": wait.unseen, "score": wait.score}
             for wait in summary.waits
@@ -55,7 +55,10 @@ def differences(record: HandRecord, seat: Seat) -> list[Json]:
     return found
 
 
-def _outlook(summary: Summary) -> str:
+def _outlook(summary: Summary, view: View) -> str:
+    claims = [view.answers[view.seat], *view.legal_moves()] if view.phase is Phase.CLAIMS else []
+    if mv.MahJong() in claims:
+        return "The tile on offer completes your hand."
     if not summary.missing:
         return "Your hand is complete."
     text = f"You are {summary.missing} tile{'s' * (summary.missing > 1)} from a win."
@@ -66,13 +69,15 @@ def _outlook(summary: Summary) -> str:
 
 def _best_of(ranked: Sequence[Advice], view: View) -> Json:
     best = ranked[0]
+    # Beside a win, the chances of playing on would only mislead.
+    others = [] if best.move == mv.MahJong() else ranked[1:MOVES_RANKED]
     return {
         **_told(best, view),
         "word": word_for(best.move),
         "discard": CODES[best.move.tile] if isinstance(best.move, mv.Discard) else None,
         "waiting": best.missing == 1,
         "helpers": _counted(best.helpers),
-        "others": [_told(advice, view) for advice in ranked[1:MOVES_RANKED]],
+        "others": [_told(advice, view) for advice in others],
     }
 
 

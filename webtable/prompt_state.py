@@ -102,7 +102,9 @@ class PromptState:
         if prompt_id != self.prompt_id or not self._open_moves():
             raise RequestError("Play has moved on")
         if _is_vain_call(move, view):
-            raise RequestError("That discard would not leave you one tile from going out")
+            raise RequestError(
+                "That discard would not leave you waiting for a tile that can still come"
+            )
         if move not in self._open_moves():
             raise RequestError("Another player's claim ranks higher")
         if move == _PASS:
@@ -164,4 +166,6 @@ def _is_vain_call(move: Move, view: View) -> bool:
         return False
     holding = view.holdings[view.seat]
     rest = without(holding.counts, [move.tile])
-    return not (rest and waits(rest, holding.melds, view.options.seven_pairs))
+    return not (
+        rest and any(map(view.unseen, waits(rest, holding.melds, view.options.seven_pairs)))
+    )

@@ -120,7 +120,8 @@ class Judge:
         view, scores = self.view, np.zeros((2, at.KINDS), np.float32)
         if choices.seen.missing[:, place].min() == 1:
             kept = choices.kept(view, place)
-            for tile, _ in outlook_of(view, kept).helpers:
+            ahead = outlook_of(view, kept)
+            for tile, _ in ahead.helpers if ahead.missing == 1 else ():
                 for row, source in enumerate((Source.WALL, Source.DISCARD)):
                     scores[row, tile] = winning_score(view, kept, tile, source)
         return scores.clip(max=self.setting[at.LIMIT, 0])
