@@ -6,8 +6,8 @@ With the project installed, and the fonts of Debian's fonts-noto-cjk package:
     python scripts/draw_tiles.py FONTS/NotoSerifCJK-Bold.ttc FONTS/NotoSansCJK-Bold.ttc
 
 The sprite has a 60 by 80 symbol for each tile code (``t-1B``) and ``t-back``. A symbol is plain
-shapes with presentation attributes and refers to nothing, so ``<use href="tiles.svg#t-1B">`` needs
-no font and passes a strict Content-Security-Policy.
+shapes with presentation attributes and refers to nothing, so it needs no font and passes a strict
+Content-Security-Policy. The corner marks that a player can turn off have the class ``numeral``.
 """
 
 import argparse
@@ -378,7 +378,7 @@ def faces(serif: Lettering, sans: Lettering) -> dict[str, str]:
     """What is engraved on each tile, by its code."""
 
     def corner(mark: object, colour: str, x: float = 9.5) -> str:
-        return sans.draw(str(mark), x, 11, 18, colour, 0.3)
+        return element("g", sans.draw(str(mark), x, 11, 18, colour, 0.3), **{"class": "numeral"})
 
     designs = {}
     for n, numeral in enumerate("一二三四伍六七八九", 1):
@@ -405,7 +405,9 @@ def faces(serif: Lettering, sans: Lettering) -> dict[str, str]:
         designs[f"{n}F"] = picture() + badge + title
     seasons = zip("春夏秋冬", (spring, summer, autumn, winter), strict=True)
     for n, (name, picture) in enumerate(seasons, 1):
-        title = serif.draw(name, 45, 12.4, 17, BLUE, 0.3) + corner(n, BLUE, 10.5)
+        title = serif.draw(name, 45, 12.4, 17, BLUE, 0.3) + sans.draw(
+            str(n), 10.5, 11, 18, BLUE, 0.3
+        )
         designs[f"{n}S"] = picture() + title
     return designs
 

@@ -13,8 +13,8 @@ from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER
 from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.moves import Seat
-from mjserver.rules.options import Options
+from mjserver.rules.moves import Seat, SetOption
+from mjserver.rules.options import MAX_VALUE, Options
 from mjserver.rules.position import Phase
 from webtable import board_json
 from webtable.coaching import differences
@@ -24,6 +24,8 @@ from webtable.wording import UNTOLD, error_text, narrate, sentence
 Subject = GameSession | bytes
 
 _UPLOAD = "That cannot be opened"
+_NO_CLOCK_GIVEN = MAX_VALUE
+"""A Timeout that is left standing only by a document that sets none."""
 
 
 def describe(upload: bytes) -> Json:
@@ -40,10 +42,12 @@ def describe(upload: bytes) -> Json:
         "open_ended": open_ended,
     }
     try:
-        session = _playable(load.game_to_play(document, matches=1 if open_ended else None))
+        unset = Options().changed({"Timeout": _NO_CLOCK_GIVEN})
+        matches = 1 if open_ended else None
+        session = _playable(load.game_to_play(document, matches=matches, options=unset))
     except RecordError as error:
         return {**found, "barred": sentence(error_text(error).removeprefix(f"{_UPLOAD}: "))}
-    standing = session.game.standing
+    standing, timeout = session.game.standing, session.game.options.timeout
     others = [(human_of(session) + turn) % 4 for turn in (1, 2, 3)]
     tier = session.tier or DEFAULT_TIER
     opponents: list[Json] = [{"tier": tier, "name": ""}] * 3
@@ -59,6 +63,7 @@ def describe(upload: bytes) -> Json:
         "wind": standing.wind,
         "seat": standing.seat_of(human_of(session)),
         "training": session.training,
+        "timeout": None if timeout == _NO_CLOCK_GIVEN else timeout,
         "opponents": opponents,
     }
 
@@ -71,7 +76,15 @@ def game_to_play(subject: Subject, setup: Setup) -> GameSession:
     else:
         document = _branch(_game_of(subject), source)
     options = Options().changed(setup.options)
-    return _playable(load.game_to_play(document, matches=setup.matches, options=options))
+    session = _playable(load.game_to_play(document, matches=setup.matches, options=options))
+    game = session.game
+    if setup.timeout is not None and setup.timeout != game.options.timeout:
+        options = game.options.changed({"Timeout": setup.timeout})  # refuses a bad one
+        if game.hand:
+            game.play(0, SetOption("Timeout", setup.timeout))
+        else:
+            game.options = options
+    return session
 
 
 def replay(subject: Subject, source: Source) -> Json:

@@ -118,6 +118,8 @@ class Setup:
     opponents: tuple[Opponent, Opponent, Opponent] | None = None
     """From the opener's right. With none given, robots take all three seats."""
     options: dict[str, int] = Factory(dict)
+    timeout: int | None = None
+    """Seconds to claim a tile, in place of those that `source` comes with."""
     random_seats: bool = False
     training: bool = False
     source: Source | None = None

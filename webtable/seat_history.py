@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
+from mjserver.rules.options import OptionError, find_option
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from mjserver.table.services import MAX_CHAT
@@ -12,6 +13,7 @@ from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
 from webtable import board_json
 from webtable.messages import Json
+from webtable.option_words import option_change
 from webtable.wording import UNTOLD, call_for, narrate
 
 MAX_CHAT_LINES = 200
@@ -65,9 +67,7 @@ class SeatHistory:
             case nt.StateSaved():
                 return self.note(f"The game is saved as {notice.filename}")
             case nt.GameOption() if notice.setter:
-                return self.note(
-                    f"{self.name_of(notice.setter)} sets {notice.name} to {notice.value}"
-                )
+                return self._note_option(notice)
             case nt.NewHand():
                 self.moves.clear()
                 self.last_view = None
@@ -113,6 +113,15 @@ class SeatHistory:
                 if seen := ev.visible_to(seat, event):
                     view.apply(seen)
             self._keep_result(view)
+
+    def _note_option(self, notice: nt.GameOption) -> Json:
+        setter = self.name_of(notice.setter)
+        try:
+            option = find_option(notice.name)
+        except OptionError:  # another server may have options that we lack
+            return self.note(f"{setter} sets {notice.name} to {notice.value}")
+        value = self._client.options.value_of(option.name)
+        return self.note(option_change(setter, option, value))
 
     def _line(self, **fields: object) -> Json:
         self._lines += 1

@@ -6,21 +6,39 @@ from tests.webtable.conftest import site  # noqa: F401
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def playwright():
+    with needs.module("playwright.sync_api").sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
     program = needs.program("chromium")
-    with needs.module("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    """The system's own, driven over WebDriver BiDi."""
+    program = needs.program("firefox-esr")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as browser:
+        yield browser
 
 
 @pytest.fixture
-def visit(chromium):
+def browser(request):
+    """Chromium, unless the test is marked `in_both_browsers`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
+
+
+@pytest.fixture
+def visit(browser):
     """Opens a URL as a new person. An error on the page, or a CSP violation, fails the test."""
     players = []
 
-    def visit(url, *, touch=False, **prefs):
-        players.append(Player(chromium, url, touch, prefs))
+    def visit(url, *, touch=False, script="", **prefs):
+        players.append(Player(browser, url, touch, prefs, script))
         return players[-1]
 
     yield visit

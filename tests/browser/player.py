@@ -1,7 +1,9 @@
-"""A person at a page in Chromium."""
+"""A person at a page in a browser."""
 
 import json
 import time
+
+import pytest
 
 from tests.support import needs
 from tests.support.servers import PATIENCE
@@ -9,20 +11,23 @@ from tests.support.servers import PATIENCE
 SIZES = [(360, 640), (640, 360), (1920, 1080)]
 ASKED, RESULT = ".prompt.asked", "dialog.result"
 
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
 _CENTRES = """(all) => all.map((each) => each.getBoundingClientRect())
   .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])"""
 _PROMPT = "import('./js/store.js').then(({ state }) => state.live.prompt)"
 
 
 class Player:
-    def __init__(self, chromium, url, touch, prefs):
+    def __init__(self, browser, url, touch, prefs, script=""):
+        """`script` runs before the page's own."""
         size = dict(zip(("width", "height"), SIZES[0] if touch else (1100, 620), strict=True))
-        context = chromium.new_context(
+        context = browser.new_context(
             viewport=size, has_touch=touch, is_mobile=touch, ignore_https_errors=True
         )
         prefs = {"name": "Ann", "pace": 0, "motion": False, "sound": False, **prefs}
         context.add_init_script(
-            f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)})"
+            f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)}); {script}"
         )
         context.set_default_timeout(PATIENCE * 1000)
         self.errors, self.frames = [], []
@@ -81,6 +86,17 @@ class Player:
 
     def tile(self, code):
         return self.page.locator(f'.hand [data-code="{code}"]').last
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def has_focus_on(self, selector):
+        """Wait until it is so, and check that it shows."""
+        ring = self.page.locator(f"{selector}:focus").evaluate(
+            "it => getComputedStyle(it).outlineStyle"
+        )
+        assert ring == "solid"
 
     def answer(self, act):
         """Answer the prompt with `act`, and wait for the table to take it."""

@@ -1,7 +1,7 @@
 """Every screen fits the three sizes, and passes axe-core."""
 
 from tests.browser.player import RESULT, SIZES
-from tests.webtable.staged import crowded, document, every_claim
+from tests.webtable.staged import crowded, document, every_claim, two_suits
 
 # Tiles and buttons that are off the screen, or that lie under something else.
 HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
@@ -13,6 +13,12 @@ HIDDEN_THINGS = """(things) => [...document.querySelectorAll(things)]
     return !inside || !thing.contains(onTop) || width < 11;
   })
   .map((thing) => thing.outerHTML.slice(0, 120))"""
+OUTSIDE_RACKS = """[...document.querySelectorAll(".rack .tile")]
+  .filter((tile) => {
+    const [own, rack] = [tile, tile.closest(".rack")].map((it) => it.getBoundingClientRect());
+    return own.bottom > rack.bottom + 2 || own.right > rack.right + 2;
+  })
+  .map((tile) => tile.title)"""
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -51,6 +57,34 @@ def test_every_claim_can_be_reached_at_every_size(site, visit):
     ann = visit(site.url).play_on(document(every_claim(Timeout=600), human=1))
     for _ in each_size(ann):
         assert_it_fits(ann, ".action, .hand .tile, .latest, .countdown")
+
+
+def test_neither_the_panel_nor_a_dialog_hides_a_claim(site, visit):
+    ann = visit(site.url, touch=True, hints=True)
+    ann.play_on(document(every_claim(Timeout=600), human=1))
+    for _ in each_size(ann):
+        ann.page.evaluate(SETTLED)
+        ann.page.get_by_role("button", name="★ Mah-jong").tap()
+        ann.page.wait_for_selector(".side")
+        assert_it_fits(ann, ".action, .question .tile, .hand .tile, .countdown")
+        ann.press("Scores")
+        assert ann.page.locator("dialog .action").count() == 7
+        assert_it_fits(ann, "dialog :is(.action, .tile, .countdown)")
+        ann.press("Close")
+    ann.press("Scores")
+    ann.press("Pung")
+    ann.page.wait_for_selector('[aria-label^="Exposed pung"]')
+
+
+def test_hands_that_are_shown_at_the_end_stay_in_their_racks(site, visit):
+    ann = visit(site.url, touch=True, size=120).play_on(document(two_suits()))
+    ann.answer(lambda: ann.keys("End", "d"))
+    ann.page.tap('[data-move="m"]')
+    ann.page.wait_for_selector(RESULT)
+    ann.press("Close")
+    ann.page.evaluate(SETTLED)
+    assert ann.page.locator(".rack .open .tile").count() >= 26
+    assert ann.page.evaluate(OUTSIDE_RACKS) == []
 
 
 def test_axe_finds_nothing_serious_on_any_screen(site, visit):

@@ -1,4 +1,4 @@
-"""Whole hands and hard moments, in Chromium."""
+"""Whole hands and hard moments."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from mjserver import mjpf
 from protocol.tiles import CODES, NAMES, parse_tiles
-from tests.browser.player import ASKED, RESULT
+from tests.browser.player import ASKED, RESULT, in_both_browsers
 from tests.support import needs
 from tests.support.servers import serving, started
 from tests.webtable.running import running
@@ -22,6 +22,7 @@ def changes_on(player):
     return [int(text.replace("\N{MINUS SIGN}", "-")) for text in shown]
 
 
+@in_both_browsers
 def test_one_click_starts_a_hand_that_is_played_by_mouse(site, visit):
     ann = visit(site.url)
     ann.press("Play against three robots")
@@ -32,6 +33,7 @@ def test_one_click_starts_a_hand_that_is_played_by_mouse(site, visit):
     ann.sees("Hand 2")
 
 
+@in_both_browsers
 def test_a_hand_by_keyboard_alone(site, visit):
     ann = visit(site.url)
     keys = ann.page.keyboard
@@ -65,6 +67,7 @@ def test_on_a_phone_the_first_tap_chooses_and_the_second_discards(site, visit):
     ann.sees("Mah-jong for Ann")
 
 
+@in_both_browsers
 def test_arranging_original_call_a_barred_move_and_declaring_by_hand(site, visit):
     game = stacked("123456789C 123D 5D 1F", "222333444666D 7D", draws="RD RD 3B 3B 5D")
     ann = visit(site.url, flowers=False, winning=False).play_on(document(game))
@@ -90,6 +93,7 @@ def test_arranging_original_call_a_barred_move_and_declaring_by_hand(site, visit
     assert "Original Call" in ann.page.inner_text(f"{RESULT} .won")
 
 
+@in_both_browsers
 def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     ann = visit(site.url).open(document(two_suits()))
     ann.page.get_by_label("On your right", exact=True).select_option("A friend")
@@ -133,6 +137,7 @@ def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     bo.sees("Mah-jong for Ann")
 
 
+@in_both_browsers
 def test_a_reload_and_a_restart_during_a_claim_bring_the_prompt_back(tmp_path, visit):
     with running(tmp_path) as site:
         ann = visit(site.url).play_on(document(every_claim(Timeout=600), human=1))

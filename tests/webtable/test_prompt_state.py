@@ -160,5 +160,5 @@ def test_original_call_is_offered_only_for_a_discard_that_leaves_the_hand_waitin
     prompts = Seat(stacked("123456789C 123D 5D RD", "222333444666D 7D", moves=OPENED), 0).prompts
     calls = {word for word in map(word_for, prompts.choices()) if word.startswith("o")}
     assert calls == {"oRD", "o5D"}
-    with pytest.raises(RequestError, match="one tile from going out"):
+    with pytest.raises(RequestError, match="a tile that can still come"):
         prompts.choose(mv.Discard(TILE_BY_CODE["2C"], calling=True), prompts.prompt_id)

@@ -2,12 +2,11 @@
 
 import { classes, Component, html } from "./html.js";
 import { InviteDialog } from "./invite.js";
+import { offers } from "./offers.js";
 import { ResultDialog } from "./result.js";
 import { play, press } from "./socket.js";
 import { openDialog, state, update } from "./store.js";
 import { Tiles } from "./tiles.js";
-
-export const MOVE_KEYS = { win: "M", kong: "K", pung: "P", chow: "C", pair: "E", bonus: "F", pass: "N" };
 
 export const Action = ({ kind, label, hotkey, advised, children, ...rest }) => html`
   <button type="button" class=${classes("action", kind, advised && "advised")}
@@ -36,21 +35,33 @@ class Countdown extends Component {
   }
 }
 
-function MoveButtons({ moves, claiming, advised }) {
-  const offered = moves.filter(({ kind }) => kind in MOVE_KEYS);
-  let digit = 0;
-  return offered.map((move) => {
-    // Where a kind has several, each has a digit, and the first has the letter too.
-    const alike = offered.filter(({ kind }) => kind === move.kind);
-    const keys = [alike.length > 1 && ++digit < 10 && digit, alike[0] === move && MOVE_KEYS[move.kind]];
-    return html`
-      <${Action} key=${move.word} kind=${classes(move.kind, alike[0] !== move && "another")}
-        label=${move.label} hotkey=${keys.filter(Boolean).join(" ")} data-move=${move.word}
+const MoveButtons = ({ moves, claiming, advised }) =>
+  offers(moves).map(
+    (move) => html`
+      <${Action} key=${move.word} kind=${classes(move.kind, !move.first && "another")}
+        label=${move.label} hotkey=${move.keys.join(" ")} data-move=${move.word}
         advised=${move.word === advised} onClick=${() => play(move.word)}>
         ${!(claiming && move.kind !== "chow") && html`<${Tiles} codes=${move.tiles} />`}
-      <//>`;
-  });
+      <//>`,
+  );
+
+/** The claim that is open, if any, for a dialog that lies over the table. */
+export function Claim() {
+  const { prompt, board, clock } = state.live;
+  return prompt?.moves.length > 0 && board.phase === "claims" && html`
+    <div class="claim" role="group" aria-label="Claim">
+      <p class="question">
+        <${Tiles} codes=${[board.offer]} /><span>${prompt.text}</span>
+        ${clock && html`<${Countdown} clock=${clock} />`}
+      </p>
+      <div class="buttons"><${MoveButtons} moves=${prompt.moves} claiming /></div>
+    </div>`;
 }
+
+const Tip = ({ move }) => html`
+  <button type="button" class="tip" title="Show the hint's details" onClick=${() => update({ side: true, unread: 0 })}>
+    ${move ? `★ ${move.text}` : "★ Hints"}
+  </button>`;
 
 export function readyLabel() {
   const { table, result } = state.live;
@@ -67,7 +78,7 @@ export function Actions() {
         ${claiming && html`<${Tiles} codes=${[board.offer]} />`}
         <span class="words">
           <span>${state.calling ? "Choose the tile to discard with Original Call" : prompt?.text}</span>
-          ${advice?.move && html`<span class="tip">★ ${advice.move.text}</span>`}
+          ${advice && html`<${Tip} move=${advice.move} />`}
         </span>
         ${claiming && clock && html`<${Countdown} clock=${clock} />`}
       </p>

@@ -1,7 +1,7 @@
 // The four seats round the table, for a game in play and for a replay.
 
 import { classes, Component, counted, figure, html, WINDS } from "./html.js";
-import { fitTrays, flyIn } from "./motion.js";
+import { fitTrays, flyIn, measurePrompt } from "./motion.js";
 import { state } from "./store.js";
 import { HIDDEN, Melds, Tile, tileNames, Tiles } from "./tiles.js";
 
@@ -83,14 +83,19 @@ function Wall({ wall: { size, front, live, dead } }) {
 /** `hand` takes the place of the bottom seat's tiles, and the children go above it. */
 export class Board extends Component {
   componentDidMount() {
-    this.resizing = new ResizeObserver(() => fitTrays(this.base));
+    this.resizing = new ResizeObserver(() => this.fit());
     this.resizing.observe(this.base);
     flyIn(this.base, false);
   }
 
   componentDidUpdate() {
-    fitTrays(this.base);
+    this.fit();
     flyIn(this.base, state.prefs.motion);
+  }
+
+  fit() {
+    fitTrays(this.base);
+    measurePrompt(this.base);
   }
 
   componentWillUnmount() {

@@ -1,13 +1,21 @@
 // The frame of every dialog, and the form controls that they share.
 
 import { speakFrom, toast } from "./announce.js";
-import { classes, Component, html } from "./html.js";
+import { classes, Component, createContext, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { closeDialog, state } from "./store.js";
 
 export const Toast = () => state.toast && html`<p class="toast" aria-hidden="true">${state.toast.text}</p>`;
 
+/** What no dialog may hide, and so every dialog shows. */
+export const Banner = createContext(null);
+
+// The browser cannot point to a bad field that is folded away.
+const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
+
 export class Dialog extends Component {
+  static contextType = Banner;
+
   componentDidMount() {
     this.opener = document.activeElement;
     this.base.showModal();
@@ -28,7 +36,8 @@ export class Dialog extends Component {
     };
     return html`
       <dialog class=${classes("dialog", kind)} aria-labelledby="dialog-title" onCancel=${closeDialog}>
-        <form onSubmit=${submit}>
+        <form onSubmit=${submit} onInvalidCapture=${unfold}>
+          ${this.context}
           <div class="heading">
             <div>
               <h2 id="dialog-title">${title}</h2>

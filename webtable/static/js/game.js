@@ -44,7 +44,7 @@ function Table() {
   const discards = new Set(prompt.moves.filter(({ kind }) => kind === wanted).map((move) => move.tiles[0]));
   const hand = table.barred.seat || board.phase === "dealing" ? null : html`
     <${Hand} tiles=${tiles} drawn=${drawn} deal="${state.key.game}.${board.hand}" discards=${discards}
-      advised=${advice?.move?.discard} />`;
+      opening=${board.phase === "opening"} advised=${advice?.move?.discard} />`;
   return html`<${Board} board=${board} bottom=${board.seat} hand=${hand} calls=${state.calls}><${Actions} /><//>`;
 }
 

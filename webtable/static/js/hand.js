@@ -6,7 +6,9 @@ import { play } from "./socket.js";
 import { recall, remember, state, update } from "./store.js";
 import { Face, tileName } from "./tiles.js";
 
-const DRAG_PIXELS = 10;
+const DRAG_PIXELS = { mouse: 5, other: 10 };
+
+const shuffled = (codes) => codes.map((code) => [Math.random(), code]).sort(([a], [b]) => a - b).map(([, code]) => code);
 
 /** The hand on the screen, for the keys that work from anywhere. */
 export let ownHand = null;
@@ -14,7 +16,8 @@ export let ownHand = null;
 export class Hand extends Component {
   order = []; // {id, code}, from left to right
   arranged = false; // by the player, in this deal
-  chosen = null;
+  current = null; // has the focus, whenever the hand has
+  chosen = null; // by the player, so that a second tap or Space discards it
   gone = null; // the copy that was discarded
   ids = 0;
 
@@ -26,17 +29,24 @@ export class Hand extends Component {
     ownHand = null;
   }
 
-  componentDidUpdate() {
-    const typing = document.documentElement.dataset.input === "keys";
-    if (typing && this.props.discards.size && document.activeElement === document.body) this.focus();
+  getSnapshotBeforeUpdate() {
+    return this.base.contains(document.activeElement);
+  }
+
+  componentDidUpdate(_props, _state, hadFocus) {
+    if (hadFocus) this.focus();
   }
 
   /** Bring the order into line with the tiles held, moving as little as possible. */
-  reconcile({ tiles, drawn, deal }) {
+  reconcile({ tiles, drawn, deal, opening }) {
+    const { sorting } = state.prefs;
+    const place = this.order.indexOf(this.current);
+    const drawnBefore = this.drawn;
     if (deal !== this.deal) {
       const kept = recall("order", "sessionStorage");
       this.arranged = kept?.deal === deal;
-      this.order = (this.arranged ? kept.codes : tiles).map((code) => ({ id: ++this.ids, code }));
+      const dealt = sorting === "never" ? shuffled(tiles) : tiles; // they come sorted
+      this.order = (this.arranged ? kept.codes : dealt).map((code) => ({ id: ++this.ids, code }));
       this.deal = deal;
     }
     const rest = [...tiles];
@@ -47,10 +57,12 @@ export class Hand extends Component {
     this.order.push(...rest.map((code) => ({ id: ++this.ids, code })));
     const copies = this.order.filter(({ code }) => code === drawn);
     this.drawn = copies.reduce((a, b) => (a.id > b.id ? a : b), copies[0]);
-    if (state.prefs.sorted && !this.arranged) this.sort(this.drawn);
+    if (!this.arranged && (sorting === "always" || (sorting === "deal" && opening))) this.sort(this.drawn);
     if (!this.order.includes(this.chosen)) this.chosen = null;
+    if (this.drawn && this.drawn !== drawnBefore) this.current = this.chosen ?? this.drawn;
+    if (!this.order.includes(this.current)) this.current = this.order.at(place) ?? this.order.at(-1);
     const codes = this.order.map(({ code }) => code);
-    remember("order", this.arranged || !state.prefs.sorted ? { deal, codes } : null, "sessionStorage");
+    remember("order", this.arranged || sorting !== "always" ? { deal, codes } : null, "sessionStorage");
   }
 
   sort(apart) {
@@ -64,17 +76,27 @@ export class Hand extends Component {
     this.forceUpdate();
   }
 
-  get current() {
-    return this.chosen ?? this.drawn ?? this.order.at(-1);
+  focus() {
+    this.base.querySelector(`[data-id="${this.current?.id}"]`)?.focus({ preventScroll: true });
   }
 
-  focus(tile = this.current) {
-    this.base.querySelector(`[data-id="${tile?.id}"]`)?.focus();
+  focused(tile) {
+    if (tile === this.current) return;
+    this.current = tile;
+    this.chosen = null;
+    this.forceUpdate();
   }
 
   choose(tile) {
-    this.chosen = tile;
-    this.forceUpdate(() => this.focus(tile));
+    this.current = this.chosen = tile;
+    this.focus();
+    this.forceUpdate();
+  }
+
+  chooseOrDiscard() {
+    if (this.chosen === this.current) return this.discard();
+    this.choose(this.current);
+    speak(`${tileName(this.current.code)} is chosen`);
   }
 
   step(by, carrying) {
@@ -116,12 +138,13 @@ export class Hand extends Component {
     this.dragged = false;
     const holding = new AbortController();
     const { signal } = holding;
+    const least = DRAG_PIXELS[down.pointerType] ?? DRAG_PIXELS.other;
     const move = ({ clientX, clientY }) => {
-      if (Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_PIXELS) return;
+      this.dragged ||= Math.hypot(clientX - down.clientX, clientY - down.clientY) >= least;
+      if (!this.dragged) return;
       const over = document.elementFromPoint(clientX, clientY)?.closest("[data-id]");
       const index = this.order.findIndex(({ id }) => `${id}` === over?.dataset.id);
       if (index < 0 || !this.order.includes(tile) || this.order[index] === tile) return;
-      this.dragged = true;
       this.place(tile, index);
     };
     addEventListener("pointermove", move, { signal });
@@ -150,6 +173,7 @@ export class Hand extends Component {
               )}
               aria-label=${[name, ...notes].filter(Boolean).join(", ")}
               tabindex=${tile === this.current ? 0 : -1}
+              onFocus=${() => this.focused(tile)}
               onClick=${(event) => this.click(event, tile)}
               onPointerDown=${(event) => this.grab(event, tile)}
               onPointerEnter=${(event) => event.pointerType === "mouse" && light(tile.code)}>

@@ -1,9 +1,9 @@
 // How to play, and the keys.
 
-import { MOVE_KEYS } from "./actions.js";
 import { COMMANDS } from "./commands.js";
 import { Dialog } from "./dialog.js";
 import { html } from "./html.js";
+import { MOVE_KEYS } from "./offers.js";
 import { Tiles } from "./tiles.js";
 
 const SETS = [
@@ -17,8 +17,9 @@ const SETS = [
 function keys() {
   const { win, kong, pung, chow, pair, bonus, pass } = MOVE_KEYS;
   return [
-    ["← →", "Choose a tile"],
-    ["Enter", "Discard it (also D)"],
+    ["← →", "Choose a tile, or a button"],
+    ["↑ ↓", "Go to the buttons, or the hand"],
+    ["Enter", "Discard the tile (also D), or press the button"],
     ["Shift ← →", "Move it along the hand"],
     [chow, "Chow"], [pung, "Pung"], [kong, "Kong"], [win, "Mah-jong"], [pass, "Pass, or done"],
     ["1 2 3", "Choose between like sets"],

@@ -1,10 +1,10 @@
 // Templates. Whatever is put into one is text, never markup.
 
-import { h } from "../vendor/preact.js";
 import htm from "../vendor/htm.js";
+import { element } from "./translation.js";
 
-export { Component, render } from "../vendor/preact.js";
-export const html = htm.bind(h);
+export { Component, createContext, render } from "../vendor/preact.js";
+export const html = htm.bind(element);
 
 /** Class names: the strings given, less the false ones. */
 export const classes = (...names) => names.filter(Boolean).join(" ");

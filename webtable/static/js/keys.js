@@ -1,28 +1,35 @@
 // The keyboard. A key presses the button that shows it; failing that, the server says why not.
 
 import { COMMANDS, perform } from "./commands.js";
+import { focusHand, focusPrompt, focusTable, keepFocus, stepInPrompt } from "./focus.js";
 import { ownHand } from "./hand.js";
+import { keyOf } from "./keyboard.js";
 import { play } from "./socket.js";
 import { state, update } from "./store.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -99, End: 99 };
 const TRIED = { M: "m", K: "k", P: "p", C: "cA", N: "n" };
 
-function inHand(event, key) {
-  const onNothing = event.target === document.body;
-  if (key in STEPS) ownHand.step(STEPS[key], event.shiftKey);
-  else if (key === "D" || (onNothing && (key === "Enter" || key === " "))) ownHand.discard();
-  else if (key in TRIED) play(TRIED[key]);
+/** The keys that act on what has the focus. */
+function onFocused(event, key) {
+  const within = (selector) => Boolean(document.activeElement.closest(selector));
+  if (key in TRIED) play(TRIED[key]);
+  else if (key === "D") within(".hand") ? ownHand.discard() : focusHand();
+  else if (within(".side")) return false; // where the arrows scroll
+  else if (key in STEPS) within(".action") ? stepInPrompt(STEPS[key]) : ownHand.step(STEPS[key], event.shiftKey);
+  else if (key === "ArrowUp") return focusPrompt();
+  else if (key === "ArrowDown") return focusHand();
+  else if (key === " " && within(".hand")) ownHand.chooseOrDiscard();
   else return false;
   return true;
 }
 
 function pressed(event) {
-  const letter = event.key.length === 1;
-  const key = letter ? event.key.toUpperCase() : event.key;
+  const key = keyOf(event);
+  const letter = key.length === 1;
   const dialog = document.querySelector("dialog[open]");
   if (key === "Escape" && !dialog) {
-    event.target.blur();
+    if (!focusTable()) event.target.blur();
     if (event.target.closest(".side, body:has(.side.over)")) update({ side: null });
     return false;
   }
@@ -36,13 +43,15 @@ function pressed(event) {
   const command = atTable && Object.values(COMMANDS).find((each) => each.key === key);
   if (command) perform(command);
   else if (button) button.click();
-  else return Boolean(atTable && ownHand) && inHand(event, key);
+  else return Boolean(atTable && ownHand) && onFocused(event, key);
   return true;
 }
 
 export function listenToKeys() {
   const { dataset } = document.documentElement;
-  addEventListener("pointerdown", () => (dataset.input = "pointer"));
+  dataset.input = matchMedia("(pointer: coarse)").matches ? "touch" : "mouse";
+  addEventListener("pointerdown", ({ pointerType }) => (dataset.input = pointerType));
+  addEventListener("click", keepFocus); // one on the bare table leaves the focus nowhere
   addEventListener("keydown", (event) => {
     dataset.input = "keys";
     if (!(event.ctrlKey || event.metaKey || event.altKey) && event.key && pressed(event)) event.preventDefault();

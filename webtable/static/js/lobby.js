@@ -9,11 +9,12 @@ import { openBlob, OpenDialog } from "./open.js";
 import { PrefsDialog } from "./prefs.js";
 import { openReplay } from "./replaying.js";
 import { goToGame } from "./routes.js";
-import { playRobots, SetupDialog } from "./setup.js";
-import { closeDialog, forgetKey, openDialog, savedKeys, state } from "./store.js";
+import { playRobots, robotsGameNotes, SetupDialog } from "./setup.js";
+import { closeDialog, forgetKey, openDialog, savedKeys, state, storageWorks } from "./store.js";
 import { Tile } from "./tiles.js";
 
 const FAN = ["1B", "5D", "EW", "RD", "GD", "8C", "1F"];
+const NO_STORAGE = "This browser stores nothing for this page. You can play, but save a game before you close its tab.";
 
 function EndDialog({ game, onEnd }) {
   const others = game.people.some(({ you, robot }) => !you && !robot);
@@ -71,6 +72,9 @@ const Choice = ({ icon, label, note, ...rest }) => html`
     <${Icon} name=${icon} /><b>${label}</b><small>${note}</small>
   </button>`;
 
+const LastSetup = ({ notes }) =>
+  notes.length > 0 && html`<p class="note last-setup">As in your last new game: ${notes.join(", ")}.</p>`;
+
 function dropped(event) {
   event.preventDefault();
   if (event.dataTransfer.files[0]) openBlob(event.dataTransfer.files[0]);
@@ -91,6 +95,7 @@ export const Lobby = () => html`
       ? html`<p>To take your seat, open the address that mj-table printed when it started.</p>`
       : html`
         <button type="button" class="begin" aria-keyshortcuts="P" onClick=${playRobots}>Play against three robots</button>
+        <${LastSetup} notes=${robotsGameNotes()} />
         <div class="choices">
           <${Choice} icon="invite" label="With friends" note="Invite them by link" aria-keyshortcuts="F"
             onClick=${() => openDialog(SetupDialog, { withFriends: true })} />
@@ -99,5 +104,6 @@ export const Lobby = () => html`
           <${Choice} icon="open" label="Open" note="A file, code or QR" aria-keyshortcuts="O"
             onClick=${() => openDialog(OpenDialog)} />
         </div>
+        ${!storageWorks() && html`<p class="note">${NO_STORAGE}</p>`}
         <${Games} />`}
   </main>`;

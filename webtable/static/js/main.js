@@ -1,8 +1,11 @@
 // Starts the page, and draws whichever screen is due.
 
-import { ask } from "./api.js";
+import { Claim } from "./actions.js";
+import { ask, Refusal } from "./api.js";
 import { roomy } from "./commands.js";
-import { Button, Toast } from "./dialog.js";
+import { Banner, Button, Toast } from "./dialog.js";
+import { loadFaces } from "./faces.js";
+import { keepFocus } from "./focus.js";
 import { Game } from "./game.js";
 import { html, render } from "./html.js";
 import { Join, Notice } from "./invite.js";
@@ -21,7 +24,8 @@ const SCREENS = { loading: () => null, lobby: Lobby, join: Join, game: Game, end
 function draw() {
   const { prefs, live } = state;
   const root = document.documentElement;
-  Object.assign(root.dataset, { felt: prefs.felt, motion: prefs.motion });
+  Object.assign(root.dataset, { felt: prefs.felt, motion: prefs.motion, numerals: prefs.numerals });
+  root.style.setProperty("--own-colour", prefs.colour);
   root.style.setProperty("--size", prefs.size / 100);
   document.title = live.prompt?.moves.length ? "Your move · Mah-jong" : "Mah-jong";
   // The result of the last hand goes when the next is dealt.
@@ -29,17 +33,21 @@ function draw() {
   const { dialog } = state;
   const page = html`
     <${state.replay ? Replay : SCREENS[state.screen]} key=${location.hash} />
-    ${dialog ? html`<${dialog.view} ...${dialog.props} />` : html`<${Toast} />`}`;
+    <${Banner.Provider} value=${html`<${Claim} />`}>
+      ${dialog ? html`<${dialog.view} ...${dialog.props} />` : html`<${Toast} />`}
+    <//>`;
   render(page, document.getElementById("app"));
+  keepFocus();
 }
 
 onChange(draw);
 listenToKeys();
 roomy.addEventListener("change", () => update({ side: null }));
 try {
-  update({ about: await ask("about") });
+  const [about] = await Promise.all([ask("about"), loadFaces()]);
+  update({ about });
   addEventListener("popstate", route);
   route();
 } catch (error) {
-  update({ screen: "ended", ended: error.message });
+  update({ screen: "ended", ended: error instanceof Refusal ? error.message : "The page did not load whole." });
 }

@@ -21,7 +21,7 @@ const overflows = (box) =>
 /** Shrink the tiles of each tray just enough for all of them to lie in it. */
 export function fitTrays(root) {
   for (const box of root.querySelectorAll(".fit")) {
-    const contents = box.querySelectorAll(".tile, i").length;
+    const contents = [".tile", "i"].map((kind) => box.querySelectorAll(kind).length);
     const key = [box.clientWidth, box.clientHeight, box.children.length, contents, state.prefs.size].join();
     if (fitted.get(box) === key) continue;
     fitted.set(box, key);
@@ -29,6 +29,13 @@ export function fitTrays(root) {
     do box.style.setProperty("--fit", scale);
     while (overflows(box) && (scale -= STEP) >= SMALLEST);
   }
+}
+
+/** Tell a panel that lies over the board how much to leave clear, for the prompt and the hand. */
+export function measurePrompt(root) {
+  const tops = [...root.querySelectorAll(".prompt, .prompt > *")].map((part) => part.getBoundingClientRect());
+  const top = Math.min(...tops.filter(({ height }) => height).map((box) => box.top));
+  root.closest(".screen").style.setProperty("--clear", `${root.getBoundingClientRect().bottom - top + 4}px`);
 }
 
 function centre(element) {

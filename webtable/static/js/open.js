@@ -3,11 +3,11 @@
 import { toast } from "./announce.js";
 import { ask, attempt } from "./api.js";
 import { Button, Dialog, Field } from "./dialog.js";
-import { Component, html, WINDS } from "./html.js";
+import { Component, counted, html, WINDS } from "./html.js";
 import { Whole } from "./options.js";
 import { openReplay } from "./replaying.js";
 import { startGame } from "./routes.js";
-import { claimSeconds, NameField, Opponents, TrainingSwitch } from "./setup.js";
+import { claimSeconds, ClockField, NameField, Opponents, TrainingSwitch } from "./setup.js";
 import { openDialog, state } from "./store.js";
 
 const TITLES = { deal: "A deal", resume: "A game in progress", result: "A result", "tournament-bundle": "A tournament" };
@@ -46,14 +46,17 @@ export function OpenDialog() {
     <//>`;
 }
 
+const ownClock = (seconds) =>
+  seconds === null ? "It sets no clock." : `It comes with ${seconds ? counted(seconds, "second") : "no limit"}.`;
+
 class DocumentDialog extends Component {
   state = { opponents: this.props.found.opponents, training: this.props.found.training };
 
   render({ found }, setup) {
     const source = { document: found.document };
+    const timeout = setup.timeout ?? found.timeout ?? claimSeconds(setup.opponents ?? []);
     const start = () => {
-      const options = { Timeout: claimSeconds(setup.opponents) };
-      startGame({ ...setup, source, options, matches: found.open_ended ? (setup.matches ?? 1) : null });
+      startGame({ ...setup, source, timeout, matches: found.open_ended ? (setup.matches ?? 1) : null });
     };
     const footer = html`
       ${found.replayable && html`<${Button} onClick=${() => openReplay(source)}>Replay<//>`}
@@ -69,6 +72,8 @@ class DocumentDialog extends Component {
         <${NameField} />
         <${Opponents} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
+        <${ClockField} note="${ownClock(found.timeout)} In seconds; 0 for no limit" value=${timeout}
+          onChange=${(seconds) => this.setState({ timeout: seconds })} />
         ${found.open_ended && html`
           <${Field} label="Matches to play">
             <${Whole} value=${1} min="1" onChange=${(matches) => this.setState({ matches })} />

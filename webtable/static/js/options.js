@@ -3,7 +3,7 @@
 import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
 import { Component, html } from "./html.js";
 import { send } from "./socket.js";
-import { closeDialog, state } from "./store.js";
+import { closeDialog, state, update } from "./store.js";
 
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 const spaced = (name) => name.replace(/([a-z])([A-Z0-9])|([0-9])([A-Z])/g, "$1$3 $2$4");
@@ -50,32 +50,69 @@ export function OptionFields({ values, onChange, disabled, except = [] }) {
     });
 }
 
-export function PresetField({ preset, onChange }) {
+const CUSTOM = "custom";
+
+/** The name of the rules that these options make: a preset's, "" for the usual ones, or CUSTOM. */
+function presetOf(options) {
+  const { Timeout, NumRounds } = options; // these have fields of their own
+  const fits = (values) =>
+    Object.entries({ ...usualOptions(), Timeout, NumRounds, ...values }).every(([name, n]) => options[name] === n);
   const { presets } = state.about;
-  const choices = [["", "Usual rules"], ...Object.keys(presets).map((name) => [name, sentence(name.replaceAll("-", " "))])];
+  return Object.keys(presets).find((name) => fits(presets[name].values)) ?? (fits({}) ? "" : CUSTOM);
+}
+
+const presetLabel = (name) =>
+  name === CUSTOM ? "Custom rules" : name ? sentence(name.replaceAll("-", " ")) : "Usual rules";
+
+/** What to call these options, unless they are the usual ones. */
+export const unusualRules = (options) => presetOf(options) && presetLabel(presetOf(options));
+
+/** `onChange` is given what the chosen preset sets, and what the one before it set. */
+export function PresetField({ options, onChange }) {
+  const { presets } = state.about;
+  const preset = presetOf(options);
+  const names = ["", ...Object.keys(presets), ...(preset === CUSTOM ? [CUSTOM] : [])];
+  const changed = Object.entries(usualOptions()).filter(
+    ([name, n]) => options[name] !== n && name !== "Timeout" && name !== "NumRounds",
+  );
+  const note = preset === CUSTOM
+    ? `Changed: ${changed.map(([name]) => spaced(name)).join(", ")}`
+    : (presets[preset]?.description ?? "Chinese Classical, as xmj plays it");
   return html`
-    <${Field} label="Rules" note=${presets[preset]?.description ?? "Chinese Classical, as xmj plays it"}>
-      <${Select} choices=${choices} value=${preset}
-        onChange=${(name) => onChange(name, { ...usualOptions(), ...presets[name]?.values })} />
+    <${Field} label="Rules" note=${note}>
+      <${Select} choices=${names.map((name) => [name, presetLabel(name)])} value=${preset}
+        onChange=${(name) => onChange(presets[name]?.values ?? {}, presets[preset]?.values ?? {})} />
     <//>`;
 }
 
 export class OptionsDialog extends Component {
-  state = { changes: {} };
+  state = { changes: {}, applied: false };
 
-  render(_, { changes }) {
+  get pending() {
+    return Object.entries(this.state.changes).filter(([name, n]) => state.live.options[name] !== n);
+  }
+
+  /** It closes only once the table has taken every change. */
+  componentDidUpdate() {
+    if (this.state.applied && !this.pending.length) closeDialog();
+  }
+
+  render(_, { changes, applied }) {
     const { options, table } = state.live;
     const apply = () => {
-      const values = Object.fromEntries(Object.entries(changes).filter(([name, n]) => options[name] !== n));
-      send("SetOptions", { values });
-      closeDialog();
+      update({ refusal: null });
+      send("SetOptions", { values: Object.fromEntries(this.pending) });
+      this.setState({ applied: true });
     };
+    const refusal = applied && state.refusal?.replace(/\w+/g, (word) => (Object.hasOwn(options, word) ? spaced(word) : word));
+    const footer = html`
+      ${refusal && html`<p class="refusal">${refusal}</p>`}
+      <${Button} type="submit" kind="primary">Apply<//>`;
     return html`
-      <${Dialog} title="Game options" onSubmit=${apply}
-        subtitle=${table.manager ? "Changes apply at once, and everybody is told." : "Only the table's manager can change these."}
-        footer=${table.manager && html`<${Button} type="submit" kind="primary">Apply<//>`}>
+      <${Dialog} title="Game options" onSubmit=${apply} footer=${table.manager && footer}
+        subtitle=${table.manager ? "Everybody is told of a change, and when it applies." : "Only the table's manager can change these."}>
         <${OptionFields} values=${{ ...options, ...changes }} disabled=${!table.manager}
-          onChange=${(change) => this.setState({ changes: { ...changes, ...change } })} />
+          onChange=${(change) => this.setState({ changes: { ...changes, ...change }, applied: false })} />
       <//>`;
   }
 }

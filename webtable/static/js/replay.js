@@ -97,7 +97,7 @@ export function Replay() {
     else if (next) goTo(next.at);
   };
   const share = () => openDialog(ShareDialog, { source: here, kind: board.phase === "over" ? "result" : "position" });
-  const wanted = state.live.prompt?.moves.length > 0 && state.live.table.among_people;
+  const wanted = state.live.prompt?.moves.length > 0 && (state.live.table.among_people || state.live.clock);
   return html`
     <div class="screen">
       <${Bar} title="Replay" kind="crowded">

@@ -1,8 +1,8 @@
 // Laying a table: who sits at it, and by what rules.
 
 import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
-import { Component, html } from "./html.js";
-import { OptionFields, PresetField, usualOptions, Whole } from "./options.js";
+import { Component, counted, html } from "./html.js";
+import { OptionFields, PresetField, unusualRules, usualOptions, Whole } from "./options.js";
 import { startGame } from "./routes.js";
 import { recall, remember, setPrefs, state } from "./store.js";
 
@@ -23,7 +23,20 @@ export const claimSeconds = (opponents) => (opponents.every(({ tier }) => tier) 
 function usualSetup(withFriends) {
   const kept = recall(withFriends ? "friends" : "robots");
   const opponents = PLACES.map(() => ({ tier: withFriends ? null : "veryGood", name: "" }));
-  return { opponents, preset: "", options: { ...usualOptions(), Timeout: claimSeconds(opponents) }, ...kept };
+  return { opponents, ...kept, options: { ...usualOptions(), Timeout: claimSeconds(opponents), ...kept?.options } };
+}
+
+/** How the game that `playRobots` starts differs from the usual one. */
+export function robotsGameNotes() {
+  const { options, training, random_seats } = usualSetup(false);
+  const { NumRounds, Timeout } = options;
+  return [
+    unusualRules(options),
+    NumRounds !== usualOptions().NumRounds && counted(NumRounds, "round"),
+    Timeout > 0 && `${counted(Timeout, "second")} to claim`,
+    random_seats && "random seats",
+    training && "training",
+  ].filter(Boolean);
 }
 
 export const playRobots = () => startGame(usualSetup(false));
@@ -52,11 +65,15 @@ export const Opponents = ({ opponents, onChange }) =>
 export const TrainingSwitch = (props) =>
   html`<${Switch} label="Training table" note="Everybody may have hints and take moves back" ...${props} />`;
 
+export const ClockField = ({ note = "In seconds; 0 for no limit", ...props }) =>
+  html`<${Field} label="Time to claim" note=${note}><${Whole} ...${props} /><//>`;
+
 export class SetupDialog extends Component {
   state = usualSetup(this.props.withFriends);
+  presetsChosen = 0; // each choice makes the fields afresh, whatever was typed in them
 
   render(_, setup) {
-    const { opponents, options, preset } = setup;
+    const { opponents, options } = setup;
     const withFriends = opponents.some(({ tier }) => !tier);
     const setOptions = (changes) => this.setState({ options: { ...options, ...changes } });
     const start = () => {
@@ -67,6 +84,12 @@ export class SetupDialog extends Component {
     const seat = (changed) => {
       if (Timeout === claimSeconds(opponents)) setOptions({ Timeout: claimSeconds(changed) });
       this.setState({ opponents: changed });
+    };
+    const choosePreset = (values, before) => {
+      const own = { Timeout: "Timeout" in before ? claimSeconds(opponents) : Timeout };
+      if (!("NumRounds" in before)) own.NumRounds = NumRounds;
+      this.presetsChosen++;
+      this.setState({ options: { ...usualOptions(), ...own, ...values } });
     };
     const footer = html`<${Button} type="submit" kind="primary">${withFriends ? "Open the table" : "Start the game"}<//>`;
     return html`
@@ -79,16 +102,11 @@ export class SetupDialog extends Component {
         <${Field} label="Length" note="In a round, everybody is East at least once">
           <${Select} choices=${LENGTHS} value=${NumRounds} onChange=${(n) => setOptions({ NumRounds: n })} />
         <//>
-        <${Field} label="Time to claim" note="In seconds; 0 for no limit">
-          <${Whole} value=${Timeout} onChange=${(n) => setOptions({ Timeout: n })} />
-        <//>
-        <${PresetField} preset=${preset} onChange=${(name, values) => {
-          const length = state.about.presets[name]?.values.NumRounds ?? NumRounds;
-          this.setState({ preset: name, options: { ...values, Timeout, NumRounds: length } });
-        }} />
+        <${ClockField} key="clock ${this.presetsChosen}" value=${Timeout} onChange=${(n) => setOptions({ Timeout: n })} />
+        <${PresetField} options=${options} onChange=${choosePreset} />
         <details>
           <summary>Every rule and score</summary>
-          <div key=${preset}>
+          <div key=${this.presetsChosen}>
             <${OptionFields} values=${options} onChange=${setOptions} except=${["Timeout", "NumRounds"]} />
           </div>
         </details>

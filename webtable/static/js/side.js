@@ -35,8 +35,11 @@ const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
       </details>`}
   </div>`;
 
+// Until the advice on a winning tile comes, the outlook is from before that tile.
+const canWin = () => state.live.prompt?.moves.some(({ kind }) => kind === "win");
+
 const Coach = ({ advice: { move, outlook, waits, worth, unseen } }) => html`
-  <p>${outlook}</p>
+  ${(move || !canWin()) && html`<p>${outlook}</p>`}
   ${move && html`<${Advised} move=${move} />`}
   ${waits.length > 0 && html`
     <h3>You wait on these: unseen, and your score</h3>

@@ -1,7 +1,9 @@
 // The line to a seat: it brings the table's state, and comes back by itself when it drops.
 
 import { callOut, chime, speak, toast } from "./announce.js";
+import { offers } from "./offers.js";
 import { keepKey, state, update } from "./store.js";
+import { tileNames } from "./tiles.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
 const SILENCE_MS = 5000; // the server sends something every second
@@ -83,7 +85,10 @@ function receive({ news = [], token, ended, ...changes }) {
 }
 
 function report(item) {
-  if (item.refusal) return toast(item.refusal);
+  if (item.refusal) {
+    update({ refusal: item.refusal });
+    return toast(item.refusal);
+  }
   if (item.call) callOut(item.seat, item.call);
   if (!item.talk) return speak(item.text);
   const line = item.speaker ? `${item.speaker}: ${item.text}` : item.text;
@@ -94,8 +99,9 @@ function report(item) {
 
 function ask({ text, moves }) {
   update({ calling: false });
-  const offers = moves.filter(({ kind }) => kind !== "discard" && kind !== "call");
-  speak([text, ...new Set(offers.map(({ label }) => label))].join(". "));
+  const spoken = ({ label, tiles, keys, alone }) =>
+    (alone ? label : `${label} of ${tileNames(tiles)}`) + (state.prefs.keys && keys.length ? `, key ${keys[0]}` : "");
+  speak([text, ...offers(moves).map(spoken)].join(". "));
   if (moves.some(({ word }) => word === "m")) chime("win");
   else if (state.live.board.phase === "claims") chime("claim");
 }

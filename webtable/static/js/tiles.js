@@ -9,7 +9,7 @@ export const tileNames = (codes) => codes.map(tileName).join(", ");
 
 export const Face = ({ code }) => html`
   <svg viewBox="0 0 60 80" aria-hidden="true">
-    <use href="tiles.svg#t-${code === HIDDEN ? "back" : code}" />
+    <use href="#t-${code === HIDDEN ? "back" : code}" />
   </svg>`;
 
 export const Tile = ({ code, mark, ...rest }) => html`
