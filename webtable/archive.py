@@ -14,7 +14,8 @@ from mjserver.records.people import DEFAULT_TIER
 from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat, SetOption
-from mjserver.rules.options import MAX_VALUE, Options
+from mjserver.rules.option import MAX_VALUE
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
 from webtable import board_json
 from webtable.coaching import differences

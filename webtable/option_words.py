@@ -2,7 +2,7 @@
 
 import re
 
-from mjserver.rules.options import DOUBLE, LIMIT_PERCENT, Option
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, Option
 
 _NEXT_CLAIM, _NEXT_DEAL, _AT_ONCE = "from the next discard", "from the next deal", "at once"
 _APPLIES = {

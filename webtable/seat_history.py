@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.options import OptionError, find_option
+from mjserver.rules.option import OptionError
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from mjserver.table.services import MAX_CHAT
@@ -117,7 +117,7 @@ class SeatHistory:
     def _note_option(self, notice: nt.GameOption) -> Json:
         setter = self.name_of(notice.setter)
         try:
-            option = find_option(notice.name)
+            option = self._client.options.find(notice.name)
         except OptionError:  # another server may have options that we lack
             return self.note(f"{setter} sets {notice.name} to {notice.value}")
         value = self._client.options.value_of(option.name)
