@@ -16,6 +16,7 @@ from mjserver.records.people import MAX_ID, MAX_NAME, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
+from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.replay import BadEvent, replay
@@ -137,6 +138,8 @@ def read_mjs(data: bytes, base: Options) -> GameSession:
 
 
 def _decode(data: bytes) -> _Lines:
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     if data.count(b"\n") > MAX_LINES:
         raise RecordError(f"it is over the limit of {MAX_LINES:,} lines")
     if _WHOLE_LAST_LINE.fullmatch(data[data.rfind(b"\n") + 1 :]):
@@ -170,14 +173,14 @@ class _Head:
     def read(self, notice: nt.Notice) -> None:
         try:
             self._read(notice)
-        except ValueError as error:
+        except (OptionError, WallError) as error:
             raise RecordError(str(error)) from None
 
     def _read(self, notice: nt.Notice) -> None:
         match notice:
             case nt.Player():
                 if not 0 < notice.id <= MAX_ID:
-                    raise ValueError(f"an id is from 1 to {MAX_ID}")
+                    raise RecordError(f"an id is from 1 to {MAX_ID}")
                 self.names[notice.id] = notice.name[:MAX_NAME]
             case nt.Game():
                 _check_game(notice, self.names)
@@ -197,9 +200,9 @@ class _Head:
                 json = jsontext.parse(notice.text.removeprefix(_OURS).encode())
                 self.extras = structure(json, _Extras, "game")
                 if self.extras.classical.version != fl.CLASSICAL_VERSION:
-                    raise ValueError("this comment was written by a newer mjserver")
+                    raise RecordError("this comment was written by a newer mjserver")
             case _ if not isinstance(notice, _NOT_PLAY):
-                raise ValueError(f"{type(notice).__name__} cannot come before NewHand")
+                raise RecordError(f"{type(notice).__name__} cannot come before NewHand")
 
     def saved_game(self) -> GameSession:
         """Where the lines and our comment both say a thing, the lines count."""
@@ -227,15 +230,18 @@ class _Head:
 
 
 def _check_game(notice: nt.Game, names: dict[int, str]) -> None:
-    standing, ids = read_game_notice(notice)
+    try:
+        standing, ids = read_game_notice(notice)
+    except ValueError as error:
+        raise RecordError(str(error)) from None
     if missing := set(ids) - names.keys():
-        raise ValueError(f"no Player line comes before Game for id {min(missing)}")
+        raise RecordError(f"no Player line comes before Game for id {min(missing)}")
     if notice.version // 1000 != VERSION // 1000:
-        raise ValueError(f"we do not speak protocol version {notice.version}")
+        raise RecordError(f"we do not speak protocol version {notice.version}")
     if not 0 <= standing.east_wins <= LONGEST_RUN:
-        raise ValueError(f"East's wins must be from 0 to {LONGEST_RUN}")
+        raise RecordError(f"East's wins must be from 0 to {LONGEST_RUN}")
     if not -1 <= notice.manager <= MAX_ID or max(map(abs, standing.totals)) >= 2**62:
-        raise ValueError("a score or the manager is out of range")
+        raise RecordError("a score or the manager is out of range")
 
 
 def _read_hand(session: GameSession, head: _Head, lines: _Lines) -> None:

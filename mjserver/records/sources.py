@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -50,11 +51,19 @@ def read_game(
     return found
 
 
+def _without_fence(data: bytes) -> bytes:
+    """What is inside a Markdown code block, if that is all there is."""
+    opening, _, rest = data.strip().partition(b"\n")
+    fenced = re.fullmatch(rb"```\w{0,10}\s*", opening) and rest.endswith(b"```")
+    return rest.removesuffix(b"```") if fenced else data
+
+
 def _read(data: bytes, name: str, options: Options) -> Document | GameSession:
     with error_context(name):
         if qr.is_picture(within(MAX_FILE_BYTES, data)):
             data = qr.scan(data)
         data = data.removeprefix(codecs.BOM_UTF8)
+        data = _without_fence(data)
         if jsontext.starts_object(data):
             json = jsontext.parse(data)
         # A message with a code in it may start "[12:30]" or "Game 2", so a code comes first.

@@ -81,6 +81,13 @@ def test_whole_numbers_can_be_spelled_as_floats(spelling):
     assert state(load_bytes(text.encode(), "save")) == state(session)
 
 
+def test_a_document_can_come_in_a_code_block_and_a_save_with_cr_line_ends():
+    deal = mjpf.deal(1)
+    assert mjpf.read(f"```json\r\n{deal.json()}```\r\n").data == deal.data
+    session = play(new_game(), steps=20)
+    assert state(load_bytes(write_mjs(session).replace(b"\n", b""), "save")) == state(session)
+
+
 def test_a_fraction_is_no_whole_number():
     text = mjpf.deal(1, options={"ScoreLimit": 2000}).json()
     assert mjpf.read(text.replace("2000", "2e3")).json() == text

@@ -15,7 +15,7 @@ from mjserver.records.people import MAX_NAME, Person
 from mjserver.records.session import MAX_OWNER_LENGTH, MAX_OWNERS, GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.moves import IllegalMove
+from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.notation import read_move
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
@@ -182,12 +182,19 @@ def _play_moves(game: Game, wall: Wall, moves: str, figures: Figures) -> None:
     game.deal(wall, figures)
     for index, word in enumerate(moves.split()):
         try:
-            if game.hand is None or not game.play(*read_move(word)):
+            if game.hand is None or not game.play(*_read_move(word)):
                 raise IllegalMove("it is out of place")
-        except (IllegalMove, ValueError) as error:
+        except IllegalMove as error:
             raise RecordError(f"move {index}, {word[:40]!r}, is illegal ({error})") from None
     if game.hand:
         raise RecordError("they stop before the end of the hand")
+
+
+def _read_move(word: str) -> tuple[Seat, Move | Ruling]:
+    try:
+        return read_move(word)
+    except ValueError as error:
+        raise IllegalMove(str(error)) from None
 
 
 def _revision(given: int | None) -> int:

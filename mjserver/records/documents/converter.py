@@ -43,6 +43,8 @@ def _camel_case(name: str) -> str:
 
 
 def _cause(error: BaseException, _: object) -> str:
+    if not isinstance(error, KeyError | ValueError):
+        raise error  # cattrs gathers every exception, and this one is a bug of ours
     return "is missing" if isinstance(error, KeyError) else str(error)
 
 
