@@ -7,6 +7,8 @@ cannot be read or made raises `RecordError`, whose message is one line. docs/mjp
 from collections.abc import Mapping
 from typing import Literal
 
+from attrs import evolve
+
 from mjserver.records.disk import error_context
 from mjserver.records.documents import write
 from mjserver.records.documents.classical import read_options
@@ -14,11 +16,11 @@ from mjserver.records.documents.document import Document
 from mjserver.records.documents.editing import deal_of, one_hand, view_only
 from mjserver.records.documents.fields import Ruleset
 from mjserver.records.documents.load import check, game_of
-from mjserver.records.documents.rulesets import ruleset_tiles
+from mjserver.records.documents.rulesets import rules_of_deal, ruleset_tiles
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.qr import MAX_QR_BYTES, draw
-from mjserver.records.session import MJPF_DRAWS
+from mjserver.records.session import mjpf_draws
 from mjserver.records.sources import read_document
 from mjserver.rules.options import Options
 
@@ -58,31 +60,44 @@ def deal(
     seed: int | None = None,
     *,
     options: Mapping[str, int] | None = None,
+    rules: str | None = None,
     ruleset: Ruleset | None = None,
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: int = 0,
 ) -> Document:
-    """A deal, from a random seed if none is given. `options` are game options, by name."""
-    usual = Options(flowers=ruleset_tiles(ruleset).bonus) if ruleset else Options()
-    rules = read_options({**MJPF_DRAWS, **(options or {})}, usual, "options")
-    if ruleset and rules.flowers != usual.flowers:
+    """A deal, from a random seed if none is given. `options` are game options, by name.
+
+    `rules` is the id of its rule set. `ruleset` only names whose tiles a Classical deal has.
+    """
+    usual = rules_of_deal(rules, ruleset).options
+    if ruleset:
+        usual = evolve(usual, flowers=ruleset_tiles(ruleset).bonus)
+    chosen = _with(options, usual)
+    if ruleset and chosen.flowers != usual.flowers:
         raise RecordError(f"the option Flowers does not suit the tiles of {ruleset}")
-    return write.deal(seed, options=rules, ruleset=ruleset, tier=tier, training=training, seat=seat)
+    return write.deal(
+        seed, options=chosen, ruleset=ruleset, tier=tier, training=training, seat=seat
+    )
+
+
+def _with(values: Mapping[str, int] | None, usual: Options) -> Options:
+    return read_options({**mjpf_draws(usual), **(values or {})}, usual, "options")
 
 
 def tournament(
     seed: int | None = None,
     *,
     matches: int,
+    rules: str | None = None,
     options: Mapping[str, int] | None = None,
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: int = 0,
 ) -> Document:
     """A bundle of whole games, whose walls all follow from one seed."""
-    rules = read_options({**MJPF_DRAWS, **(options or {})}, Options(), "options")
-    return write.tournament(seed, matches, options=rules, tier=tier, training=training, seat=seat)
+    chosen = _with(options, rules_of_deal(rules, None).options)
+    return write.tournament(seed, matches, options=chosen, tier=tier, training=training, seat=seat)
 
 
 def result(save: Document, hand: int | None = None, *, seat: int | None = None) -> Document:

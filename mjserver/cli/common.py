@@ -12,6 +12,7 @@ from mjserver import __version__
 from mjserver.records.errors import RecordError
 from mjserver.records.people import TIERS
 from mjserver.rules.seeds import MAX_SEED
+from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import Address, parse_address
 from protocol.text import printable
 
@@ -60,6 +61,7 @@ class Choice(click.Choice[str]):
 
 ADDRESS = _Address()
 SEED = _Seed()
+RULES = Choice(*RULE_SETS)
 TIER = Choice(*TIERS)
 
 version_option = click.version_option(__version__, message="%(prog)s (mjserver) %(version)s")

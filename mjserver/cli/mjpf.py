@@ -11,19 +11,20 @@ import click
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
-from mjserver.cli.common import SEED, TIER, Choice, Failure, run, version_option
+from mjserver.cli.common import RULES, SEED, TIER, Choice, Failure, run, version_option
 from mjserver.cli.mjpf_store import store
 from mjserver.records import mjs
 from mjserver.records.documents import editing, jsontext, write
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.load import game_of, game_to_play, why_not_played
-from mjserver.records.documents.rulesets import SIZES
+from mjserver.records.documents.load import game_of, game_to_play, rule_sets_for, why_not_played
+from mjserver.records.documents.rulesets import SIZES, rules_of_deal
 from mjserver.records.documents.summary import summarise
 from mjserver.records.overwrite import write_output
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import MAX_MATCHES
 from mjserver.records.sources import read_source
+from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.store.readers import read_game
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
 
@@ -62,6 +63,7 @@ def _table_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--option-file", type=_PATH, metavar="FILE", help="An option file or a preset."
         ),
+        click.option("--rules", type=RULES, help=f"The rule set [{DEFAULT_RULES.id}]."),
         click.option("--seat", type=_Seat(), help="The person's seat: 0-3 or E, S, W, N [0]."),
         click.option("--mode", type=Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
         click.option("--tier", type=TIER, help=f"Robots' strength [{DEFAULT_TIER}]."),
@@ -83,7 +85,9 @@ def commands() -> None:
 
 @commands.command()
 @_table_options
-@click.option("--ruleset", type=Choice(*get_args(fl.Ruleset)), help="Whose tiles to use.")
+@click.option(
+    "--ruleset", type=Choice(*get_args(fl.Ruleset)), help="Whose tiles a Classical deal has."
+)
 @click.option("--from", "source", metavar="SAVE", help="Take the deal of a saved hand.")
 @_hand
 def deal(
@@ -91,6 +95,7 @@ def deal(
     tier: Tier | None,
     mode: fl.Mode | None,
     seat: int | None,
+    rules: str | None,
     option_file: Path | None,
     output: Path | None,
     force: bool,
@@ -102,9 +107,10 @@ def deal(
     if source is None:
         if hand:
             raise Failure("--hand goes with --from")
-        values = read_file_or_preset(option_file) if option_file else {}
-        document = mjpf.deal(seed, options=values, ruleset=ruleset)
-    elif seed is not None or ruleset or option_file:
+        usual = rules_of_deal(rules, ruleset).options
+        values = read_file_or_preset(option_file, usual) if option_file else {}
+        document = mjpf.deal(seed, options=values, rules=rules, ruleset=ruleset)
+    elif seed is not None or rules or ruleset or option_file:
         raise Failure("--from takes the seed, the tiles and the options from the save")
     else:
         document = mjpf.deal_of(_read(source), hand)
@@ -132,15 +138,18 @@ def tournament(
     tier: Tier | None,
     mode: fl.Mode | None,
     seat: int | None,
+    rules: str | None,
     option_file: Path | None,
     output: Path | None,
     force: bool,
 ) -> None:
     """Write a bundle of matches whose walls follow from one seed."""
+    usual = rules_of_deal(rules, None).options
     bundle = mjpf.tournament(
         seed,
         matches=matches,
-        options=read_file_or_preset(option_file) if option_file else None,
+        rules=rules,
+        options=read_file_or_preset(option_file, usual) if option_file else None,
         tier=tier or DEFAULT_TIER,
         training=mode == "training",
         seat=seat or 0,
@@ -159,6 +168,8 @@ def check(source: str) -> None:
         notes.append(f"{hands} hand{'s' * (hands > 1)} replayed")
     if reason := why_not_played(document):
         notes.append(reason)
+    elif not (document.has_play or document.view_only):
+        notes.append(mjpf_show.played_under([rules.id for rules in rule_sets_for(document)]))
     click.echo("; ".join(notes))
 
 

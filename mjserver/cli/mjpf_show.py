@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.people import player_label
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from protocol.text import printable
 from protocol.tiles import TILE_BY_CODE, WIND_NAMES
 
@@ -20,20 +21,32 @@ _PHASES = {
 
 def heading(document: Document) -> str:
     kind = "branch" if document.is_branch else document.kind.replace("-", " ")
-    rules = "Chinese Classical" if document.ours else document.envelope.game.ruleset
+    rules = document.our_rules.title if document.our_rules else document.envelope.game.ruleset
     origin = "" if document.ours else " from another app"
     view = "view-only " * document.view_only
     return f"A {view}{rules} {kind}{origin} (MJPF {document.envelope.spec[:40]})"
 
 
+def played_under(names: Sequence[str]) -> str:
+    """Which rules a document will be played under, given the ids of those that it can be."""
+    first, *others = map(rule_set, names)
+    choices = "".join(
+        f"; --rules {rules.id} plays it under {rules.title} rules" for rules in others
+    )
+    return f"mj-server plays it under {first.title} rules{choices}"
+
+
 def lines(summary: Json) -> Iterator[str]:
+    foreign_resume = summary["kind"] == "resume" and not summary["ours"]
+    if summary["rules"] and not (summary["viewOnly"] or foreign_resume):
+        yield f"{played_under(summary['rules'])}."
     seat = _seat(summary["humanSeat"])
     yield f"Your seat: {seat}. Robots: {summary['tier']}. Mode: {summary['mode']}."
     if options := summary["options"]:
         yield "Options: " + ", ".join(f"{printable(name)} {n}" for name, n in options.items())
     if summary.get("toBeat") is not None:
         yield f"Score to beat: {summary['toBeat']:+}"
-    elif summary["classical"] and summary["kind"] == "result":
+    elif summary["ours"] and summary["kind"] == "result":
         yield _our_result(summary["result"])
     elif "result" in summary:
         yield f"Result, as it stands: {printable(brief(summary['result'], 2000))}"
@@ -87,7 +100,8 @@ def _deal(deal: Json) -> Iterator[str]:
     if [*map(sorted, deal["dealt"]), first] != [*map(sorted, deal["replaced"]), deal["firstDraw"]]:
         yield from _hands("With bonus tiles replaced from the dead wall", deal["replaced"])
         yield f"  East then draws {deal['firstDraw']}."
-        if deal["classical"] and not (deal["notPlayed"] or deal["options"].get("FlowersLoose")):
+        as_classical = deal["classical"] and deal["rules"][:1] == [DEFAULT_RULES.id]
+        if as_classical and not deal["options"].get("FlowersLoose"):
             yield "  FlowersLoose is off, so mj-server replaces them from the live wall instead."
     yield from _rows("Wall, from the first tile dealt", wall[:-dead])
     yield from _rows("Dead wall, drawn from its end", wall[-dead:])
@@ -106,6 +120,8 @@ def _game(game: Json) -> Iterator[str]:
     for name, player in zip(names, people, strict=False):
         robot = f" ({player['robot']} robot)" if player["robot"] else ""
         yield f"  {player['total']:6d}  {name}{robot}"
+    if game["counters"] or game["deposits"]:
+        yield f"  Counters: {game['counters']}. Points on the table: {game['deposits']}."
     if len(game["hands"]) > 1:
         yield "\nHands"
         yield from (f"  {_outcome(hand, names)}" for hand in game["hands"])

@@ -7,17 +7,19 @@ from attrs import evolve, frozen
 from mjserver.cli.common import Failure
 from mjserver.records import files
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.session import MJPF_DRAWS, GameSession
+from mjserver.records.session import GameSession, mjpf_draws
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule
 
 
 @frozen(kw_only=True)
 class GameFlags:
+    rules: str | None
     seed: int | None
     match_seed: int | None
     wallfile: Path | None
@@ -30,23 +32,28 @@ class GameFlags:
 
 def game_from(flags: GameFlags) -> GameSession:
     """Its `remarks` say which flags were not used. Raises `Failure` or `RecordError`."""
-    changes = read_file_or_preset(flags.option_file) if flags.option_file else {}
-    if flags.timeout is not None:
-        changes["Timeout"] = flags.timeout
+    rules = rule_set(flags.rules) if flags.rules else None
     schedule = _schedule(flags)
     usual = Options(bonus_scores=not flags.no_special_scores)
     if flags.load_game is None:
-        session = GameSession(Game(usual))
+        session = GameSession(Game(rules.options if rules else usual))
     else:
-        session = files.load_game(flags.load_game, matches=flags.matches, options=usual)
+        session = files.load_game(
+            flags.load_game, matches=flags.matches, options=usual, rules=rules
+        )
     game = session.game
+    changes = read_file_or_preset(flags.option_file, game.options) if flags.option_file else {}
+    if flags.timeout is not None:
+        changes["Timeout"] = flags.timeout
+    if flags.no_special_scores and not rule_set(game.options.rules).known_to_xmj:
+        raise Failure("--no-special-scores is for Chinese Classical: set the option Flowers to 0")
     # An .mjs file does not count its hands.
     begun = session.dealt or (session.from_mjs and game.standing != Standing())
     if begun:
         _apply_to_game_in_progress(flags, session)
     else:
         if game.schedule.is_secret and schedule.seed_for(0) is not None:
-            changes = MJPF_DRAWS | changes
+            changes = mjpf_draws(game.options) | changes
         scoring = game.options.bonus_scores and not flags.no_special_scores
         game.options = evolve(game.options.changed(changes), bonus_scores=scoring)
     if game.schedule.is_secret:

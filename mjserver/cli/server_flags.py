@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from mjserver.cli.common import ADDRESS, SEED, TIER
+from mjserver.cli.common import ADDRESS, RULES, SEED, TIER
 from mjserver.cli.join_flags import FILE
 from mjserver.records.people import MAX_ID, TIERS
 from mjserver.records.session import MAX_MATCHES
 from mjserver.rules.option import MAX_VALUE
+from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import DEFAULT_ADDRESS
 
 MAX_TABLES = 100_000
@@ -52,6 +53,12 @@ def _flag(*names: str, help: str, **more: Any) -> click.Option:
 
 # The flags that make a game. A resumed game has no use for them.
 GAME_FLAGS = [
+    _flag(
+        "--rules",
+        type=RULES,
+        metavar="NAME",
+        help=f"The rule set: {', '.join(RULE_SETS)}. Default: the document's, or classical.",
+    ),
     _flag(
         "--seed",
         type=SEED,

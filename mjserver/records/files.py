@@ -10,20 +10,26 @@ from attrs import evolve
 from mjserver.records.disk import read_file, write_atomically
 from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
 
 SAVE_SUFFIXES = (".mjpf", ".mjs")
 
 
 def load_game(
-    source: str, *, matches: int | None = None, options: Options | None = None
+    source: str,
+    *,
+    matches: int | None = None,
+    options: Options | None = None,
+    rules: RuleSet | None = None,
 ) -> GameSession:
     """The game in a file, in an MJQR code, or for "-" on standard input.
 
     `matches` is the length of a tournament bundle. `options` are for what the source does not set.
+    `rules` chooses among the rule sets under which a deal can be played.
     """
     from mjserver.records.sources import read_game, read_source
 
-    return read_game(*read_source(source), matches, options)
+    return read_game(*read_source(source), matches, options, rules)
 
 
 def load_file(path: Path, options: Options | None = None) -> GameSession:

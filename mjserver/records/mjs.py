@@ -21,6 +21,7 @@ from mjserver.rules.options import Options
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.replay import BadEvent, replay
 from mjserver.rules.result import Figures
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import LONGEST_RUN, Standing
 from mjserver.rules.wall import BY_FOURS, DEALT, FULL_SIZE, SINGLY, Wall, WallError
 from mjserver.rules.words import describe
@@ -90,6 +91,8 @@ def write_hand_history(session: GameSession) -> bytes:
 
 
 def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> bytes:
+    if not (rules := rule_set(session.game.options.rules)).known_to_xmj:
+        raise RecordError(f"an .mjs file holds only Chinese Classical: save {rules.title} as .mjpf")
     people = session.people or tuple(Person(n + 1, "") for n in range(4))
     ids, standing = [person.id for person in people], session.game.standing
     options = record.options if record else session.game.options
@@ -190,8 +193,6 @@ class _Head:
             case nt.GameOption():
                 option = self.options.find(notice.name)
                 self.options = self.options.changed({option.name: option.parse(notice.value)})
-            case nt.HouseRule():
-                self.options = self.options.changed({notice.name: notice.value})
             case nt.Wall():
                 self.tiles = Wall.from_tiles([t for t in notice.tiles if t != HIDDEN]).tiles
             case nt.Comment() if found := _ROUNDS.match(notice.text):
@@ -210,14 +211,15 @@ class _Head:
             raise RecordError("it has no Game line")
         session, extras = GameSession(), self.extras
         if extras:
-            session = classical.read_setup(extras.classical)
+            session = classical.read_setup(extras.classical, Options())
             session.tier, session.training, session.human = (
                 extras.tier,
                 extras.training,
                 extras.human,
             )
             session.mjpf_ruleset = extras.ruleset
-            self.options = evolve(self.options, bonus_scores=session.game.options.bonus_scores)
+            kept = session.game.options
+            self.options = evolve(self.options, bonus_scores=kept.bonus_scores, own=kept.own)
         standing, ids = read_game_notice(self.game)
         rounds = standing.rounds if self.rounds is None else self.rounds
         session.game.standing = evolve(standing, rounds=rounds, hands=session.game.standing.hands)

@@ -1,11 +1,13 @@
 """Option files: the reference's `GameOption` lines, short `Name value` lines, or a ~/.xmjrc."""
 
+import re
 from pathlib import Path
 
 from mjserver.records.disk import read_settings
 from mjserver.records.errors import RecordError
-from mjserver.rules.option import OptionError
+from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES
 from protocol import notices as nt
 
 _XMJ_SETTINGS = {
@@ -15,14 +17,18 @@ _XMJ_SETTINGS = {
 # The reference takes any of its server's lines, so a save or a part of one is an option file.
 _OTHER_NOTICES = {name.lower() for name in nt.decode.kinds} - {"gameoption"}
 _SWITCHES = {"on": "1", "yes": "1", "true": "1", "off": "0", "no": "0", "false": "0"}
+_WORTHS = {"off": "0", "limit": str(100 * LIMIT_PERCENT), "half limit": str(50 * LIMIT_PERCENT)}
+_COUNTED = re.compile(r"([0-9]{1,9}) ?(points?|doubles?|% ?(?:of the )?limit|%)")
+_UNITS = {"p": (1, DOUBLE - 1), "d": (DOUBLE, 99), "%": (LIMIT_PERCENT, 2000)}
+"""By first letter: what one counts for in a score option, and how many there is room for."""
 
 
-def read_option_file(path: Path) -> dict[str, int]:
-    """The values that the file sets, for `Options.changed`. The last of a repeat counts."""
+def read_option_file(path: Path, options: Options = DEFAULT_RULES.options) -> dict[str, int]:
+    """The values that the file sets, for `options.changed`. The last of a repeat counts."""
     values, continued = {}, False
     for place, line in read_settings(path):
         try:
-            values.update(_read_line(line))
+            values.update(_read_line(line, options))
         except OptionError as error:
             if not continued:
                 raise RecordError(f"{place}: {error}") from None
@@ -30,7 +36,7 @@ def read_option_file(path: Path) -> dict[str, int]:
     return values
 
 
-def _read_line(line: str) -> dict[str, int]:
+def _read_line(line: str, options: Options) -> dict[str, int]:
     kind = ""
     match line.replace("=", " ", 1).split():
         case [first, *_] if first.lower() in _XMJ_SETTINGS | _OTHER_NOTICES:
@@ -40,15 +46,32 @@ def _read_line(line: str) -> dict[str, int]:
                 return {}
         case [name, value] if name.lower() != "gameoption":
             pass
+        case [name, *words] if (
+            words and (known := options.offered.get(name)) and known.kind == "score"
+        ):
+            value = " ".join(words)
         case _:
             raise OptionError(
                 f"{line[:40]!r} is neither 'NAME VALUE' nor "
                 "'GameOption 0 NAME TYPE VERSION ENABLED VALUE'"
             )
-    option = Options().find(name)
+    option = options.find(name)
     # Before protocol 1020 a nat was called an int.
     if kind and kind.lower().replace("int", "nat") != option.kind:
         raise OptionError(f"{option.name} has the type {option.kind}, not {kind[:40]!r}")
     if option.kind == "bool":
         value = _SWITCHES.get(value.lower(), value)
+    elif option.kind == "score":
+        value = _worth(value)
     return {option.name: option.parse(value)}
+
+
+def _worth(text: str) -> str:
+    """The number for a worth such as "2 doubles" or "off". Other text is left as it is."""
+    if found := _COUNTED.fullmatch(text.lower()):
+        number, unit = int(found[1]), found[2]
+        scale, most = _UNITS[unit[0]]
+        if number > most:
+            raise OptionError(f"{text[:40]!r} is too much: the most is {most}")
+        return str(number * scale)
+    return _WORTHS.get(text.lower(), text)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from mjserver.records.errors import RecordError
 from mjserver.records.option_file import read_option_file
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -16,14 +18,14 @@ def preset_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix != ".md"}
 
 
-def read_file_or_preset(path: Path) -> dict[str, int]:
-    """What --option-file names: a file, or else a preset."""
+def read_file_or_preset(path: Path, options: Options = DEFAULT_RULES.options) -> dict[str, int]:
+    """What --option-file names: a file, or else a preset, for the rule set of `options`."""
     ready = preset_files()
     if str(path) in ready and (path.is_dir() or not path.exists()):
-        return read_option_file(ready[str(path)])
+        return read_option_file(ready[str(path)], options)
     if not os.path.lexists(path):
         raise RecordError(f"{path}: there is no such file, and the presets are {', '.join(ready)}")
-    return read_option_file(path)
+    return read_option_file(path, options)
 
 
 def presets() -> dict[str, tuple[str, dict[str, int]]]:

@@ -6,6 +6,7 @@ from attrs import Factory, define, evolve, frozen
 
 from mjserver.records.people import Person, Tier
 from mjserver.rules.game import Game
+from mjserver.rules.options import Options
 
 MAX_MATCHES = 1000
 MAX_OWNERS = 64
@@ -13,6 +14,11 @@ MAX_OWNER_LENGTH = 128
 
 MJPF_DRAWS = {"FlowersLoose": 1}
 """The options with which a seed deals what MJPF deals. A new game from a seed starts with them."""
+
+
+def mjpf_draws(options: Options) -> dict[str, int]:
+    """Those of `MJPF_DRAWS` that a rule set has. One that lacks them always deals so."""
+    return {name: value for name, value in MJPF_DRAWS.items() if options.offered.get(name)}
 
 
 @frozen

@@ -14,6 +14,8 @@ from mjserver.records.documents.load import game_to_play
 from mjserver.records.errors import RecordError
 from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
+from mjserver.rules.sets.registry import rule_set
 
 _SHORTEST_CODE = 60  # no document deflates to less, and few file names are longer
 
@@ -43,11 +45,19 @@ def read_document(data: bytes, name: str) -> Document:
 
 
 def read_game(
-    data: bytes, name: str, matches: int | None = None, options: Options | None = None
+    data: bytes,
+    name: str,
+    matches: int | None = None,
+    options: Options | None = None,
+    rules: RuleSet | None = None,
 ) -> GameSession:
-    found = _read(data, name, options or Options())
+    # The options are for what an .mjs file does not set, and that is always Classical.
+    for_mjs = options if options and rule_set(options.rules).known_to_xmj else Options()
+    found = _read(data, name, for_mjs)
     if isinstance(found, Document):
-        return game_to_play(found, matches=matches, options=options)
+        return game_to_play(found, matches=matches, options=options, rules=rules)
+    if rules and not rules.known_to_xmj:
+        raise RecordError(f"{name}: an .mjs file holds Chinese Classical, not {rules.id}")
     return found
 
 

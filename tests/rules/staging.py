@@ -17,18 +17,20 @@ from attrs import evolve
 from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
+from mjserver.rules.hand import Hand
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.options import Options
 from mjserver.rules.position import Position
 from mjserver.rules.sets.classical.declaring import best_declaration
 from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import BY_FOURS, DEALT, Schedule, Wall
+from mjserver.rules.wall import BY_FOURS, Schedule, Wall
 from mjserver.rules.words import describe
 from mjserver.wire.versions import at_protocol
-from protocol.tiles import BONUS, PLAYING, TILE_BY_CODE, WIND_NAMES, Place, parse_tiles
+from protocol.tiles import BONUS, FIRST_WIND, PLAYING, TILE_BY_CODE, WIND_NAMES, Place, parse_tiles
 
 EAST, SOUTH, WEST, NORTH = range(4)
 
@@ -97,7 +99,7 @@ class Table:
             self.events += events
             if len(moves) > 1 or sentence.endswith("pass"):
                 events = events[len(moves) :]
-        return [describe(event) for event in events]
+        return [describe(event, self.position.rules.call) for event in events]
 
     def refuses(self, sentence, reason):
         before = snapshot(self.game)
@@ -145,7 +147,8 @@ def _spare_tiles(named, options):
     """The rest of the set, a copy of each kind at a time, with the kinds not named first."""
     used = Counter(named)
     assert max(used.values(), default=0) <= 4, "the position has five of a kind"
-    kinds = sorted(PLAYING, key=lambda tile: tile * 5 % len(PLAYING))
+    playing = PLAYING if rule_set(options.rules).honours else range(FIRST_WIND)
+    kinds = sorted(playing, key=lambda tile: tile * 5 % len(PLAYING))
     spare = [tile for copy in range(4) for tile in kinds if copy + used[tile] < 4]
     bonus = [tile for tile in BONUS if options.flowers and not used[tile]]
     return sorted(spare, key=used.__contains__), bonus
@@ -186,6 +189,7 @@ def stage(
     discarded="",
     live=40,
     standing=None,
+    rules="classical",
     protocol=1111,
     bonus_scores=True,
     **options,
@@ -194,8 +198,10 @@ def stage(
 
     `live` tiles are left, of which `then` are the first. `discarded` lie on the table.
     """
-    options = at_protocol(evolve(Options(), bonus_scores=bonus_scores), protocol).changed(options)
-    standing = standing or Standing()
+    options = at_protocol(
+        evolve(rule_set(rules).options, bonus_scores=bonus_scores), protocol
+    ).changed(options)
+    standing, size = standing or Standing(), rule_set(rules).hand_size
     name, *verb, code = latest.split()
     drew = ev.Drew(WIND_NAMES.index(name), TILE_BY_CODE[code], "loose" in verb)
     hands = [_read_hand(text) for text in (east, south, west, north)]
@@ -206,8 +212,8 @@ def stage(
     named = [*face_up, *then, *loose, *(tile for held, _, _ in hands for tile in held)]
     spare, unused_bonus = _spare_tiles(named, options)
     for held, melds, _ in hands:
-        _fill(held, 13 - 3 * len(melds), spare)
-        assert len(held) + 3 * len(melds) == 13, "a hand has too many tiles"
+        _fill(held, size - 3 * len(melds), spare)
+        assert len(held) + 3 * len(melds) == size, "a hand has too many tiles"
 
     # Spare tiles stand for whatever has left the wall and plays no part.
     gone = [*face_up, *unused_bonus, *(tile for held, _, _ in hands for tile in held)]
@@ -215,11 +221,13 @@ def stage(
     assert len(gone) <= drawn, "too many tiles are out for so long a live wall"
     while len(gone) < drawn:
         gone.append(spare.pop())
-    table = _start(options, standing, [*gone, *then, *spare, *loose[::-1]])
-    table.play("all finish")
+    wall = Wall.from_tiles([*gone, *then, *spare, *loose[::-1]])
+    table = Table(Game(options, Schedule(wall=wall), standing, hand=Hand(options, standing, wall)))
     position = table.position
-    for tile in gone[DEALT:]:
+    for tile in gone:
         position.apply(ev.Drew(EAST, tile))
+    for seat in range(4):
+        position.apply(ev.OpeningFinished(seat))
     for holding, (held, melds, bonus) in zip(position.holdings, hands, strict=True):
         holding.counts, holding.melds, holding.bonus = count_tiles(held), melds, bonus
         holding.has_discarded = True
@@ -245,7 +253,8 @@ def won(hand, how, **setting):
     else:
         table = stage(f"South {how}", south=hand, **setting)
     table.play("South goes out" if "draws" in how else "South claims mah-jong; the rest pass")
-    table.declare()
+    if not table.position.rules.automatic:
+        table.declare()
     return table
 
 

@@ -1,4 +1,4 @@
-"""The `classical` object: a game's options, players, walls and hands, as fields and back."""
+"""Our part of a document, `classical` or `rules`: a game's options, players, walls and hands."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -10,6 +10,7 @@ from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.converter import Seed
 from mjserver.records.documents.events import play_log
+from mjserver.records.documents.rulesets import our_key
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME, Person
 from mjserver.records.session import MAX_OWNER_LENGTH, MAX_OWNERS, GameSession, Tournament
@@ -21,7 +22,7 @@ from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
 from mjserver.rules.result import UNKNOWN_REVISION, Figures, Result
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import PLAIN_SIZE, Schedule, Wall, WallError
+from mjserver.rules.wall import Schedule, Wall, WallError, wall_size
 from mjserver.wire.versions import at_protocol, protocol_of
 from protocol.codec import VERSION
 from protocol.tiles import WIND_LETTERS, format_tiles, parse_tiles
@@ -70,24 +71,26 @@ def write_setup(session: GameSession) -> fl.Classical:
     )
 
 
-def read_setup(ours: fl.Classical) -> GameSession:
+def read_setup(ours: fl.Classical, base: Options) -> GameSession:
+    """`base` are the defaults of the game's rule set."""
+    key = our_key(base)
     if ours.standing is None:
-        raise RecordError("classical.standing is missing")
+        raise RecordError(f"{key}.standing is missing")
     ids = {player.id for player in ours.players}
     if len(ids) != len(ours.players) or len(ids) not in (0, 4):
-        raise RecordError("classical.players must be four players with different ids")
+        raise RecordError(f"{key}.players must be four players with different ids")
     if any(len(player.name) > MAX_NAME for player in ours.players):
-        raise RecordError(f"classical.players: a name has up to {MAX_NAME} characters")
+        raise RecordError(f"{key}.players: a name has up to {MAX_NAME} characters")
     if len(ours.owners) > MAX_OWNERS or any(len(o) > MAX_OWNER_LENGTH for o in ours.owners):
         raise RecordError(
-            f"classical.owners has up to {MAX_OWNERS} entries of {MAX_OWNER_LENGTH} characters"
+            f"{key}.owners has up to {MAX_OWNERS} entries of {MAX_OWNER_LENGTH} characters"
         )
     schedule, tournament = ours.schedule, ours.tournament
-    wall = _read_wall(schedule.wall, "classical.schedule.wall") if schedule.wall else None
+    wall = _read_wall(schedule.wall, f"{key}.schedule.wall") if schedule.wall else None
     game = Game(
-        read_options(ours.options, Options(), "classical.options"),
+        read_options(ours.options, base, f"{key}.options"),
         Schedule(schedule.seed, schedule.match, wall),
-        _read_standing(ours.standing, "classical.standing"),
+        _read_standing(ours.standing, f"{key}.standing"),
         over=ours.over,
     )
     return GameSession(
@@ -96,7 +99,7 @@ def read_setup(ours: fl.Classical) -> GameSession:
         ours.manager,
         to_beat=ours.to_beat,
         owners=tuple(ours.owners),
-        tournament=_read_tournament(tournament) if tournament else None,
+        tournament=_read_tournament(tournament, key) if tournament else None,
     )
 
 
@@ -124,23 +127,23 @@ def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classi
     )
 
 
-def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> GameSession:
+def read_game(ours: fl.Classical, base: Options, seed: int, log: Sequence[Any]) -> GameSession:
     """Play every hand through the rules."""
-    session = read_setup(ours)
+    session, key = read_setup(ours, base), our_key(base)
     game = session.game
     if ours.hand is None:
         if log or ours.earlier:
-            raise RecordError("classical.hand is missing")
+            raise RecordError(f"{key}.hand is missing")
         return session
     options, standing, game.over = game.options, game.standing, False
     starts = [
-        _read_standing(hand.standing, f"classical.earlier[{index}].standing")
+        _read_standing(hand.standing, f"{key}.earlier[{index}].standing")
         for index, hand in enumerate(ours.earlier)
     ]
     for index, (start, end) in enumerate(pairwise([*starts, standing])):
         hand = ours.earlier[index]
-        path = f"classical.earlier[{index}]"
-        wall = _prepare(game, start, hand, path)
+        path = f"{key}.earlier[{index}]"
+        wall = _prepare(game, base, start, hand, path)
         result = _read_result(hand.result, f"{path}.result") if hand.result else None
         if result:
             figures = Figures(_revision(hand.revision), result.scores, result.changes)
@@ -154,7 +157,10 @@ def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> GameSession:
         _write_standing(standing), ours.hand.options, "", Seed(seed), ours.hand.wall
     )
     play_log(
-        game, _prepare(game, standing, last, "classical.hand"), log, _revision(ours.hand.revision)
+        game,
+        _prepare(game, base, standing, last, f"{key}.hand"),
+        log,
+        _revision(ours.hand.revision),
     )
     if game.hand is None:
         # Options can change, and a game be ended, between hands.
@@ -162,17 +168,22 @@ def read_game(ours: fl.Classical, seed: int, log: Sequence[Any]) -> GameSession:
     return session
 
 
-def _prepare(game: Game, standing: Standing, hand: fl.EarlierHand, path: str) -> Wall:
+def _prepare(
+    game: Game, base: Options, standing: Standing, hand: fl.EarlierHand, path: str
+) -> Wall:
     """Set the game up for a recorded hand, and give its wall."""
     if game.over or (game.history and standing != game.standing):
         raise RecordError(f"{path}: its standing does not follow from the hand before")
     game.standing = standing
-    game.options = read_options(hand.options, Options(), f"{path}.options")
+    game.options = read_options(hand.options, base, f"{path}.options")
     if hand.wall:
         wall = _read_wall(hand.wall, f"{path}.wall")
-        if (len(wall.ids) > PLAIN_SIZE) != game.options.flowers:
+        if len(wall.ids) != wall_size(game.options):
             raise RecordError(f"{path}.wall: {len(wall.ids)} tiles do not suit the option Flowers")
-        return wall
+        try:
+            return wall.suited_to(game.options)
+        except WallError as error:
+            raise RecordError(f"{path}.wall: {error}") from None
     if hand.seed is None:
         raise RecordError(f"{path}.seed is missing")
     return Wall.from_seed(hand.seed, game.options)
@@ -232,12 +243,23 @@ def _read_wall(wall: fl.WallFields, path: str) -> Wall:
 
 
 def _write_standing(at: Standing) -> fl.StandingFields:
-    return fl.StandingFields(at.dealer, at.wind, at.east_wins, [*at.totals], at.hands, at.rounds)
+    return fl.StandingFields(
+        at.dealer,
+        at.wind,
+        at.east_wins,
+        [*at.totals],
+        at.hands,
+        at.rounds,
+        at.counters,
+        at.deposits,
+    )
 
 
 def _read_standing(at: fl.StandingFields, path: str) -> Standing:
     totals = _four(at.scores, f"{path}.scores")
-    return Standing(at.dealer, at.wind, at.east_wins, totals, at.hands, at.rounds)
+    return Standing(
+        at.dealer, at.wind, at.east_wins, totals, at.hands, at.rounds, at.counters, at.deposits
+    )
 
 
 def _write_tournament(tournament: Tournament) -> fl.TournamentFields:
@@ -245,8 +267,8 @@ def _write_tournament(tournament: Tournament) -> fl.TournamentFields:
     return fl.TournamentFields(Seed(tournament.seed), tournament.matches, results)
 
 
-def _read_tournament(tournament: fl.TournamentFields) -> Tournament:
-    path = "classical.tournament.results"
+def _read_tournament(tournament: fl.TournamentFields, key: str) -> Tournament:
+    path = f"{key}.tournament.results"
     if len(tournament.results) >= tournament.matches:
         raise RecordError(f"{path} leaves no match to be in play")
     results = (_four(totals, f"{path}[{n}]") for n, totals in enumerate(tournament.results))

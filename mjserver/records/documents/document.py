@@ -18,6 +18,8 @@ from mjserver.records.people import DEFAULT_TIER, TIERS
 from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 
 _MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle": fl.BUNDLE}
 _OUR_MINOR = int(fl.SPEC.split(".")[1])
@@ -42,6 +44,24 @@ class Document:
     @property
     def kind(self) -> fl.Kind:
         return self.envelope.kind
+
+    @property
+    def our_key(self) -> str:
+        """The name of the object that `ours` was read from."""
+        return fl.OUR_PARTS[_our_capability(self.envelope) or fl.CLASSICAL]
+
+    @property
+    def own_rules(self) -> RuleSet | None:
+        """The rule set that `game.ruleset` names, if we know it."""
+        ruleset = self.envelope.game.ruleset
+        return rule_set(ruleset) if is_known(ruleset) else None
+
+    @property
+    def our_rules(self) -> RuleSet | None:
+        """The rule set that `ours` is for."""
+        if self.ours is None:
+            return None
+        return self.own_rules if _our_capability(self.envelope) == fl.RULES else DEFAULT_RULES
 
     @property
     def view_only(self) -> bool:
@@ -73,18 +93,20 @@ class Document:
         """Its JSON for sharing: who may load a save is the business of its server alone."""
         if not (self.ours and self.ours.owners):
             return self.data
-        ours = {key: value for key, value in self.data["classical"].items() if key != "owners"}
-        return self.data | {"classical": ours}
+        ours = {key: value for key, value in self.data[self.our_key].items() if key != "owners"}
+        return self.data | {self.our_key: ours}
 
     def recorded(self, events: int | None = None) -> GameSession:
         """The game that it records, replayed to the end of its log or through that many events.
 
         This is for showing. `load.game_to_play` says whether the game may be continued.
         """
-        assert self.has_play and self.ours is not None
+        assert self.has_play and self.ours is not None and self.our_rules is not None
         fields, log = self.envelope.game, self.envelope.events or []
         with error_context(self.name):
-            session = classical.read_game(self.ours, fields.seed, log[:events])
+            session = classical.read_game(
+                self.ours, self.our_rules.options, fields.seed, log[:events]
+            )
         assert self.ours.standing is not None
         session.tier, session.training = fields.tier, fields.mode == "training"
         session.human = (self.ours.standing.dealer + fields.human_seat) % 4
@@ -94,7 +116,7 @@ class Document:
     def ruleset_to_keep(self, options: Options) -> str | None:
         """Its `ruleset`, if that says more than which tiles these options use."""
         ruleset = self.envelope.game.ruleset
-        implied = self.ours is not None and ruleset == usual_ruleset(options)
+        implied = (self.ours or is_known(options.rules)) and ruleset == usual_ruleset(options)
         return ruleset if is_known(ruleset) and not implied else None
 
 
@@ -177,15 +199,23 @@ def _check_kind(envelope: fl.Envelope, data: Json) -> None:
         raise RecordError(f'events need the capability "{fl.EVENT_LOG}"')
 
 
+def _our_capability(envelope: fl.Envelope) -> str | None:
+    return next((c for c in fl.OUR_PARTS if c in (*envelope.requires, *envelope.uses)), None)
+
+
 def _read_ours(envelope: fl.Envelope, data: Json) -> fl.Classical | None:
-    if fl.CLASSICAL not in (*envelope.requires, *envelope.uses):
+    if (capability := _our_capability(envelope)) is None:
         return None
-    if "classical" not in data:
-        raise RecordError("classical is missing")
-    version = structure(data["classical"], _OurVersion, "classical").version
+    if fl.OUR_PARTS.keys() <= {*envelope.requires, *envelope.uses}:
+        raise RecordError(f'it cannot have both "{fl.CLASSICAL}" and "{fl.RULES}"')
+    if capability == fl.RULES and not is_known(envelope.game.ruleset):
+        raise RecordError(f"game.ruleset {brief(envelope.game.ruleset)} needs a newer mjserver")
+    if (key := fl.OUR_PARTS[capability]) not in data:
+        raise RecordError(f"{key} is missing")
+    version = structure(data[key], _OurVersion, key).version
     if version != fl.CLASSICAL_VERSION:
-        raise RecordError(f"classical.version is {brief(version)}, which needs a newer mjserver")
-    return structure(data["classical"], fl.Classical, "classical")
+        raise RecordError(f"{key}.version is {brief(version)}, which needs a newer mjserver")
+    return structure(data[key], fl.Classical, key)
 
 
 def _with_tournament_settings(envelope: fl.Envelope, later: bool) -> fl.Envelope:
@@ -207,7 +237,7 @@ def _check_seats(envelope: fl.Envelope, ours: fl.Classical | None) -> None:
     if envelope.kind != "resume" and not (ours and envelope.kind == "result"):
         return
     if ours and game.seats != 4:
-        raise RecordError(f"game.seats must be 4 in a Chinese Classical game, not {game.seats}")
+        raise RecordError(f"game.seats must be 4 in a game of ours, not {game.seats}")
     taken_over = game.human_seat != game.record_seat or game.branch_point_index
     if taken_over and fl.BRANCH not in envelope.requires:
         raise RecordError(f'a seat is taken over, so it must have "{fl.BRANCH}" in requires')

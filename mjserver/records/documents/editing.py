@@ -14,8 +14,8 @@ def view_only(document: Document) -> Document:
     requires = sorted({*document.envelope.requires, fl.VIEW_ONLY})
     data: Json = {**document.without_owners(), "requires": requires}
     if document.ours and document.ours.players:
-        players = [_without(player, "name") for player in data["classical"]["players"]]
-        data["classical"] = {**data["classical"], "players": players}
+        players = [_without(player, "name") for player in data[document.our_key]["players"]]
+        data[document.our_key] = {**data[document.our_key], "players": players}
     return accept(data, document.name)
 
 

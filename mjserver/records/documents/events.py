@@ -16,9 +16,11 @@ from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.melds import Meld, Shape, claimed_meld
+from mjserver.rules.options import Options
 from mjserver.rules.replay import BadEvent, replay
 from mjserver.rules.result import Figures
-from mjserver.rules.wall import DEALT, Wall, kind_of
+from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.wall import Wall, kind_of
 from protocol.tiles import CODES, HIDDEN, TILE_BY_CODE, Place, Tile
 
 MAX_EVENTS = 10_000
@@ -30,6 +32,9 @@ _VOCABULARY: dict[str, tuple[type[ev.Event], str]] = {
     "endOpening": (ev.OpeningFinished, "seat"),
     "discard": (ev.Discarded, "seat tile calling"),
     "kong": (ev.KongDeclared, "seat tile annexed"),
+    "showKong": (ev.KongShown, "seat tile"),
+    "offerBonus": (ev.BonusOffered, "seat tile"),
+    "indicator": (ev.IndicatorShown, "tile"),
     "pass": (ev.Passed, "seat timedOut:timed_out"),
     "claim": (ev.Claimed, "seat for:claim"),
     "chowGranted": (ev.ChowGranted, "seat tile"),
@@ -41,6 +46,7 @@ _VOCABULARY: dict[str, tuple[type[ev.Event], str]] = {
     "show": (ev.TilesShown, "seat tiles"),
     "score": (ev.Scored, "seat points:score"),
     "settle": (ev.Settled, "changes"),
+    "pay": (ev.Paid, "changes"),
     "washOut": (ev.WashedOut, "abandoned"),
     "option": (ev.OptionSet, "name value"),
     "swap": (ev.TileSwapped, "seat old new"),
@@ -50,7 +56,7 @@ _FIELDS = {
     kind: {word.partition(":")[0]: word.rpartition(":")[2] for word in words.split()}
     for kind, words in _VOCABULARY.values()
 }
-_NUMBERED = (ev.Discarded, ev.KongDeclared)
+_NUMBERED = (ev.Discarded, ev.KongDeclared, ev.BonusOffered)
 _QUOTE_SERIAL = (*_NUMBERED, ev.Passed, ev.Claimed, ev.DangerAnnounced)
 _TILE_FIELDS = ("tile", "old", "new")
 _FLAGS = ("loose", "calling", "annexed", "timedOut", "noChoice", "robbed", "abandoned")
@@ -95,11 +101,12 @@ _TYPES: dict[str, Any] = {
 
 def logged_events(record: HandRecord) -> list[ev.Event]:
     """Without the deal, which follows from the wall, or denials, which follow from the claims."""
-    return [event for event in record.events()[DEALT:] if not isinstance(event, ev.ClaimDenied)]
+    after_deal = record.events()[len(record.wall.deal) :]
+    return [event for event in after_deal if not isinstance(event, ev.ClaimDenied)]
 
 
 def write_log(record: HandRecord) -> list[Json]:
-    copies = _Copies(record.wall)
+    copies = _Copies(record.wall, record.options)
     return [_write(event, copies) for event in logged_events(record)]
 
 
@@ -108,22 +115,27 @@ def play_log(game: Game, wall: Wall, log: Sequence[Any], revision: int) -> None:
     if len(log) > MAX_EVENTS:
         raise RecordError(f"events has more than the limit of {MAX_EVENTS:,} entries")
     try:
-        replay(game, wall, _events_of(wall, log), Figures.of_events(revision, _scoring(log)))
+        replay(
+            game,
+            wall,
+            _events_of(wall, game.options, log),
+            Figures.of_events(revision, _scoring(log)),
+        )
     except BadEvent as error:
-        raise RecordError(f"events[{error.index - DEALT}]: {error}") from None
+        raise RecordError(f"events[{error.index - len(wall.deal)}]: {error}") from None
 
 
 def _scoring(log: Sequence[Any]) -> Iterator[ev.Event]:
     """The log's scores and settlement. A malformed one is reported when the replay reaches it."""
     for entry in log:
-        if isinstance(entry, dict) and entry.keys() & {"score", "settle"}:
+        if isinstance(entry, dict) and entry.keys() & {"score", "settle", "pay"}:
             with suppress(RecordError):
                 yield _read(entry, 0, "")
 
 
-def _events_of(wall: Wall, log: Sequence[Any]) -> Iterator[ev.Event]:
+def _events_of(wall: Wall, options: Options, log: Sequence[Any]) -> Iterator[ev.Event]:
     yield from map(ev.Drew, wall.deal, wall.tiles)
-    copies, serial = _Copies(wall), 0
+    copies, serial = _Copies(wall, options), 0
     for index, entry in enumerate(log):
         event = _read(entry, serial, f"events[{index}]")
         serial += isinstance(event, _NUMBERED)
@@ -201,8 +213,10 @@ def _read_field(key: str, given: Any, path: str) -> Any:
 class _Copies:
     """Which copy of a kind each event means: of those that a seat holds, the one it got last."""
 
-    def __init__(self, wall: Wall) -> None:
-        self._wall = list(wall.ids[DEALT:])
+    def __init__(self, wall: Wall, options: Options) -> None:
+        self._wall = list(wall.ids[len(wall.deal) :])
+        self._indicators = list(rule_set(options.rules).indicator_places(options))
+        self._all = wall.ids
         self._held: list[list[int]] = [[], [], [], []]
         self._offer = 0
         self._just_drew = True
@@ -228,6 +242,10 @@ class _Copies:
                 self._just_drew = False
             case ev.WentOut(robbed=False) if event.tile != HIDDEN and self._just_drew:
                 return _take(held.copy(), [event.tile])
+            case ev.IndicatorShown():
+                return [self._all[self._indicators.pop(0)]]
+            case ev.KongShown():
+                return [4 * event.tile]
             case ev.Formed():
                 return _take(held, Meld(event.shape, event.tile).tiles)
             case ev.WondersShown() | ev.TilesShown():

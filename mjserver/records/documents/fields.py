@@ -14,6 +14,10 @@ SPEC = "1.3.0"
 CLASSICAL_VERSION = 1
 
 CLASSICAL = "mjserver.classical"
+RULES = "mjserver.rules"
+"""The game is played under the `ruleset` that it names, as we read those rules."""
+OUR_PARTS = {CLASSICAL: "classical", RULES: "rules"}
+"""By capability, the top-level object that holds all that is ours."""
 EVENT_LOG = "event-log"
 BRANCH = "branch"
 RESULT = "result"
@@ -21,7 +25,7 @@ BONUS_TILES = "bonus-tiles"
 VIEW_ONLY = "view-only"
 BUNDLE = "tournament-bundle"
 CAPABILITIES = frozenset(
-    {CLASSICAL, EVENT_LOG, BRANCH, RESULT, BONUS_TILES, VIEW_ONLY, BUNDLE, "event-vocab-2"}
+    {*OUR_PARTS, EVENT_LOG, BRANCH, RESULT, BONUS_TILES, VIEW_ONLY, BUNDLE, "event-vocab-2"}
 )
 
 Kind = Literal["deal", "resume", "result", "tournament-bundle"]
@@ -68,7 +72,7 @@ class Envelope:
 class WallFields:
     tiles: str
     deal: str
-    """Whose each of the first 53 tiles is, as the letters of the seats."""
+    """Whose each tile of the deal is, as the letters of the seats."""
 
 
 @frozen
@@ -79,6 +83,8 @@ class StandingFields:
     scores: list[Points]
     hands: Count
     rounds: Count
+    counters: Count = 0
+    deposits: Count = 0
 
 
 @frozen
@@ -136,11 +142,17 @@ class TournamentFields:
 
 @frozen
 class Classical:
-    """All that is ours. A deal has `wind`, a bundle `matches`, and a resume or result the rest."""
+    """All that is ours, under any rule set.
+
+    A deal has `wind`, `counters` and `deposits`, and a bundle `matches`. A resume or a result has
+    the rest.
+    """
 
     version: int
     options: dict[str, int]
     wind: OneOfFour = 0
+    counters: Count = 0
+    deposits: Count = 0
     matches: Matches | None = None
     players: list[PlayerFields] = Factory(list)
     manager: Annotated[int, range(-1, MAX_ID + 1)] = 0

@@ -8,15 +8,17 @@ from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.converter import Seed, structure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import brief
-from mjserver.records.documents.rulesets import is_known, tile_set
+from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.write import challenge, outcome_of
 from mjserver.records.errors import RecordError
-from mjserver.records.session import MAX_MATCHES, MJPF_DRAWS, GameSession, Tournament
+from mjserver.records.session import MAX_MATCHES, GameSession, Tournament, mjpf_draws
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.seeds import match_seed
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from mjserver.rules.standing import Standing
-from mjserver.rules.wall import Schedule
+from mjserver.rules.wall import Schedule, wall_size
 from protocol.text import printable
 
 
@@ -32,7 +34,7 @@ def check(document: Document) -> None:
         return
     with error_context(document.name):
         _refuse_foreign_resume(document)
-        _options(document, Options())
+        options_of(document, (document.our_rules or DEFAULT_RULES).options)
         score_to_beat(document)
         if document.kind == fl.BUNDLE:
             tournament_seed(document)
@@ -45,21 +47,30 @@ def game_of(document: Document) -> GameSession:
 
 
 def game_to_play(
-    document: Document, *, matches: int | None = None, options: Options | None = None
+    document: Document,
+    *,
+    matches: int | None = None,
+    options: Options | None = None,
+    rules: RuleSet | None = None,
 ) -> GameSession:
     """The game that opening this document starts or continues.
 
-    `options` are for what a deal or a bundle does not set; a resume has its own. `matches` is the
-    length of a tournament. A result is played as a challenge.
+    `rules` is one of `rule_sets_for` it, by default the first. `options` are for what a deal or a
+    bundle does not set, and count only if they are of that rule set; a resume has its own.
+    `matches` is the length of a tournament. A result is played as a challenge.
     """
     refuse_view_only(document)
+    with error_context(document.name):
+        _refuse_foreign_resume(document)
+        rules = _chosen(document, rules)
+    base = options if options and options.rules == rules.id else rules.options
     if not document.has_play:
         with error_context(document.name):
-            return _new_game(document, matches, options or Options())
+            return _new_game(document, matches, base)
     session = _replay(document)
     if document.kind == "result":
         with error_context(document.name):
-            return _new_game(challenge(session), None, options or Options())
+            return _new_game(challenge(session), None, base)
     if document.is_branch:
         return document.recorded(document.envelope.game.branch_point_index)
     return session
@@ -79,18 +90,43 @@ def score_to_beat(document: Document) -> int | None:
     return structure(document.data["result"], fl.Outcome, "result").gain
 
 
+def rule_sets_for(document: Document) -> list[RuleSet]:
+    """The rule sets under which it can be played. `mj-server` takes the first, unless told.
+
+    That is the one that we wrote it for, or else Classical, which xmj can play, if its tiles suit.
+    """
+    ours, own, tiles = document.our_rules, document.own_rules, tile_set(document.envelope)
+    if ours and document.has_play:
+        return [ours]
+    if own is None or tiles.seats != 4:
+        return []
+    possible = [rules for rules in (ours, DEFAULT_RULES, own) if rules and tiles.suits(rules)]
+    is_challenge = ours and document.data.get("result") is not None
+    return possible[:1] if is_challenge else list(dict.fromkeys(possible))
+
+
 def why_not_played(document: Document) -> str | None:
     """Why a sound deal or bundle can only be shown."""
-    game = document.envelope.game
-    if document.has_play:
+    if rule_sets_for(document):
         return None
-    reason = tile_set(document.envelope).why_not_classical()
-    if not is_known(game.ruleset):
-        reason = "has a rule set that we do not know"
-    return reason and (
+    game = document.envelope.game
+    reason = (
+        f"has {game.seats} seats" if document.own_rules else "has a rule set that we do not know"
+    )
+    return (
         f"this {game.ruleset} game {reason}, so it can be shown but not played; "
         f"mj-server --seed {game.seed} plays its seed with our tiles"
     )
+
+
+def _chosen(document: Document, rules: RuleSet | None) -> RuleSet:
+    if reason := why_not_played(document):
+        raise RecordError(reason)
+    possible = rule_sets_for(document)
+    if rules and rules not in possible:
+        names = " or ".join(each.id for each in possible)
+        raise RecordError(f"it can be played under the rules {names}, but not {rules.id}")
+    return rules or possible[0]
 
 
 def refuse_view_only(document: Document) -> None:
@@ -102,7 +138,7 @@ def refuse_view_only(document: Document) -> None:
 
 
 def _refuse_foreign_resume(document: Document) -> None:
-    if document.kind == "resume":
+    if document.kind == "resume" and document.ours is None:
         game = document.envelope.game
         raise RecordError(
             "it is a resume from another app, whose events we cannot read; to play its deal from "
@@ -120,21 +156,31 @@ def _replay(document: Document) -> GameSession:
     return session
 
 
-def _options(document: Document, base: Options) -> Options:
-    base = evolve(base, flowers=tile_set(document.envelope).bonus)
-    if document.ours is None:
-        return base.changed(MJPF_DRAWS)
-    return read_options(document.ours.options, base, "classical.options")
+def options_of(document: Document, base: Options) -> Options:
+    """Those of a deal or a bundle, played under the rule set of `base`."""
+    base, ours = evolve(base, flowers=tile_set(document.envelope).bonus), document.ours
+    if ours is None:
+        return base.changed(mjpf_draws(base))
+    if document.data.get("result") is not None:
+        base = evolve(base, own=())  # the receiver's house rules would change the score to beat
+    assert document.our_rules is not None
+    path = f"{document.our_key}.options"
+    if document.our_rules is rule_set(base.rules):
+        return read_options(ours.options, base, path)
+    # Under other rules only its tiles are kept, so that the wall is the same.
+    flowers = options_of(document, document.our_rules.options).flowers
+    return evolve(base.changed(mjpf_draws(base)), flowers=flowers)
 
 
 def _new_game(document: Document, matches: int | None, base: Options) -> GameSession:
-    _refuse_foreign_resume(document)
-    if reason := why_not_played(document):
-        raise RecordError(reason)
     fields, ours = document.envelope.game, document.ours
-    wind = ours.wind if ours else 0
+    standing = Standing()
+    if ours:
+        standing = Standing(wind=ours.wind, rounds=ours.wind)
+    if ours and document.our_rules is rule_set(base.rules):
+        standing = evolve(standing, counters=ours.counters, deposits=ours.deposits)
     session = GameSession(
-        Game(_options(document, base), Schedule(fields.seed), Standing(wind=wind, rounds=wind)),
+        Game(options_of(document, base), Schedule(fields.seed), standing),
         tier=fields.tier,
         training=fields.mode == "training",
         human=fields.human_seat,
@@ -156,12 +202,16 @@ def _new_game(document: Document, matches: int | None, base: Options) -> GameSes
 def _remarks(document: Document, session: GameSession) -> tuple[str, ...]:
     if session.to_beat is not None:
         return (f"The score to beat in the first hand is {session.to_beat:+}.",)
-    if document.ours:
+    rules = rule_set(session.game.options.rules)
+    if document.our_rules is rules:
         return ()
+    game, tiles = document.envelope.game, wall_size(session.game.options)
+    origin = "was written for other rules" if document.ours else "is from another app"
+    reading = "rules" if rules is not document.own_rules else "rules as we read them"
     remarks = [
-        f"This {document.envelope.game.ruleset} {document.kind} is from another app. It is played "
-        f"under Chinese Classical rules, taking its set to have "
-        f"{len(tile_set(document.envelope).ids)} tiles, with FlowersLoose on."
+        f"This {game.ruleset} {document.kind} {origin}. "
+        f"It is played under {rules.title} {reading}, taking its set to have {tiles} tiles"
+        f"{', with FlowersLoose on' * bool(mjpf_draws(rules.options))}."
     ]
     if (result := document.data.get("result")) is not None:
         remarks.append(f"Its result, under that app's rules: {printable(brief(result, 300))}")

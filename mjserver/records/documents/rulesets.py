@@ -1,12 +1,23 @@
 """MJPF's five rule sets: their tiles, and the hands that a seed deals in each."""
 
+from typing import get_args
+
 from attrs import frozen
 
-from mjserver.records.documents.fields import BONUS_TILES, Envelope, Ruleset
+from mjserver.records.documents.fields import (
+    BONUS_TILES,
+    CLASSICAL,
+    OUR_PARTS,
+    RULES,
+    Envelope,
+    Ruleset,
+)
 from mjserver.records.errors import RecordError
 from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.seeds import shuffled
-from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of
+from mjserver.rules.sets.registry import DEFAULT_RULES, UnknownRules, rule_set
+from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of, tile_ids
 from protocol.tiles import BONUS, Tile
 
 DEAD_WALL = 14
@@ -22,23 +33,16 @@ class TileSet:
 
     @property
     def ids(self) -> list[int]:
-        playing = range(PLAIN_SIZE if self.honours else _SUIT_TILES)
-        return [*playing, *(range(PLAIN_SIZE, FULL_SIZE) if self.bonus else ())]
+        return tile_ids(self.honours, self.bonus)
 
-    def why_not_classical(self) -> str | None:
-        if not self.honours:
-            return "is taken to have no winds or dragons"
-        if self.hand_size != 13:
-            return f"has hands of {self.hand_size} tiles"
-        return None if self.seats == 4 else f"has {self.seats} seats"
+    def suits(self, rules: RuleSet) -> bool:
+        return (self.honours, self.hand_size) == (rules.honours, rules.hand_size)
 
 
-_SETS: dict[str, TileSet] = {
-    "simplified": TileSet(honours=False, bonus=False),
-    "hongkong": TileSet(honours=True, bonus=True),
-    "riichi-lite": TileSet(honours=True, bonus=False),
-    "mcr": TileSet(honours=True, bonus=True),
-    "taiwanese16": TileSet(honours=True, bonus=True, hand_size=16),
+_SETS = {
+    name: TileSet(rules.honours, rules.options.flowers, rules.hand_size)
+    for name in get_args(Ruleset)
+    if (rules := rule_set(name))
 }
 _BY_SIZE = {
     _SUIT_TILES: (False, False),
@@ -53,8 +57,20 @@ def is_known(ruleset: str) -> bool:
     return ruleset in _SETS
 
 
-def usual_ruleset(options: Options) -> Ruleset:
-    """MJPF has no id for Chinese Classical, so we name a set with the same tiles."""
+def capability(rules: RuleSet) -> str:
+    """The one that announces our part of a document under these rules."""
+    return RULES if is_known(rules.id) else CLASSICAL
+
+
+def our_key(options: Options) -> str:
+    """The name of our part of a document with these options."""
+    return OUR_PARTS[capability(rule_set(options.rules))]
+
+
+def usual_ruleset(options: Options) -> str:
+    """MJPF has no id for Chinese Classical, so for that we name a set with the same tiles."""
+    if is_known(options.rules):
+        return options.rules
     return "hongkong" if options.flowers else "riichi-lite"
 
 
@@ -62,6 +78,20 @@ def ruleset_tiles(ruleset: str) -> TileSet:
     if ruleset not in _SETS:
         raise RecordError(f"the rule set must be one of {', '.join(_SETS)}")
     return _SETS[ruleset]
+
+
+def rules_of_deal(name: str | None, ruleset: str | None) -> RuleSet:
+    """Those with this id. With none, Classical, unless the tiles of `ruleset` do not suit it."""
+    if name is None:
+        suits = ruleset is None or ruleset_tiles(ruleset).suits(DEFAULT_RULES)
+        return DEFAULT_RULES if suits else rule_set(str(ruleset))
+    try:
+        rules = rule_set(name)
+    except UnknownRules as error:
+        raise RecordError(str(error)) from None
+    if ruleset and rules not in (rules_of_deal(None, ruleset), rule_set(ruleset)):
+        raise RecordError(f"the rules {rules.id} are not played with the tiles of {ruleset}")
+    return rules
 
 
 def tile_set(envelope: Envelope, size: int | None = None) -> TileSet:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from attrs import evolve
+
 from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.classical import read_options, write_options
@@ -9,15 +11,21 @@ from mjserver.records.documents.converter import unstructure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.events import logged_events
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.load import score_to_beat, tournament_seed, why_not_played
+from mjserver.records.documents.load import (
+    options_of,
+    rule_sets_for,
+    score_to_beat,
+    tournament_seed,
+    why_not_played,
+)
 from mjserver.records.documents.rulesets import DEAD_WALL, is_known, opening, tile_set
 from mjserver.records.documents.write import index_of
 from mjserver.records.errors import RecordError
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
-from mjserver.rules.options import Options
 from mjserver.rules.position import Position
 from mjserver.rules.seeds import match_seed
+from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.rules.wall import kind_of
 from mjserver.rules.words import describe
 from protocol.tiles import CODES, Tile
@@ -29,7 +37,9 @@ def summarise(document: Document, *, tiles: int | None = None, hand: int | None 
     summary = {
         "kind": document.kind,
         "spec": envelope.spec,
-        "classical": document.ours is not None,
+        "ours": document.ours is not None,
+        "classical": document.our_rules is DEFAULT_RULES,
+        "rules": [rules.id for rules in rule_sets_for(document)],
         "viewOnly": document.view_only,
         "branch": document.is_branch,
         **unstructure(envelope.game),
@@ -44,7 +54,8 @@ def summarise(document: Document, *, tiles: int | None = None, hand: int | None 
         if hand:
             raise RecordError("it records no hands to choose from")
         given = document.ours.options if document.ours else {}
-        options = write_options(read_options(given, Options(), "classical.options"))
+        base = (document.our_rules or DEFAULT_RULES).options
+        options = write_options(read_options(given, base, f"{document.our_key}.options"))
         summary |= {"options": options, "notPlayed": why_not_played(document)}
         if document.kind == fl.BUNDLE:
             return summary | _bundle(document)
@@ -59,6 +70,8 @@ def _codes(tiles: Iterable[Tile]) -> list[str]:
 
 def _deal(document: Document, size: int | None) -> Json:
     tiles = tile_set(document.envelope, size)
+    if document.our_rules and not size:
+        tiles = evolve(tiles, bonus=options_of(document, document.our_rules.options).flowers)
     start = opening(document.envelope.game.seed, tiles)
     return {
         "tiles": len(start.ids),
@@ -95,6 +108,8 @@ def _game(document: Document, hand: int | None) -> Json:
         "over": game.over,
         "wind": game.standing.wind,
         "dealer": game.standing.dealer,
+        "counters": game.standing.counters,
+        "deposits": game.standing.deposits,
         "toBeat": session.to_beat,
         "tournament": matches
         and {"matches": matches.matches, "results": [*map(list, matches.results)]},
@@ -122,7 +137,7 @@ def _hand(record: HandRecord) -> Json:
         "seed": None if record.wall.seed is None else str(record.wall.seed),
         "liveTiles": end.live_tiles,
         "awaited": end.awaited(),
-        "events": [describe(event) for event in events],
+        "events": [describe(event, end.rules.call) for event in events],
         "seats": [
             {
                 "dealt": _codes(sorted(tile for to, tile in dealt if to == seat)),

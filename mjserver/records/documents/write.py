@@ -10,14 +10,21 @@ from mjserver.records.documents.converter import Seed, unstructure
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.events import logged_events, write_log
 from mjserver.records.documents.jsontext import Json
-from mjserver.records.documents.rulesets import ruleset_tiles, usual_ruleset
+from mjserver.records.documents.rulesets import (
+    capability,
+    is_known,
+    our_key,
+    ruleset_tiles,
+    usual_ruleset,
+)
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
-from mjserver.records.session import MJPF_DRAWS, GameSession
+from mjserver.records.session import GameSession, mjpf_draws
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat
-from mjserver.rules.options import OPTIONS, Options
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall
 
@@ -32,12 +39,18 @@ def deal(
     tier: Tier = DEFAULT_TIER,
     training: bool = False,
     seat: Seat = 0,
-    wind: int = 0,
+    standing: Standing | None = None,
 ) -> Document:
-    """A deal, from a random seed if none is given. A `ruleset` must suit the option Flowers."""
+    """A deal, from a random seed if none is given. A `ruleset` must suit the option Flowers.
+
+    Of a `standing`, it keeps what bears on the hand's payments.
+    """
+    at = standing or Standing()
     game = _game_fields(_or_random(seed), ruleset or usual_ruleset(options), tier, training, seat)
-    ours = fl.Classical(fl.CLASSICAL_VERSION, _options_of_deal(options), wind)
-    return _document("deal", game, ours, options.flowers)
+    ours = fl.Classical(
+        fl.CLASSICAL_VERSION, _options_of_deal(options), at.wind, at.counters, at.deposits
+    )
+    return _document("deal", game, ours, options)
 
 
 def tournament(
@@ -53,9 +66,7 @@ def tournament(
     game = _game_fields(_or_random(seed), usual_ruleset(options), tier, training, seat)
     ours = fl.Classical(fl.CLASSICAL_VERSION, _options_of_deal(options), matches=matches)
     about = {"seed": str(game.seed), "ruleset": game.ruleset, "format": "matches", "tier": tier}
-    return _document(
-        "tournament-bundle", game, ours, options.flowers, (fl.BUNDLE,), tournament=about
-    )
+    return _document("tournament-bundle", game, ours, options, (fl.BUNDLE,), tournament=about)
 
 
 def resume(session: GameSession) -> Document:
@@ -79,7 +90,7 @@ def deal_of(session: GameSession, hand: int | None = None) -> Document:
         tier=tier,
         training=session.training,
         seat=seat,
-        wind=standing.wind,
+        standing=standing,
     )
 
 
@@ -98,7 +109,7 @@ def branch(session: GameSession, at: int, seat: Seat, hand: int | None = None) -
     if whole.recorded(at).game.hand is None:
         raise RecordError(f"the hand is over by event {at}: branch at an earlier one")
     data = whole.data
-    for player in data["classical"].get("players", [])[taken : taken + 1]:
+    for player in data[whole.our_key].get("players", [])[taken : taken + 1]:
         player.pop("robot", None)
     game = {**data["game"], "humanSeat": seat, "branchPointIndex": at}
     return accept({**data, "requires": [*data["requires"], fl.BRANCH], "game": game})
@@ -130,8 +141,9 @@ def challenge(
     data = deal_of(alone).data
     # Every rule is spelled out, so that the receiver's own preferences change no score.
     options = alone.game.history[0].options
-    rules = {o.name: options.value_of(o.name) for o in OPTIONS if o.name not in _CLOCKS}
-    data["classical"]["options"] = {**rules, **data["classical"]["options"]}
+    names = [o.name for o in options.offered if o.attribute and o.name not in _CLOCKS]
+    ours = data[our_key(options)]
+    ours["options"] = {name: options.value_of(name) for name in names} | ours["options"]
     outcome = unstructure(outcome_of(alone, whole_game=False))
     return accept({**data, "uses": [*data["uses"], fl.RESULT], "result": outcome})
 
@@ -226,13 +238,15 @@ def _one_hand(session: GameSession, index: int) -> GameSession:
 
 def _options_of_deal(options: Options) -> dict[str, int]:
     """How tiles are drawn is always said, so that the receiver's preferences do not change it."""
-    return classical.write_options(options) | {name: options.value_of(name) for name in MJPF_DRAWS}
+    return classical.write_options(options) | {
+        name: options.value_of(name) for name in mjpf_draws(options)
+    }
 
 
 def _ruleset(session: GameSession, options: Options) -> str:
     """That of the game's deal, unless its bonus tiles have since been taken out."""
     kept = session.mjpf_ruleset
-    if kept and (options.flowers or not ruleset_tiles(kept).bonus):
+    if kept and not is_known(options.rules) and (options.flowers or not ruleset_tiles(kept).bonus):
         return kept
     return usual_ruleset(options)
 
@@ -252,8 +266,8 @@ def _with_play(
         kind,
         _game_fields(seed or 0, _ruleset(session, options), _tier(session), session.training, seat),
         classical.write_hands(classical.write_setup(session), records),
-        options.flowers,
-        (fl.EVENT_LOG, *requires, fl.CLASSICAL),
+        options,
+        (fl.EVENT_LOG, *requires, capability(rule_set(options.rules))),
         **more,
         events=write_log(records[-1]) if records else [],
     )
@@ -263,12 +277,12 @@ def _document(
     kind: fl.Kind,
     game: fl.GameFields,
     ours: fl.Classical,
-    bonus_tiles: bool,
+    options: Options,
     requires: tuple[str, ...] = (),
     **more: Json | list[Json],
 ) -> Document:
-    uses = [fl.BONUS_TILES] if bonus_tiles else []
-    if fl.CLASSICAL not in requires:
-        uses.append(fl.CLASSICAL)
+    uses = [fl.BONUS_TILES] if options.flowers else []
+    if (announced := capability(rule_set(options.rules))) not in requires:
+        uses.append(announced)
     envelope = fl.Envelope("mjpf", fl.SPEC, kind, [*requires], uses, game)
-    return accept({**unstructure(envelope), "classical": unstructure(ours), **more})
+    return accept({**unstructure(envelope), our_key(options): unstructure(ours), **more})
