@@ -1,9 +1,26 @@
 """All that differs between Linux, macOS and Windows."""
 
 import os
+import re
+import shlex
+import signal
+import socket
+import stat
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+# No probes are sent while a message is unacknowledged: TCP_USER_TIMEOUT is for that.
+_KEEPALIVE = {
+    "TCP_KEEPALIVE" if sys.platform == "darwin" else "TCP_KEEPIDLE": 30,
+    "TCP_KEEPINTVL": 10,
+    "TCP_KEEPCNT": 3,
+    "TCP_USER_TIMEOUT": 60_000,
+}
+_MACOS_DESCRIPTORS = (61_440, 24_576, 10_240)
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 def create_private(path: Path) -> BinaryIO:
@@ -48,3 +65,61 @@ if sys.platform == "win32":
         if handle == wintypes.HANDLE(-1).value:
             raise ctypes.WinError(failure)
         kernel.CloseHandle(wintypes.HANDLE(handle))
+
+
+def make_private(descriptor: int) -> None:
+    """Close an existing file to all but its owner. On Windows it keeps its access list."""
+    if sys.platform != "win32" and stat.S_ISREG(os.fstat(descriptor).st_mode):
+        with suppress(PermissionError):  # it is somebody else's, who has let us write to it
+            os.fchmod(descriptor, 0o600)
+
+
+def is_portable_name(name: str) -> bool:
+    """Whether this system takes the name for one ordinary file or folder."""
+    if sys.platform != "win32":
+        return True
+    device = _WINDOWS_DEVICE.fullmatch(name.partition(".")[0].rstrip())
+    return not (device or re.search(r'[<>:"/\\|?*]|[. ]$', name))
+
+
+def keep_alive(listener: socket.socket) -> None:
+    """Have a peer whose network has gone noticed in a minute. Accepted sockets inherit this."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    for option, value in _KEEPALIVE.items():
+        if hasattr(socket, option):
+            with suppress(OSError):  # an older Windows has the name, and not the option
+                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
+
+
+def allow_many_connections() -> None:
+    """Raise the limit on descriptors as far as it goes. Windows has none for sockets."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS says that there is no hard limit, and then refuses more than it can give.
+        for wanted in (most, *_MACOS_DESCRIPTORS):
+            if wanted == most or allowed < wanted:
+                with suppress(ValueError, OSError):
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+                    break
+
+
+def child_process_options() -> dict[str, Any]:
+    """For `Popen`, so that Ctrl-C reaches only the parent, which then ends its children."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def stop_signals() -> list[signal.Signals]:
+    """Those that ask a server to stop. A closed terminal does, unless it was started with nohup."""
+    if sys.platform == "win32":
+        return [signal.SIGINT, signal.SIGBREAK]
+    ignored = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM, *([] if ignored else [signal.SIGHUP])]
+
+
+def command_line(words: list[str]) -> str:
+    """As this system's shell would have it typed."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

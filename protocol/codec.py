@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from operator import attrgetter, call
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 import attrs
 
-from protocol.memo import Memo
 from protocol.tiles import CODES, TILE_BY_CODE, WIND_LETTERS, Place, Tile, Wind, format_tiles
 
 VERSION = 1111
@@ -92,36 +90,25 @@ _SLOTS = {_FIELD_TYPES[int]: b"%d", _FIELD_TYPES[bool]: b"%d", _FIELD_TYPES[Tile
 TILE_WORDS = tuple(code.encode() for code in CODES)
 
 
-class _Layouts(dict[type[Any], tuple[str, list[tuple[str, _FieldType]]]]):
-    """By message class: its name on the wire, and its fields."""
-
-    def __missing__(self, kind: type[Any]) -> tuple[str, list[tuple[str, _FieldType]]]:
-        fields = [(field.name, _FIELD_TYPES[field.type]) for field in attrs.fields(kind)]
-        self[kind] = kind.NAME or kind.__name__, fields
-        return self[kind]
-
-
-_LAYOUTS = _Layouts()
-
-
 @cache
-def _writing(kind: type) -> tuple[str, list[Callable[[Any], str]], Callable[[Message], Any]]:
-    name, fields = _LAYOUTS[kind]
-    # Given fewer than two names, attrgetter would not return a tuple.
-    values = attrgetter(*(field for field, _ in fields), "NAME", "NAME")
-    return name + " {}" * len(fields) + "\r\n", [each.write for _, each in fields], values
+def _layout(kind: type[Any]) -> tuple[str, list[tuple[str, _FieldType]]]:
+    """A message's name on the wire, and its fields."""
+    fields = [(field.name, _FIELD_TYPES[field.type]) for field in attrs.fields(kind)]
+    return kind.NAME or kind.__name__, fields
 
 
 def encode(message: Message) -> bytes:
     """The message as it goes on the wire, with its line end."""
     kind: type = message.__class__
-    template, writers, values = _writing(kind)
-    return template.format(*map(call, writers, values(message))).encode(errors="replace")
+    name, fields = _layout(kind)
+    words = [field_type.write(getattr(message, field)) for field, field_type in fields]
+    return (" ".join([name, *words]) + "\r\n").encode(errors="replace")
 
 
 def template(kind: type[Message]) -> bytes:
     """For `%`, to encode a message of numbers, flags and `TILE_WORDS` without making it."""
-    name, fields = _LAYOUTS[kind]
+    message_class: type = kind
+    name, fields = _layout(message_class)
     return b" ".join([name.encode(), *(_SLOTS[field_type] for _, field_type in fields)]) + b"\r\n"
 
 
@@ -137,14 +124,9 @@ class Decoder(Generic[M]):
         kinds = [k for k in names if isinstance(k, type) and k is not base and issubclass(k, base)]
         self.kinds: dict[str, type[M]] = {kind.NAME or kind.__name__: kind for kind in kinds}
         self.kinds |= {kind.ALIAS: kind for kind in kinds if kind.ALIAS}
-        self._known = Memo(self.afresh, 16384)
 
     def __call__(self, frame: bytes) -> M:
         """Decode one frame from a `Framer`, or raise `ProtocolError`."""
-        return self._known[frame]
-
-    def afresh(self, frame: bytes) -> M:
-        """The same, for a caller that has a memo of its own."""
         text = _ESCAPED.sub(r"\1", frame.decode(errors="replace")).rstrip(" \t\r\n")
         name, rest = _split(text)
         if text.startswith(EXTENSION):
@@ -153,9 +135,9 @@ class Decoder(Generic[M]):
                 name, rest = EXTENSION + word, after
         if name not in self.kinds:
             raise UnknownMessage(f"unknown message {name[:40]!r}")
-        kind = self.kinds[name]
+        kind: type = self.kinds[name]
         values = []
-        for field, field_type in _LAYOUTS[kind][1]:
+        for field, field_type in _layout(kind)[1]:
             word, rest = (rest, "") if field_type.takes_rest else _split(rest)
             try:
                 values.append(field_type.read(word))
@@ -164,4 +146,4 @@ class Decoder(Generic[M]):
                 raise ProtocolError(
                     f"{name} needs {field_type.wanted} for its {field}, and has {found}"
                 ) from None
-        return kind(*values)
+        return self.kinds[name](*values)

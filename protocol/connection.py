@@ -9,9 +9,12 @@ from protocol import notices
 from protocol.address import Address, TcpAddress
 from protocol.codec import ProtocolError, UnknownMessage, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
+from protocol.memo import memoised
 from protocol.requests import Request
 
 CONNECT_SECONDS = 10.0
+
+_decode = memoised(notices.decode)
 
 
 class ConnectionLost(Exception):
@@ -70,7 +73,7 @@ class Connection(trio.abc.AsyncResource):
             raise ConnectionLost("the server closed the connection")
         for frame in frames:
             try:
-                self._arrived.append(notices.decode(frame))
+                self._arrived.append(_decode(frame))
             except UnknownMessage:
                 continue
             except ProtocolError as error:

@@ -1,22 +1,9 @@
 """A byte stream cut into frames, each holding one message."""
 
-import re
-
 from protocol.codec import ProtocolError
-from protocol.memo import Memo
 
 MAX_REQUEST_BYTES = 4096
 MAX_NOTICE_BYTES = 65536
-
-_PLAIN_LINE = re.compile(rb"(\w[\w -]*)\r?\n")
-
-
-def _lone_frame(data: bytes) -> bytes | None:
-    """The frame, if the data is one plain line, as nearly every read is."""
-    return plain[1] if (plain := _PLAIN_LINE.fullmatch(data)) else None
-
-
-_LONE_FRAMES = Memo(_lone_frame, 4096)
 
 
 class Framer:
@@ -39,9 +26,6 @@ class Framer:
 
         Raises `ProtocolError` for a message over the limit; the stream is then beyond repair.
         """
-        at_a_start = not (self._unread or self._continued)
-        if at_a_start and len(data) <= self._limit and (frame := _LONE_FRAMES[data]):
-            return [frame]
         lines = (self._unread + data).split(b"\n")
         self._unread = lines.pop()
         frames = []

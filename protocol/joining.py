@@ -29,18 +29,24 @@ class JoinOptions:
     tls: ssl.SSLContext | None = None
     name: str = ""
     id: int = 0
+    kind: str = ""
+    """One of `rq.CLIENT_KINDS`, which our own server is told."""
     password: str = field(default="", repr=False)
     table: str | None = None
     token: str | None = field(default=None, repr=False)
     """The seat's token, or "" to ask for one. The reference has none, and seats us without."""
     game: str | None = None
     """From an earlier `Joined`: refuse any game but that one."""
+    ticket: str = field(default="", repr=False)
+    """For a robot that the server itself has sent for."""
 
 
 @asynccontextmanager
-async def _opening(options: JoinOptions) -> AsyncIterator[Connection]:
+async def _opening(
+    options: JoinOptions, stream: trio.abc.Stream | None = None
+) -> AsyncIterator[Connection]:
     """A connection that stays open only if the block succeeds in time."""
-    connection = await connect(options.address, options.tls)
+    connection = Connection(stream) if stream else await connect(options.address, options.tls)
     try:
         with trio.move_on_after(ANSWER_SECONDS) as waiting:
             yield connection
@@ -56,12 +62,14 @@ async def _require_extensions(connection: Connection, wish: str) -> None:
         raise Refused(f"this server is not one that lets a client {wish}")
 
 
-async def join(options: JoinOptions) -> tuple[Connection, nt.ConnectReply]:
-    """Take a seat; the caller closes the connection.
+async def join(
+    options: JoinOptions, stream: trio.abc.Stream | None = None
+) -> tuple[Connection, nt.ConnectReply]:
+    """Take a seat, over `stream` if one is open already. The caller closes the connection.
 
     Raises `Refused`, `ConnectionLost` or `ProtocolError`.
     """
-    async with _opening(options) as connection:
+    async with _opening(options, stream) as connection:
         opening: list[rq.Request] = []
         if options.table is not None:
             await _require_extensions(connection, "choose a table")
@@ -69,18 +77,26 @@ async def join(options: JoinOptions) -> tuple[Connection, nt.ConnectReply]:
         if options.game is not None:
             await _require_extensions(connection, "return to that game")
             opening.append(rq.ExpectGame(options.game))
-        if options.token is not None and await connection.greeted(GREETING_SECONDS):
-            opening.append(rq.UseToken(options.token))
+        optional: list[rq.Request] = [rq.DeclareKind(options.kind)] if options.kind else []
+        if options.token is not None:
+            optional.append(rq.UseToken(options.token))
+        if options.ticket:
+            optional.append(rq.UseTicket(options.ticket))
+        if optional and await connection.greeted(GREETING_SECONDS):
+            opening += optional
         await connection.send(*opening, rq.Connect(VERSION, options.id, options.name))
         reply = await _reply(connection, options)
     return connection, reply
 
 
-async def watch(options: JoinOptions) -> Connection:
+async def watch(options: JoinOptions, stream: trio.abc.Stream | None = None) -> Connection:
     """Follow `options.table`, or the first table, as a spectator."""
-    async with _opening(options) as connection:
+    async with _opening(options, stream) as connection:
         await _require_extensions(connection, "watch")
-        await connection.send(rq.Watch(options.table or ""))
+        proofs: list[rq.Request] = [rq.ExpectGame(options.game)] if options.game else []
+        if options.token:
+            proofs.append(rq.UseToken(options.token))
+        await connection.send(*proofs, rq.Watch(options.table or ""))
         await _reply(connection, options)
     return connection
 

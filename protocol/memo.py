@@ -1,25 +1,21 @@
 """Moves repeat, so what is worked out from a few bytes is worth keeping."""
 
 from collections.abc import Callable
+from functools import lru_cache, wraps
 from typing import TypeVar
 
 LONGEST_MOVE = 32
+_KEPT = 8192
 
 T = TypeVar("T")
 
 
-class Memo(dict[bytes, T]):
-    """`memo[data]` is `read(data)`. Only short data is kept, and a full memo starts afresh."""
+def memoised(read: Callable[[bytes], T]) -> Callable[[bytes], T]:
+    """Only short frames are kept, so that a peer cannot fill the memory."""
+    cached = lru_cache(_KEPT)(read)
 
-    __slots__ = ("_read", "_size")
+    @wraps(read, updated=())
+    def read_once(frame: bytes) -> T:
+        return cached(frame) if len(frame) <= LONGEST_MOVE else read(frame)
 
-    def __init__(self, read: Callable[[bytes], T], size: int) -> None:
-        self._read, self._size = read, size
-
-    def __missing__(self, data: bytes) -> T:
-        found = self._read(data)
-        if len(data) <= LONGEST_MOVE:
-            if len(self) >= self._size:
-                self.clear()
-            self[data] = found
-        return found
+    return read_once

@@ -210,6 +210,17 @@ class SwapTile(Request):
 # Our extensions. A client sends them only after the server's Hello, and before Connect.
 
 
+PERSON, ROBOT, PAGE = CLIENT_KINDS = ("person", "robot", "page")
+
+
+@frozen
+class DeclareKind(Request):
+    """Say which of `CLIENT_KINDS` the client is."""
+
+    NAME = EXTENSION + "client"
+    kind: Word
+
+
 @frozen
 class ChooseTable(Request):
     NAME = EXTENSION + "table"
@@ -222,6 +233,14 @@ class UseToken(Request):
 
     NAME = EXTENSION + "token"
     token: str = field(repr=False)
+
+
+@frozen
+class UseTicket(Request):
+    """From a robot that the server itself has started: the seat that it was sent for."""
+
+    NAME = EXTENSION + "ticket"
+    ticket: Word = field(repr=False)
 
 
 @frozen
@@ -254,6 +273,19 @@ class KnownRules(Request):
     NAME = EXTENSION + "rules"
     names: str
 
+
+JOINING = (
+    Connect,
+    AuthInfo,
+    KnownRules,
+    DeclareKind,
+    ChooseTable,
+    UseToken,
+    UseTicket,
+    ExpectGame,
+    Watch,
+)
+"""The requests that have a meaning only on the way to a table."""
 
 decode = Decoder(Request, globals().values())
 """The request in a frame. Raises `ProtocolError` if there is none."""

@@ -21,8 +21,8 @@ from mjserver.records.people import MAX_NAME
 from mjserver.records.presets import presets
 from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
 from mjserver.rules.options import OPTIONS
+from mjserver.table.chat import MAX_CHAT
 from mjserver.table.refusal import Refusal
-from mjserver.table.services import MAX_CHAT
 from protocol.tiles import CODES, NAMES
 from webtable import archive
 from webtable import messages as ms

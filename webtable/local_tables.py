@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 import trio
 from attrs import evolve
+from mjserver.serving.host import Host
+from mjserver.table.seating import holder_of, is_vacant
 
 from mjserver.records.documents.write import without_secrets
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
@@ -13,10 +15,8 @@ from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
-from mjserver.serving.host import Host
 from mjserver.store.rows import GameSummary
 from mjserver.table.player import Player, token_hash
-from mjserver.table.seating import holder_of, is_vacant
 from mjserver.table.table import Table
 from protocol.joining import JoinOptions, join, watch
 from protocol.notices import ConnectReply

@@ -10,8 +10,8 @@ from attrs import NOTHING, Factory, field, fields, frozen, has
 from attrs.validators import ge, le, max_len, optional
 
 from mjserver.records.people import DEFAULT_TIER, MAX_NAME, Tier
-from mjserver.table.services import MAX_CHAT
-from mjserver.table.voice import MAX_DELAY
+from mjserver.table.broadcast import MAX_DELAY
+from mjserver.table.chat import MAX_CHAT
 from webtable.errors import RequestError
 
 Json = dict[str, Any]

@@ -8,7 +8,7 @@ from mjserver.rules.hand import HandRecord
 from mjserver.rules.option import OptionError
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
-from mjserver.table.services import MAX_CHAT
+from mjserver.table.chat import MAX_CHAT
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
 from webtable import board_json

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import trio
 from attrs import frozen
+from mjserver.serving.host import Settings, open_host
+from mjserver.table.house import HouseRules
 
 from mjserver import system
-from mjserver.serving.host import Settings, open_host
 from mjserver.serving.listening import listening
-from mjserver.table.house import HouseRules
 from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shlex
 import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack, closing
@@ -19,9 +18,12 @@ from mjserver.cli.common import Failure, reason_for, run, version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
 from mjserver.records.errors import RecordError
-from mjserver.serving.host import Host, ListenError, Settings, open_host
+from mjserver.serving.background_writer import BackgroundWriter
+from mjserver.serving.handle import ServerHandle, open_server
+from mjserver.serving.listening import ListenError
 from mjserver.serving.logs import log_to
-from mjserver.serving.outlet import Outlet
+from mjserver.serving.settings import Settings
+from mjserver.system import command_line, make_private, stop_signals
 from protocol.text import printable
 
 log = structlog.get_logger()
@@ -36,66 +38,63 @@ def command(**given: Any) -> None:
     """
     flags = Flags(**given)
     with ExitStack() as opened:
-        out, err = (opened.enter_context(closing(Outlet(descriptor))) for descriptor in (1, 2))
+        out, err = (
+            opened.enter_context(closing(BackgroundWriter(descriptor))) for descriptor in (1, 2)
+        )
         as_json = flags.log_format == "json"
         log_to(err.write, as_json=as_json, verbose=as_json or bool(flags.tables))
         try:
             settings = evolve(settings_from(flags), report=out.write)
             if flags.logfile:
                 settings = evolve(settings, wire_log=_wire_log(flags.logfile, out, opened))
-            host = trio.run(_serve, settings)
+            server = trio.run(_serve, settings)
         except (Failure, RecordError, ListenError, OSError) as error:
             reason = reason_for(error)
             out.write(f"FAILED: {printable(reason)}")
             raise Failure(reason) from None
-        for path in host.server.steward.rescued:
+        for path in server.rescued:
             out.write(f"The game is saved. To resume it:\n  {_resuming(path, flags)}")
-    if failure := host.server.steward.failure:
+    if failure := server.failure:
         raise Failure(failure)
 
 
-def _wire_log(path: Path, out: Outlet, opened: ExitStack) -> Callable[[str], None]:
+def _wire_log(path: Path, out: BackgroundWriter, opened: ExitStack) -> Callable[[str], None]:
     if str(path) == "-":
         return out.write
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    return opened.enter_context(closing(Outlet(descriptor))).write
+    make_private(descriptor)
+    return opened.enter_context(closing(BackgroundWriter(descriptor))).write
 
 
-async def _serve(settings: Settings) -> Host:
-    rules = settings.rules
+async def _serve(settings: Settings) -> ServerHandle:
     async with AsyncExitStack() as opened:
-        stops = signal.SIGINT, signal.SIGTERM, *_hang_up()
+        stops = stop_signals()
         for stop in stops:
             # Trio passes a second signal on to this handler, before we have said where the save is.
             signal.signal(stop, signal.SIG_IGN)
         signals = opened.enter_context(trio.open_signal_receiver(*stops))
-        host = await opened.enter_async_context(open_host(settings))
-        settings.report(f"OK: {host.address}")
-        metrics = host.metrics_address and str(host.metrics_address)
-        log.info("listening", address=str(host.address), tables=len(host.tables), metrics=metrics)
-        if settings.new_game and not host.tables and (rules.robots == 4 or not rules.tables):
-            for _ in range(rules.tables or 1):
-                host.open_table(settings.new_game())
+        server = await opened.enter_async_context(open_server(settings))
+        settings.report(f"OK: {server.address}")
+        metrics, restored = server.metrics_address and str(server.metrics_address), server.game_ids
+        log.info("listening", address=str(server.address), tables=len(restored), metrics=metrics)
+        if settings.new_game and settings.tables.has_fixed_task and not restored:
+            for _ in range(settings.tables.policy.capacity):
+                server.open_table(settings.new_game())
         # Play makes next to no cyclic garbage, and a full collection would stall every table.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
 
         async def until_signalled() -> None:
             log.info("stopping", signal=signal.Signals(await anext(signals)).name)
-            if settings.store and host.tables:
+            if settings.store and server.game_ids:
                 settings.report("The games are in the store: the same command brings them back.")
-            host.server.finished.set()
+            server.finished.set()
 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(until_signalled)
-            await host.server.finished.wait()
+            await server.finished.wait()
             nursery.cancel_scope.cancel()
-    return host
-
-
-def _hang_up() -> list[signal.Signals]:
-    """A closed terminal stops the server as Ctrl-C does, unless it was started with nohup."""
-    return [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]
+    return server
 
 
 def _resuming(path: Path, flags: Flags) -> str:
@@ -117,7 +116,7 @@ def _resuming(path: Path, flags: Flags) -> str:
                 flag.opts[0],
                 ",".join(map(str, value)) if isinstance(value, tuple) else str(value),
             ]
-    return printable(shlex.join(words))
+    return printable(command_line(words))
 
 
 def main() -> NoReturn:

@@ -1,8 +1,6 @@
 """From the flags of `mj-server` to its settings, reading the files that they name."""
 
-import math
 import os
-import ssl
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,8 +14,10 @@ from mjserver.records import files
 from mjserver.records.disk import read_file
 from mjserver.records.people import Tier
 from mjserver.records.session import GameSession
+from mjserver.serving.certificate import Certificate, CertificateError
 from mjserver.serving.settings import Settings
-from mjserver.table.house import HouseRules, Seating
+from mjserver.table.policy import ManyTables, OneTable
+from mjserver.table.settings import Seating, TableSettings
 from protocol.address import Address, TcpAddress
 
 MAX_PASSWORD_FILE_BYTES = 2**20
@@ -64,20 +64,19 @@ def settings_from(flags: Flags) -> Settings:
         raise Failure("--tls-key needs --tls-cert")
     if not isinstance(flags.metrics, TcpAddress | None):
         raise Failure("--metrics needs HOST:PORT")
-    rules, new_game, tls = _house_rules(flags), _new_game(flags), _tls(flags)
+    tables, new_game, certificate = _table_settings(flags), _new_game(flags), _certificate(flags)
     for folder in filter(None, (flags.save_dir, flags.export_dir)):
         folder.mkdir(parents=True, exist_ok=True)
     return Settings(
         address=_widened(flags.address),
-        rules=rules,
+        tables=tables,
         new_game=new_game,
-        alone=tls is None,  # TLS is relayed by other tasks
         store=flags.store,
         save_dir=flags.save_dir,
         save_on_exit=flags.save_on_exit,
         hand_history=flags.hand_history,
         export_dir=flags.export_dir,
-        tls=tls,
+        certificate=certificate,
         metrics=flags.metrics,
     )
 
@@ -89,9 +88,9 @@ def _widened(address: Address) -> Address:
     return address
 
 
-def _house_rules(flags: Flags) -> HouseRules:
-    return HouseRules(
-        tables=flags.tables,
+def _table_settings(flags: Flags) -> TableSettings:
+    return TableSettings(
+        policy=ManyTables(flags.tables, flags.abandon_after) if flags.tables else OneTable(),
         robots=flags.robots,
         tier=flags.tier,
         seating=Seating(flags.seating or "arrival"),
@@ -103,7 +102,6 @@ def _house_rules(flags: Flags) -> HouseRules:
         exit_on_disconnect=flags.exit_on_disconnect,
         penalties=flags.disconnect_penalties or (0, 0, 0),
         stand_in=flags.stand_in,
-        abandon_after=flags.abandon_after if flags.tables else math.inf,
         debug=flags.debug,
         history=not flags.nohist,
     )
@@ -132,18 +130,11 @@ def _passwords(flags: Flags) -> dict[int, str]:
     return passwords
 
 
-def _tls(flags: Flags) -> ssl.SSLContext | None:
-    if flags.tls_cert is None:
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+def _certificate(flags: Flags) -> Certificate | None:
     try:
-        context.load_cert_chain(flags.tls_cert, flags.tls_key, password="")
-    except OSError as error:
-        names = " and ".join(str(path) for path in (flags.tls_cert, flags.tls_key) if path)
-        raise Failure(
-            f"{names}: no PEM certificate with its unencrypted key ({error.strerror})"
-        ) from None
-    return context
+        return Certificate(flags.tls_cert, flags.tls_key) if flags.tls_cert else None
+    except CertificateError as error:
+        raise Failure(str(error)) from None
 
 
 def _new_game(flags: Flags) -> Callable[[], GameSession]:

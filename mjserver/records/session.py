@@ -1,11 +1,13 @@
 """A game with all that goes with it, whichever kind of file it came from or goes to."""
 
 from collections.abc import Callable
+from functools import partial
 
 from attrs import Factory, define, evolve, frozen
 
 from mjserver.records.people import Person, Tier
 from mjserver.rules.game import Game
+from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options
 
 MAX_MATCHES = 1000
@@ -62,21 +64,19 @@ class GameSession:
         return bool(self.game.hand or self.game.standing.hands or earlier_matches)
 
     def snapshot(self) -> Callable[[], "GameSession"]:
-        """Makes copies of the game as it is now, later or in another thread.
+        """Makes copies of the game as it is now, later or in another thread or process.
 
         Taking it is quick, since the hand in play is replayed only for each copy. Copies share
         what never changes, which matters with thousands of tables.
         """
         record = self.game.hand.record() if self.game.hand else None
-        kept = self._before_the_hand()
+        return partial(self._before_the_hand()._copy_with, record)
 
-        def copy() -> GameSession:
-            session = kept._before_the_hand()
-            if record:
-                session.game.resume(record)
-            return session
-
-        return copy
+    def _copy_with(self, record: HandRecord | None) -> "GameSession":
+        session = self._before_the_hand()
+        if record:
+            session.game.resume(record)
+        return session
 
     def _before_the_hand(self) -> "GameSession":
         return evolve(self, game=evolve(self.game, history=self.game.history.copy(), hand=None))

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from mjserver.system import keep_alive
 from protocol.address import Address, TcpAddress, UnixAddress
 
 _BACKLOG = 4096
-# A player whose network has gone is noticed in a minute, and can then take their seat again.
-# No probes are sent while a message is unacknowledged: the last option is for that.
-_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 60_000}
 
 
 class ListenError(Exception):
@@ -38,7 +36,7 @@ def listening(address: Address) -> Iterator[tuple[Address, list[socket.socket]]]
 
 def way_in(listener: socket.socket) -> Address:
     """The address at which a process on this machine reaches a listener."""
-    if listener.family == socket.AF_UNIX:
+    if listener.family not in (socket.AF_INET, socket.AF_INET6):
         return UnixAddress(listener.getsockname())
     host, port, *_ = listener.getsockname()
     return TcpAddress({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
@@ -59,10 +57,7 @@ def _tcp_listeners(address: TcpAddress, opened: ExitStack) -> list[socket.socket
         sockets.append(opened.enter_context(listener))
         # Accepted connections inherit these.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
-        for option, value in _KEEPALIVE.items():
-            if hasattr(socket, option):
-                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
+        keep_alive(listener)
     return sockets
 
 

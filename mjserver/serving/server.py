@@ -1,171 +1,248 @@
-"""The running server: whatever happens is stored, and only then told to the clients."""
+"""The server's loop: take what has happened, record it, and only then tell the clients."""
 
 import math
-import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypeVarTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol, TypeVar
 
 import structlog
-import trio
+from attrs import define
 
 from mjserver.records.errors import RecordError
-from mjserver.serving.alarms import Alarms
-from mjserver.serving.keeper import Keeper
-from mjserver.serving.robot_pool import RobotPool
+from mjserver.serving.deadlines import Deadlines
+from mjserver.serving.recorder import Recorder
 from mjserver.serving.settings import Settings
-from mjserver.serving.steward import Steward
-from mjserver.serving.switchboard import LINGER_SECONDS, Switchboard
 from mjserver.serving.wire_log import WireLog
-from mjserver.table.hall import Hall
-from mjserver.table.house import Closing
-from mjserver.table.lobby import Lobby
-from mjserver.table.table import Table
+from mjserver.table.client import Client
+from mjserver.table.lifecycle import Closing, Status
+from mjserver.table.refusal import TableFault
+from mjserver.table.router import RequestRouter
+from mjserver.table.services import TableServices
 from protocol import notices as nt
-from protocol.codec import encode
+from protocol.codec import ProtocolError, encode
+from protocol.framing import MAX_REQUEST_BYTES, Framer
 
+HOLD_SECONDS = 0.002
+"""How long a pass that settles nothing waits, to share a commit and a send with one that does."""
 RETRY_STORE_SECONDS = 0.5
 
-Ts = TypeVarTuple("Ts")
+T = TypeVar("T")
 
 log = structlog.get_logger()
 
 
-class Server:
-    """An exception while a table is served closes that table, with its game saved, and no other."""
+class Transport(Protocol):
+    """A client's connection. No method waits, or calls the server back."""
 
-    def __init__(self, settings: Settings, robots: RobotPool, keeper: Keeper | None) -> None:
-        self.finished = trio.Event()
-        """Set when a server that has a fixed task has done it."""
-        self.steward = Steward(settings, robots, self._table_closed)
-        self.hall = Hall(settings.rules, self.steward, settings.new_game)
-        self._lobby = Lobby(self.hall)
-        wire_log = WireLog(settings.wire_log) if settings.wire_log else None
-        self.switchboard = Switchboard(self._lobby, self._fault, wire_log)
-        self._keeper = keeper
-        self._alarms = Alarms()
-        self._unalarmed: dict[Table, None] = {}
-        self._sleep = trio.CancelScope(deadline=-math.inf)
-        self._wake_at = -math.inf
+    def send(self, data: bytes) -> None: ...
+
+    def finish(self) -> None:
+        """Hang up, once the client has had a moment to read what was sent."""
+
+    def abort(self) -> None:
+        """Hang up at once."""
+
+
+@define(eq=False)
+class _Link:
+    number: int
+    transport: Transport
+    framer: Framer
+
+
+class Server:
+    """Nothing here waits. Connections call `connect`, `receive` and `disconnect`; a timer, `tick`.
+
+    An exception while a client is served ends that client's table or connection, and no other.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        services: TableServices,
+        recorder: Recorder,
+        clock: Callable[[], float],
+        wake_at: Callable[[float], None],
+    ) -> None:
+        """`wake_at` is told when `tick` is due sooner than was last said."""
+        self._router = RequestRouter(settings.tables, services, settings.new_game)
+        self.registry = self._router.registry
+        self.messages = 0
+        self.dropped = 0
+        self.deadline = math.inf
+        self.on_change: Callable[[str], None] = lambda game_id: None
+        """Told of each table at which more has happened than a move."""
+        self._services, self._recorder = services, recorder
+        self._clock, self._wake_at = clock, wake_at
+        self._wire_log = WireLog(settings.wire_log) if settings.wire_log else None
+        self._links: dict[Client, _Link] = {}
+        self._connected = 0
+        self._unsent: list[Client] = []
+        self._finishing: dict[Client, None] = {}  # oldest first
+        self._deadlines = Deadlines()
         self._retry_at = math.inf
 
-    def connect(self, link: socket.socket, origin: str) -> None:
-        self.switchboard.connect(trio.current_time(), link, origin)
-        self.settle()
+    @property
+    def connections(self) -> int:
+        return len(self._links)
 
-    @contextmanager
-    def changing(self, table: Table) -> Iterator[None]:
-        """For a change at a table that neither a message nor the clock has called for."""
-        table.now = trio.current_time()
-        yield
-        self.hall.review(table)
-        self.settle()
+    def connect(self, transport: Transport, origin: str) -> Client:
+        client = Client(self._unsent.append, origin)
+        self._connected += 1
+        self._links[client] = _Link(self._connected, transport, Framer(MAX_REQUEST_BYTES))
+        self.run_guarded(lambda now: self._router.handshake.greet(now, client))
+        return client
 
-    def attend(self, table: Table, action: Callable[[], None]) -> None:
-        """Make such a change for the server itself, so that an exception is the table's fault."""
-        with self.changing(table):
-            self._guarded(table, action)
-
-    def answer(self, now: float) -> None:
-        """Store what is new, and then send it."""
-        touched, board, keeper = self.hall.touched, self.switchboard, self._keeper
-        while (touched or board.pending) and not (keeper and keeper.resting):
-            if keeper and not self._keep(now, keeper):
-                board.flush(now, at_tables_too=False)
-                break
-            self._unalarmed.update(touched)
-            touched.clear()
-            board.flush(now)
-
-    def settle(self) -> None:
-        """Call this after anything that may have changed a table."""
-        hall, board, now = self.hall, self.switchboard, trio.current_time()
-        self.answer(now)
-        for table in self._unalarmed:
-            if not table.closed:
-                self._alarms.set(now, table.name, hall.deadline(table))
-        self._unalarmed.clear()
-        if self._keeper and self._keeper.resting:
-            return
-        due = min(self._alarms.deadline, self._lobby.deadline, board.deadline, self._retry_at)
-        if due < self._wake_at:
-            self._sleep.deadline = self._wake_at = due
-
-    async def keep_time(self) -> None:
-        while True:
-            with self._sleep:
-                await trio.sleep_forever()
-            self._sleep, self._wake_at = trio.CancelScope(), math.inf
-            now, hall = trio.current_time(), self.hall
-            self.switchboard.tick(now)
-            self._guarded(None, self._lobby.tick, now)
-            for name in self._alarms.ringing(now):
-                if table := hall.tables.get(name):
-                    self._guarded(table, hall.tick, now, table)
-            self.settle()
-
-    async def stop(self) -> None:
-        """Save what the store does not hold, say goodbye, and give clients a moment to hear it."""
-        hall, board = self.hall, self.switchboard
-        board.stop_listening()
-        while self._keeper and self._keeper.resting:  # noqa: ASYNC110
-            await trio.sleep(0.01)
-        self.settle()
-        for table in hall.tables.values():
-            if hall.trouble or not self._keeper:
-                self.steward.rescue(table, last=True)
-        self._keeper, self._retry_at = None, math.inf
-        hall.stop("The server is stopping")
-        for peer in board.lines:
-            if hall.trouble:
-                peer.outbox = b""
-            self._lobby.depart(trio.current_time(), peer)
-        self.settle()
-        with trio.move_on_after(LINGER_SECONDS / 4):
-            while board.lines:  # noqa: ASYNC110
-                await trio.sleep(0.005)
-
-    def _keep(self, now: float, keeper: Keeper) -> bool:
-        """Whether the store has all that the clients are about to hear."""
-        hall = self.hall
-        if hall.trouble and now < self._retry_at:
-            return False
+    def receive(self, client: Client, data: bytes) -> None:
+        now, link, urgent = self._clock(), self._links[client], False
         try:
-            keeper.keep(hall.touched)
+            for frame in () if client.closing else link.framer.feed(data):
+                self.messages += 1
+                if self._wire_log:
+                    self._wire_log.received(link.number, frame)
+                urgent |= self._router.receive(now, client, frame)
+                if client.closing:
+                    break
+        except ProtocolError as error:
+            client.send(nt.Error(client.seqno + 1, f"Protocol error: {error}"))
+            self._drop(client, str(error))
+        except Exception:
+            self._services.fault(None)
+            self._depart(client)
+        if urgent:
+            self._commit_and_send(now)
+        elif now + HOLD_SECONDS < self.deadline:
+            self._tick_at(now + HOLD_SECONDS)
+
+    def disconnect(self, client: Client, *, stopped_reading: bool = False) -> None:
+        del self._links[client]
+        self._finishing.pop(client, None)
+        if stopped_reading:
+            self._drop(client, "it has stopped reading")
+        else:
+            self._depart(client)
+
+    def tick(self) -> None:
+        now, self.deadline = self._clock(), math.inf
+        self._guarded(self._router.handshake.tick, now)
+        for game_id in self._deadlines.take_due(now):
+            if table := self.registry.tables.get(game_id):
+                self._guarded(partial(self.registry.tick, table=table), now)
+        self._commit_and_send(now)
+
+    def run(self, change: Callable[[float], T]) -> T:
+        """Make a change that neither a message nor the clock has called for."""
+        now = self._clock()
+        try:
+            return change(now)
+        finally:
+            self._commit_and_send(now)
+
+    def run_guarded(self, change: Callable[[float], object]) -> None:
+        """The same, for a caller that can do nothing about an exception."""
+        self.run(lambda now: self._guarded(change, now))
+
+    def free_a_descriptor(self) -> None:
+        """End a connection whose loss hurts no player, if there is one."""
+        if not self._finishing:
+            self.run_guarded(lambda now: self._router.handshake.make_room())
+        if oldest := next(iter(self._finishing), None):
+            self._links[oldest].transport.abort()
+
+    def stop(self) -> None:
+        """Close every table with its game kept, and say goodbye to every client."""
+        now = self._clock()
+        if not self._commit(now):
+            for client in self._links:
+                client.take_output()
+        for table in list(self.registry.tables.values()):
+            self._guarded(partial(self.registry.close, table=table, why=Closing.STOPPED), now)
+        self._commit(now)
+        for client in self._links:
+            client.close()
+        self._send(everybody=True)
+
+    def _commit_and_send(self, now: float) -> None:
+        self._send(everybody=self._commit(now))
+        due = min(self._deadlines.earliest, self._router.handshake.deadline, self._retry_at)
+        if due < self.deadline:
+            self._tick_at(due)
+
+    def _commit(self, now: float) -> bool:
+        """Whether the record has all that the clients are about to hear."""
+        registry = self.registry
+        if registry.trouble and now < self._retry_at:
+            return False
+        changed = registry.take_changed()
+        for table, more_than_moves in changed.items():
+            self._deadlines.set(now, table.game_id, registry.deadline(table))
+            if more_than_moves:
+                self.on_change(table.game_id)
+        try:
+            recorded = self._recorder.commit(changed)
         except RecordError as error:
             self._retry_at = now + RETRY_STORE_SECONDS
-            if not hall.trouble:
+            if not registry.trouble:
                 log.error("play is suspended: the store cannot be written", reason=str(error))
                 self._halt(now, f"The server cannot record the game ({error.__cause__})")
             return False
-        if hall.trouble:
+        if registry.trouble and not recorded:
+            self._retry_at = now + RETRY_STORE_SECONDS
+        elif registry.trouble:
             log.warning("the store can be written again")
             self._retry_at = math.inf
-            hall.carry_on(now)
-            return self._keep(now, keeper)
-        return True
+            self._guarded(registry.carry_on, now)
+            return self._commit(now)
+        return recorded
+
+    def _send(self, *, everybody: bool) -> None:
+        """Until moves are recorded, only those who have never been at a table are sent to."""
+        unsent = self._unsent
+        clients = unsent.copy()
+        unsent.clear()
+        for client in clients:
+            if (link := self._links.get(client)) is None:
+                continue
+            if client.has_joined and not everybody:
+                unsent.append(client)
+                continue
+            if data := client.take_output():
+                if self._wire_log:
+                    self._wire_log.sent(link.number, data)
+                link.transport.send(data)
+            if client.closing and client not in self._finishing:
+                self._finishing[client] = None
+                link.transport.finish()
 
     def _halt(self, now: float, reason: str) -> None:
-        self.hall.halt(reason)
+        self._guarded(lambda now: self.registry.halt(now, reason), now)
         notice = encode(nt.StopPlay(f"{reason}; play goes on as soon as it can"))
-        for line in list(self.switchboard.lines.values()):
-            if line.peer.table and line.peer.table.started:
-                # Ahead of the outbox, which may tell of a move that is not stored.
-                self.switchboard.interject(now, line, notice)
+        for client, link in self._links.items():
+            table = self.registry.table_of(client)
+            if table and table.status is Status.SUSPENDED:
+                # Ahead of the client's output, which may tell of a move that is not stored.
+                if self._wire_log:
+                    self._wire_log.sent(link.number, notice)
+                link.transport.send(notice)
 
-    def _guarded(self, table: Table | None, action: Callable[[*Ts], None], *args: *Ts) -> None:
+    def _drop(self, client: Client, reason: str) -> None:
+        table = self.registry.table_of(client)
+        self.dropped += 1
+        player = table and table.player_id_of(client)
+        log.info("client dropped", reason=reason, table=table and table.name, player=player)
+        self._depart(client)
+
+    def _depart(self, client: Client) -> None:
+        self.run_guarded(lambda now: self._router.depart(now, client))
+
+    def _guarded(self, change: Callable[[float], object], now: float) -> None:
         try:
-            action(*args)
+            change(now)
+        except TableFault:
+            pass  # the registry has logged it, and closed the table
         except Exception:
-            self._fault(table)
+            self._services.fault(None)
 
-    def _fault(self, table: Table | None) -> None:
-        self.steward.faults += 1
-        log.exception("fault", table=table and table.name)
-        if table:
-            self._guarded(None, self.hall.close, table, Closing.FAULT)
-
-    def _table_closed(self) -> None:
-        rules = self.hall.rules
-        if not self.hall.tables and (not rules.tables or rules.robots == 4):
-            self.finished.set()
+    def _tick_at(self, when: float) -> None:
+        self.deadline = when
+        self._wake_at(when)

@@ -1,62 +1,42 @@
-"""TLS in front of the switchboard: each client is relayed to it through a pair of sockets."""
+"""Clients that come over TLS."""
 
 import socket
-import ssl
-from collections.abc import Callable
-from contextlib import suppress
 
 import trio
 
+from mjserver.serving.certificate import Certificate
+from mjserver.serving.connections import BROKEN, StreamConnection
+from mjserver.serving.server import Server
+
 HANDSHAKE_SECONDS = 10.0
-STALL_SECONDS = 30.0
 MAX_HANDSHAKES = 256
 """At one time. One more ends the oldest."""
 
-_GONE = (trio.BrokenResourceError, trio.ClosedResourceError, OSError)
 
+class TlsEntrance:
+    """Gives the server each client that completes a handshake in time."""
 
-async def serve_tls(
-    listeners: list[socket.socket],
-    context: ssl.SSLContext,
-    connect: Callable[[socket.socket, str], None],
-) -> None:
-    shaking: dict[trio.CancelScope, None] = {}
+    def __init__(self, server: Server, certificate: Certificate) -> None:
+        self._server, self._certificate = server, certificate
+        self._handshakes: dict[trio.CancelScope, None] = {}  # oldest first
 
-    async def shake_hands(secure: trio.SSLStream[trio.SocketStream]) -> bool:
-        if len(shaking) >= MAX_HANDSHAKES:
-            shaking.pop(oldest := next(iter(shaking)))
+    async def serve(self, link: socket.socket, origin: str) -> None:
+        with trio.socket.from_stdlib_socket(link) as own:
+            carrier, context = trio.SocketStream(own), self._certificate.context
+            secure = trio.SSLStream(carrier, context, server_side=True, https_compatible=True)
+            if await self._shake_hands(secure):
+                await StreamConnection(secure, carrier).serve(self._server, origin)
+
+    async def _shake_hands(self, secure: trio.SSLStream[trio.SocketStream]) -> bool:
+        if len(self._handshakes) >= MAX_HANDSHAKES:
+            self._handshakes.pop(oldest := next(iter(self._handshakes)))
             oldest.cancel()
         with trio.move_on_after(HANDSHAKE_SECONDS) as scope:
-            shaking[scope] = None
+            self._handshakes[scope] = None
             try:
                 await secure.do_handshake()
+            except BROKEN:
+                return False
             finally:
-                shaking.pop(scope, None)
+                self._handshakes.pop(scope, None)
         return not scope.cancelled_caught
-
-    async def relay(client: trio.SocketStream) -> None:
-        secure = trio.SSLStream(client, context, server_side=True, https_compatible=True)
-        with suppress(*_GONE):
-            if not await shake_hands(secure):
-                return
-            where = client.socket.getpeername()
-            near, far = socket.socketpair()
-            connect(far, where[0] if isinstance(where, tuple) else "")
-            plain = trio.SocketStream(trio.socket.from_stdlib_socket(near))
-            async with plain, trio.open_nursery() as both_ways:
-                both_ways.start_soon(_copy, plain, secure, both_ways.cancel_scope)
-                await _copy(secure, plain, both_ways.cancel_scope)
-
-    await trio.serve_listeners(
-        relay, [trio.SocketListener(trio.socket.from_stdlib_socket(s.dup())) for s in listeners]
-    )
-
-
-async def _copy(source: trio.abc.Stream, sink: trio.abc.Stream, both: trio.CancelScope) -> None:
-    with suppress(*_GONE):
-        async for data in source:
-            with trio.move_on_after(STALL_SECONDS) as sending:
-                await sink.send_all(data)
-            if sending.cancelled_caught:
-                break
-    both.cancel()

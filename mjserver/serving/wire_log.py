@@ -6,7 +6,9 @@ from collections.abc import Callable
 from protocol.text import printable
 
 # Loose on purpose: a mistyped message still holds the password.
-_SECRET = re.compile(r"\s*(\w*auth\s*info|#\s*mjserver\s+token)", re.IGNORECASE)
+_SECRET = re.compile(r"\s*(\w*auth\s*info|#\s*mjserver\s+(token|ticket))", re.IGNORECASE)
+# A return code or an invitation, which follow a name after "#".
+_AFTER_A_NAME = re.compile(r"(?<=\S)#[\w-]{8,}")
 
 
 class WireLog:
@@ -23,4 +25,4 @@ class WireLog:
 def _shown(message: bytes) -> str:
     text = message.decode(errors="replace")
     secret = _SECRET.match(text.replace("\\", ""))
-    return printable(f"{secret[1]} (hidden)" if secret else text)
+    return printable(f"{secret[1]} (hidden)" if secret else _AFTER_A_NAME.sub("#(hidden)", text))

@@ -1,16 +1,13 @@
-"""Bringing a listener up to date, with only what its seat saw."""
+"""Bringing a client up to date, with only what its seat saw."""
 
 from mjserver.rules.events import ClaimDenied, visible_to
 from mjserver.rules.game import Game
-from mjserver.rules.holding import Holding
-from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
 from mjserver.wire.events import encode_event
 from mjserver.wire.setup import game_notice, new_hand_notice, option_list
 from mjserver.wire.versions import protocol_of
 from protocol import notices as nt
 from protocol.codec import encode
-from protocol.tiles import CODES, HIDDEN, format_tiles
 
 
 def catch_up(
@@ -33,20 +30,3 @@ def catch_up(
     seen = (visible_to(seat, event) for event in record.events())
     events = [encode_event(e, seated) for e in seen if e and not isinstance(e, ClaimDenied)]
     return b"".join([*map(encode, notices), *events])
-
-
-def info_tiles(player_id: int, holding: Holding, *, own: bool) -> nt.InfoTiles:
-    """A whole hand in one line, for clients that do not keep count."""
-
-    def spelled(meld: Meld) -> str:
-        return ("-" if meld.exposed else "+").join(CODES[tile] for tile in meld.tiles)
-
-    tiles = holding.tiles if own or holding.shown else [HIDDEN] * sum(holding.counts)
-    parts = [
-        format_tiles(tiles),
-        "*",
-        *map(spelled, holding.melds),
-        "*",
-        format_tiles(holding.bonus),
-    ]
-    return nt.InfoTiles(player_id, " ".join(filter(None, parts)))

@@ -1,50 +1,95 @@
 """A place at a table, and who holds it."""
 
-import hashlib
 import math
+from typing import Self
 
 from attrs import define
 
 from mjserver.records.people import Person, Tier
-from mjserver.table.peer import Peer
-
-
-def token_hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+from mjserver.store.rows import StoredPlayer
+from mjserver.table.client import Client
+from mjserver.table.requests import JoinRequest
 
 
 @define(eq=False)
 class Player:
-    id: int
-    name: str
-    robot: Tier | None = None
-    place: int = 0
+    """One entry of a `Roster`, which alone changes it."""
+
+    person: Person
+    place: int
     """The player's number, which is their seat in the first hand."""
-    asked_for_id: bool = False
+    kind: str = ""
     token_hash: str = ""
-    peer: Peer | None = None
-    stand_in: Peer | None = None
+    code_hash: str = ""
+    origin: str | None = None
+    """Where they sat down from; None until somebody has sat here."""
+    open_to_all: bool = False
+    """Whether the first to come may sit here, under any name."""
+    stand_in_wanted: bool = False
+    """The manager has asked for a stand-in until this player is back."""
+    penalty: int = 0
+    client: Client | None = None
+    request: JoinRequest | None = None
+    """How that client asked for the seat."""
+    stand_in: Client | None = None
     """The robot that acts for this seat, while it does."""
     ticket: str = ""
     """What the robot that has been sent for will show."""
     sent_for_at: float = -math.inf
     came_at: float | None = None
-    """When a person last sat down here."""
     left_at: float | None = None
     expected_by: float = math.inf
     """When a player who asked to reconnect is taken to have left."""
-    paused_at: tuple[int, int] | None = None
-    """The hand and move at which this player last asked for a pause."""
-    penalty: int = 0
+    returning: bool = False
+    """They came back late, and get the seat once the stand-in has made its move."""
 
     @property
-    def present(self) -> bool:
-        return bool(self.peer or self.stand_in)
+    def id(self) -> int:
+        return self.person.id
+
+    @property
+    def name(self) -> str:
+        return self.person.name
+
+    @property
+    def robot(self) -> Tier | None:
+        return self.person.robot
 
     @property
     def label(self) -> str:
-        """Never empty: on the wire an empty name removes the player."""
-        return self.name or f"Player {self.id}"
+        return self.person.label
 
-    def person(self) -> Person:
-        return Person(self.id, self.name, self.robot)
+    @property
+    def present(self) -> bool:
+        return bool(self.client or self.stand_in)
+
+    @property
+    def vacant(self) -> bool:
+        """Whether a client with no token could have the seat."""
+        return not (self.client or self.robot or self.token_hash)
+
+    def stored(self, *, with_penalty: bool) -> StoredPlayer:
+        return StoredPlayer(
+            self.person,
+            self.place,
+            kind=self.kind,
+            token_hash=self.token_hash,
+            code_hash=self.code_hash,
+            origin=self.origin,
+            open_to_all=self.open_to_all,
+            penalty=self.penalty if with_penalty else 0,
+            stand_in_wanted=self.stand_in_wanted,
+        )
+
+    @classmethod
+    def restore(cls, stored: StoredPlayer) -> Self:
+        return cls(
+            stored.person,
+            stored.place,
+            kind=stored.kind,
+            token_hash=stored.token_hash,
+            code_hash=stored.code_hash,
+            origin=stored.origin,
+            open_to_all=stored.open_to_all,
+            stand_in_wanted=stored.stand_in_wanted,
+        )

@@ -1,353 +1,610 @@
-"""The play of one table: moves, pauses, the claim clock, and hand after hand."""
+"""One table: who comes and goes, and whether its game is being played."""
 
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Self
 
-from attrs import Factory, define, evolve
+from attrs import evolve
 
+from mjserver.records.people import Person
 from mjserver.records.session import GameSession
-from mjserver.rules import events as ev
-from mjserver.rules import moves as mv
-from mjserver.rules.fairness import seed_digest
-from mjserver.rules.game import Game
-from mjserver.rules.legality import why_not
-from mjserver.rules.moves import Move, Ruling, Seat
-from mjserver.rules.position import Phase, Position
-from mjserver.rules.seeds import match_seed
-from mjserver.rules.wall import Schedule, Wall, WallError
-from mjserver.table import results
-from mjserver.table.catch_up import catch_up, info_tiles
-from mjserver.table.house import House, HouseRules, Seating
-from mjserver.table.peer import Peer
+from mjserver.store.rows import ChatLine, StoredTable
+from mjserver.table import access, xmj
+from mjserver.table import commands as cmd
+from mjserver.table import effects as fx
+from mjserver.table.access import Right
+from mjserver.table.attendance import Attendance
+from mjserver.table.broadcast import Broadcaster
+from mjserver.table.chat import Chat
+from mjserver.table.client import Client
+from mjserver.table.lifecycle import Lifecycle, Status
+from mjserver.table.play import Play
 from mjserver.table.player import Player
 from mjserver.table.refusal import Refusal
-from mjserver.table.voice import Voice
-from mjserver.wire.setup import new_hand_notice
+from mjserver.table.requests import NOT_ACTIVE, NOTHING, JoinRequest, MoveRequest, Outcome
+from mjserver.table.roster import Roster, usual_robots
+from mjserver.table.settings import Seating, TableSettings, TableSpec
+from mjserver.table.snapshot import PlayerSummary, TableSnapshot, TableSummary
+from mjserver.table.stand_ins import StandIns
+from mjserver.wire.setup import option_list, option_notice
 from protocol import notices as nt
+from protocol import requests as rq
 
-STATES = ("waiting", "playing", "suspended", "over")
+RECONNECT_SECONDS = 30.0
+SEEDED = "The walls here come from a chosen seed: whoever knows or finds it can know every tile."
 
-_ANSWERS = (ev.Passed, ev.Claimed, ev.ClaimDenied, ev.ChowGranted, ev.DangerAnnounced, ev.Scored)
+_SIGNS_OF_LIFE = (rq.Ready, rq.SendMessage, rq.RequestPause)
 
 
-@define(eq=False)
 class Table:
-    """It has no sockets and no clock: set `now`, call a method, then see to `deadline`."""
+    """It has no sockets and no clock. Each call is told the time, and may leave `effects`.
 
-    name: str
-    rules: HouseRules
-    house: House
-    session: GameSession
-    seating: Seating = Seating.ARRIVAL
-    game_id: str = Factory(lambda: secrets.token_hex(8))
-    note: dict[str, str] = Factory(dict)
-    """The embedding host's own, kept in the store."""
-    players: list[Player] = Factory(list)
-    """In player order once `started`; until then, whoever has come."""
-    started: bool = False
-    """Whether the four players and their seats are fixed."""
-    active: bool = False
-    halted: bool = False
-    """Suspended by the server, whoever is present."""
-    ending: bool = False
-    """The game ends with this hand."""
-    closed: bool = False
-    trouble: str = ""
-    """Why the last attempt to deal failed."""
-    stuck: bool = False
-    files: list[str] = Factory(list)
-    """Those that this game may be saved over, with the latest last."""
-    empty_since: float | None = None
-    salt: str = ""
-    """Of the seed that was promised for the hand in play."""
-    local_timeouts: bool = False
-    info_tiles: bool = False
-    """Whether anybody has ever asked for InfoTiles."""
-    revision: int = 0
-    """Goes up with each change to be stored, other than a move."""
-    now: float = 0.0
-    progress_at: float = 0.0
-    """When the players last had something new to answer."""
-    voice: Voice = Factory(Voice)
-    pause: nt.Pause | None = None
-    unready: Sequence[int] = ()
-    _claims_close: float = math.inf
-    _seated_ids: tuple[int, ...] = ()
-    _rounds_told: int = 0
+    A call that raises `Refusal`, `IllegalMove` or `OptionError` has changed nothing.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        game_id: str,
+        settings: TableSettings,
+        spec: TableSpec,
+        chat: tuple[ChatLine, ...] = (),
+    ) -> None:
+        """Use `open` or `restore`."""
+        self.name, self.game_id = name, game_id
+        self.effects: list[fx.Effect] = []
+        self._settings, self._spec = settings, spec
+        self._lifecycle, self._roster = Lifecycle(), Roster()
+        self._broadcaster = Broadcaster(settings.pause)
+        self._player_options = xmj.PlayerOptions(self._broadcaster)
+        self._chat = Chat(self._broadcaster, chat, kept=self._private)
+        roster, broadcaster, options = self._roster, self._broadcaster, self._player_options
+        self._play = Play(self._lifecycle, roster, broadcaster, options, settings, self.effects)
+        joined = nt.Joined(game_id, name)
+        self._attendance = Attendance(joined, roster, broadcaster, options, self.effects)
+        self._stand_ins = StandIns(
+            roster,
+            self._play,
+            self._attendance,
+            broadcaster,
+            settings,
+            spec.turn_clock,
+            self.effects,
+        )
+        self._files: tuple[str, ...] = ()  # that the game may be saved over, with the latest last
+        self._seats_due = -math.inf
+
+    @classmethod
+    def open(
+        cls,
+        now: float,
+        name: str,
+        settings: TableSettings,
+        spec: TableSpec,
+        session: GameSession,
+        robots: Mapping[int, Person] | None,
+    ) -> Self:
+        """With robots at the given places, or else the server's usual ones."""
+        table = cls(name, secrets.token_hex(8), settings, spec)
+        table._load_game(now, session, robots)
+        return table
+
+    @classmethod
+    def restore(cls, now: float, settings: TableSettings, snapshot: TableSnapshot) -> Self:
+        stored, session = snapshot.table, snapshot.session
+        spec = TableSpec(
+            invitation_hash=stored.invitation_hash,
+            opened_from=stored.opened_from,
+            from_document=stored.from_document,
+            random_seats=stored.random_seats,
+            turn_clock=stored.turn_clock,
+        )
+        table = cls(stored.name, stored.game_id, settings, spec, stored.chat)
+        table._files = stored.files
+        table._stand_ins.recall(stored.stood_in)
+        # Before play, a seat is kept only for those who can prove that it is theirs.
+        kept = (p for p in stored.players if session.people or p.person.robot or p.token_hash)
+        table._roster.replace(map(Player.restore, kept), session.manager)
+        table._play.set_game(now, session, stored.salt)
+        return table
 
     @property
-    def game(self) -> Game:
-        return self.session.game
-
-    @property
-    def ids(self) -> tuple[int, ...]:
-        return tuple(player.id for player in self.players)
+    def status(self) -> Status:
+        return self._lifecycle.status
 
     @property
     def deadline(self) -> float:
-        return -math.inf if self.stuck else min(self._claims_close, self.voice.deadline)
+        """When `tick` is next due."""
+        return min(self._play.clock.claims_close, self._broadcaster.deadline, self._seats_due)
 
     @property
-    def finished(self) -> bool:
-        """Whether GameOver has been said."""
-        return self.ending and self.game.over
+    def stand_ins(self) -> int:
+        return sum(bool(player.stand_in) for player in self._roster.players)
 
     @property
-    def state(self) -> str:
-        return STATES[3 if self.game.over else 1 if self.active else 2 if self.started else 0]
+    def moves(self) -> list[str] | None:
+        """Those of the hand in play. Each hand has a list of its own, which only grows."""
+        hand = self._play.game.hand
+        return hand.moves if hand else None
 
-    def player(self, player_id: int) -> Player:
-        for player in self.players:
-            if player.id == player_id:
-                return player
-        raise Refusal(f"There is no player {player_id}")
-
-    def seat_of(self, player: Player) -> Seat:
-        return self.game.standing.seat_of(player.place)
-
-    def awaited(self) -> list[Player]:
-        """The players who are keeping the others waiting."""
-        if self.pause or self.game.hand is None:
-            return [player for player in self.players if player.id in self.unready]
-        seated = self.game.standing.by_seat(self.players)
-        return [seated[seat] for seat in self.game.hand.position.awaited()]
-
-    def tell(self, text: str) -> None:
-        """A word from the server to everybody."""
-        self.voice.say(nt.Message(0, 0, text))
-
-    def changed(self) -> None:
-        """Note a change of players, or of anything else that a save or the store holds."""
-        self.revision += 1
-        if self.started:
-            self.session.people = tuple(player.person() for player in self.players)
-
-    def brief(self, peer: Peer) -> None:
-        """Bring a listener up to date. Only after this does it see any tile."""
-        game = self.game
-        seat = self.seat_of(peer.player) if peer.player else None
-        self.voice.audience[peer] = seat
-        self._seated_ids = game.standing.by_seat(self.ids)
-        seed = game.hand.wall.seed if game.hand and self.salt else None
-        digest = "" if seed is None else seed_digest(seed, self.salt)
-        manager = self.session.manager
-        self.voice.write(peer, catch_up(game, self.ids, seat, manager, peer.version, digest))
-        if self.active:
-            if self.pause:
-                ready = set(self.ids) - {self.pause.exempt, *self.unready}
-                self.voice.say_to(peer, self.pause, *map(nt.PlayerReady, sorted(ready)))
-            self.voice.say_to(peer, self._start_play())
-
-    def begin(self) -> None:
-        """Tell everybody of the game afresh."""
-        self.active, self.pause, self.unready = False, None, ()
-        self._rounds_told = self.game.standing.rounds
-        for peer in self.voice.audience:
-            self.brief(peer)
-
-    def suspend(self, reason: str | None) -> None:
-        if self.active and reason:
-            self.voice.say(nt.StopPlay(reason))
-        self.active, self._claims_close = False, math.inf
-
-    def resume(self, *, pause: bool = True) -> None:
-        """Play on, if everybody is here."""
-        if self.active or self.halted or not self.started or self.finished:
-            return
-        absent = [player for player in self.players if not player.present]
-        if any(player.robot or not self.ending for player in absent):
-            return
-        if self.game.over:
-            self._end_match(self.game.standing.dealer)
-            return
-        hand = self.game.hand
-        self.active = True
-        # Whoever came while play was suspended has not heard of a pause that is pending.
-        if pause or self.pause or hand is None:
-            self.start_pause("to continue play" if hand else "to start hand")
-        self.voice.say(self._start_play())
-        for leaver in absent:
-            self.ready(leaver)
-        self._start_clock()
-        if hand and hand.position.robbing:
-            # The reference's robot never answers a kong that it finds pending.
-            for seat in hand.position.awaited():
-                if why_not(hand.position, seat, mv.MahJong()):
-                    self.play(seat, mv.Pass())
-
-    def start_pause(self, text: str, exempt: int = 0, requester: int = 0) -> None:
-        self.pause = nt.Pause(exempt, requester, text)
-        self.unready = [player.id for player in self.players if player.id != exempt]
-        self._claims_close = math.inf
-        self.progress_at = max(self.now, self.voice.heard_by)
-        self.voice.say(self.pause)
-
-    def ready(self, player: Player) -> bool:
-        """Take a Ready, and say whether it was wanted."""
-        if player.id not in self.unready:
-            return False
-        self.unready = [other for other in self.unready if other != player.id]
-        self.voice.say(nt.PlayerReady(player.id))
-        if not self.unready:
-            self.pause = None
-            if self.game.hand is None:
-                self._deal()
-            self._start_clock()
-        return True
-
-    def move(self, seat: Seat, move: Move, serial: int | None) -> list[ev.Event]:
-        """`play` a player's move, unless it is late or early. Raises `Refusal` or `IllegalMove`."""
-        if serial is not None and (hand := self.session.game.hand):
-            if serial != hand.position.serial and hand.position.phase is Phase.CLAIMS:
-                if isinstance(move, mv.Pass):
-                    return []
-                raise Refusal("That claim is not for the tile now on offer")
-        elif self.pause and isinstance(move, mv.Discard):
-            raise Refusal("Play is paused until everybody is ready")
-        return self.play(seat, move)
-
-    def play(self, seat: Seat, move: Move | Ruling) -> list[ev.Event]:
-        """Put a move through the rules and tell the table. Returns the events that advance play."""
-        game = self.session.game
-        hand = game.hand
-        events = game.play(seat, move)
-        if not events or hand is None:
-            return []
-        self.voice.announce(events, self._seated_ids, self.now)
-        last = type(events[-1])
-        if last is ev.Passed or last is ev.Claimed:  # the claims stay open
-            return events
-        position = hand.position
-        if type(events[0]) is ev.ChowGranted:  # only asked for its place once more
-            return []
-        if self.info_tiles:
-            self._tell_tiles(position, events)
-        if game.hand is None:
-            self._end_hand(position, hand.wall)
-        elif last is ev.OpeningFinished and position.phase is Phase.TURN:
-            self.start_pause("to start play", exempt=self._seated_ids[0])
-        elif last is not ev.TileSwapped:
-            self._start_clock()
-        return events
-
-    def tick(self) -> None:
-        self.voice.release(self.now)
-        if self.now >= self._claims_close and self.game.hand:
-            self._claims_close = math.inf
-            for seat in self.game.hand.position.awaited():
-                self.play(seat, mv.Pass(timed_out=True))
-
-    def end_game(self, last_dealer: int) -> None:
-        self.game.over, self.ending = True, True
-        self.suspend(None)
-        self.changed()
-        self.voice.say(nt.GameOver())
-        totals = self.game.standing.totals
-        self.house.report(self, results.final_scores(self.players, totals, last_dealer))
-
-    def _start_play(self) -> nt.StartPlay:
-        hand = self.game.hand
-        on_turn = hand and hand.position.phase in (Phase.OPENING, Phase.TURN, Phase.PLACING)
-        return nt.StartPlay(self._seated_ids[hand.position.turn] if hand and on_turn else 0)
-
-    def _start_clock(self) -> None:
-        game, heard_by = self.session.game, self.voice.heard_by
-        self.progress_at = self.now if self.now > heard_by else heard_by
-        self._claims_close = math.inf
-        timed = game.hand and game.hand.position.phase is Phase.CLAIMS and not self.pause
-        if timed and game.options.timeout:
-            grace = game.options.timeout_grace if self.local_timeouts else 0
-            self._claims_close = self.progress_at + game.options.timeout + grace
-
-    def _deal(self) -> None:
-        game, standing = self.game, self.game.standing
-        notices: list[nt.Notice] = []
-        wall, self.salt = None, ""
-        if game.schedule.is_secret:
-            seed = secrets.randbits(64)
-            wall = Wall.from_seed(seed, game.options)
-            if not self.rules.debug:  # swapped tiles would not agree with the seed
-                self.salt = secrets.token_hex(16)
-                notices.append(nt.SeedPromised(seed_digest(seed, self.salt)))
-        try:
-            events = game.deal(wall)
-        except WallError as error:
-            # The manager gets one chance to put this right, by changing Flowers.
-            self.stuck, self.trouble = bool(self.trouble), f"cannot deal: {error}"
-            self.tell(f"Cannot deal: {error}")
-            if not self.stuck:
-                self.start_pause("to start hand")
-            return
-        self.trouble = ""
-        if standing.rounds != self._rounds_told:
-            self._rounds_told = standing.rounds
-            notices.append(nt.NewRound(standing.wind))
-        self.changed()
-        self._seated_ids = standing.by_seat(self.ids)
-        for peer in self.voice.audience:
-            self.voice.audience[peer] = self.seat_of(peer.player) if peer.player else None
-        self.voice.say(*notices, new_hand_notice(standing, self.ids))
-        self.voice.announce(events, self._seated_ids, None)
-        assert game.hand is not None
-        self._tell_tiles(game.hand.position, events)
-
-    def _tell_tiles(self, position: Position, events: Sequence[ev.Event]) -> None:
-        for peer, own in self.voice.audience.items():
-            if peer.info_tiles:
-                moved = (e for e in events if not isinstance(e, _ANSWERS))
-                seats = {event.seat for event in moved if hasattr(event, "seat")}
-                if position.win and any(isinstance(e, ev.WentOut) and e.robbed for e in events):
-                    seats.add(position.supplier)
-                for seat in sorted(seats):
-                    tiles = info_tiles(
-                        self._seated_ids[seat], position.holdings[seat], own=seat == own
-                    )
-                    self.voice.say_to(peer, tiles)
-
-    def _end_hand(self, position: Position, wall: Wall) -> None:
-        session = self.session
-        self._claims_close = math.inf
-        if self.salt and wall.seed is not None:
-            self.voice.say(nt.SeedRevealed(wall.seed, self.salt))
-        self.salt = ""
-        self.changed()
-        self.house.report(self, results.hand_result(position, self.players))
-        if session.to_beat is not None and position.standing.hands == 0:
-            challenger = session.human or 0
-            gained = position.changes[position.standing.seat_of(challenger)]
-            self._proclaim(
-                results.challenge_verdict(self.players[challenger], gained, session.to_beat)
-            )
-        self.house.hand_ended(self, position)
-        if not self.rules.history:
-            self.game.history.clear()
-        if self.ending:
-            self.end_game(position.standing.dealer)
-        elif self.game.over:
-            self._end_match(position.standing.dealer)
-        else:
-            self.start_pause("to start next hand")
-
-    def _end_match(self, last_dealer: int) -> None:
-        game, tournament = self.game, self.session.tournament
-        if tournament is None:
-            self.end_game(last_dealer)
-            return
-        tournament = evolve(tournament, results=(*tournament.results, game.standing.totals))
-        self._proclaim(results.tournament_standings(self.players, tournament))
-        if len(tournament.results) >= tournament.matches:
-            self.end_game(last_dealer)
-            return
-        # No GameOver between matches, since clients leave when they hear it.
-        schedule = Schedule(match_seed(tournament.seed, len(tournament.results)), is_match=True)
-        self.session = evolve(
-            self.session, game=Game(game.options, schedule), tournament=tournament
+    def snapshot(self) -> TableSnapshot:
+        spec, session, over = self._spec, self._play.session, self._play.game.over
+        stored = StoredTable(
+            self.name,
+            self.game_id,
+            tuple(player.stored(with_penalty=over) for player in self._roster),
+            random_seats=spec.random_seats,
+            salt=self._play.dealer.salt,
+            files=self._files,
+            invitation_hash=spec.invitation_hash,
+            opened_from=spec.opened_from,
+            from_document=spec.from_document,
+            turn_clock=spec.turn_clock,
+            chat=self._chat.lines,
+            stood_in=self._stand_ins.played,
         )
-        self.changed()
-        self.begin()
-        self.resume()
+        people = tuple(player.person for player in self._roster) if session.people else ()
+        return TableSnapshot(stored, evolve(session, people=people, manager=self._roster.manager))
 
-    def _proclaim(self, text: str) -> None:
-        self.tell(text)
-        self.house.report(self, text)
+    def summary(self, now: float) -> TableSummary:
+        session, game = self._play.session, self._play.game
+        return TableSummary(
+            self.name,
+            self.game_id,
+            self.status,
+            self._spec,
+            tuple(map(self._summarise, self._roster)),
+            self._attendance.spectators,
+            self._roster.manager,
+            game.options,
+            game.standing,
+            session.dealt,
+            session.training,
+            session.to_beat,
+            session.tournament and evolve(session.tournament, seed=0),
+            self._play.clock.claim_seconds_left(now),
+            self._chat.lines,
+        )
+
+    def listed(self) -> nt.TableListed | None:
+        """Its line in the list of tables. A private table has none."""
+        present = sum(player.present for player in self._roster)
+        line = nt.TableListed(self.name, self.status.value, present, self._attendance.spectators)
+        return None if self._private else line
+
+    def expects(self, origin: str, asked: JoinRequest) -> bool:
+        """Whether a client is one of this table's players come back."""
+        return not self._ended and access.is_expected(self._roster.players, origin, asked)
+
+    def player_id_of(self, client: Client) -> int | None:
+        player = self._attendance.players.get(client)
+        return player.id if player else None
+
+    def has_room_for(self, asked: JoinRequest) -> bool:
+        """Whether a newcomer could sit down, before the seats are fixed."""
+        return len(self._roster.ids) < 4 and asked.id not in self._roster.ids
+
+    def join(self, now: float, client: Client, asked: JoinRequest) -> None:
+        """Give a client a seat, or a spectator's place."""
+        self._charge_waits(now)
+        if asked.ticket:
+            self._join_robot(now, client, asked)
+            return
+        if not access.is_admitted(self._roster.players, self._spec.invitation_hash, asked):
+            raise Refusal("This table is by invitation: give the whole name that yours shows")
+        if asked.watch:
+            self._watch(client)
+        else:
+            self._sit(now, client, asked, *self._find_seat(client, asked))
+
+    def leave(self, now: float, client: Client) -> None:
+        if client not in self._attendance.players:
+            return
+        self._charge_waits(now)
+        player, over = self._attendance.players[client], self.status is Status.OVER
+        is_person = player is not None and player.client is client and not player.robot
+        self._part(now, client, ends_game=is_person)
+        if is_person or (player and over):
+            self.effects.append(fx.PersonLeft(over))
+
+    def handle(self, now: float, client: Client, request: rq.Request | MoveRequest) -> Outcome:
+        player = self._attendance.players[client]
+        if player is None:
+            raise Refusal("A spectator can only watch")
+        if isinstance(request, MoveRequest):
+            if player.stand_in or player.ticket:
+                return self._move(now, client, player, request)
+            return self._play.move(now, self._broadcaster.audience[client] or 0, request)
+        if (
+            self._stand_ins.timed
+            or player.stand_in
+            or player.ticket
+            or type(request) is not rq.Ready
+        ):
+            self._charge_waits(now)
+        if player.client is client and isinstance(request, _SIGNS_OF_LIFE):
+            self._stand_ins.heard_from(now, player)
+        if isinstance(request, rq.Ready):
+            return self._play.ready(now, player)
+        self._serve(now, client, player, request)
+        return NOTHING
+
+    def reply(self, client: Client, notice: nt.Notice) -> None:
+        """Answer a client after all that is being held back for it."""
+        self._broadcaster.send(client, notice)
+
+    def tick(self, now: float) -> None:
+        self._broadcaster.release(now)
+        self._play.close_claims(now)
+        if now >= self._seats_due:
+            self._seats_due = self._attend_to_seats(now)
+
+    def apply(self, now: float, command: cmd.Command) -> None:
+        self._charge_waits(now)
+        match command:
+            case cmd.AddRobots():
+                self._add_robots(now, command.robots)
+            case cmd.WaitFor() | cmd.StandInFor() | cmd.Release():
+                self._manage_seat(now, self._roster.with_id(command.player_id), command)
+            case cmd.TakeBack():
+                player = self._roster.with_id(command.player_id)
+                self._play.take_back(now, player)
+                self._catch_all_up()
+                self._play.resume(now, pause=False)
+            case cmd.Announce():
+                self._broadcaster.send_chat(command.text)
+            case cmd.Saved():
+                self._files = (*(f for f in self._files if f != command.file), command.file)
+                self._broadcaster.send_all(nt.StateSaved(command.player_id, command.file))
+            case cmd.Load():
+                self._load_for(now, command.asker, command.session)
+            case cmd.NextGame():
+                # No GameOver between games, since clients leave when they hear it.
+                self._play.suspend(now, None)
+                self.effects.append(fx.GameReplaced(self.snapshot()))
+                self._stand_ins.recall(())
+                self._set_game(now, command.session)
+                self._play.resume(now)
+            case cmd.Finish():
+                self._play.finish(now)
+            case cmd.Halt():
+                self._play.suspend(now, None)
+            case cmd.Resume():
+                self._play.resume(now)
+            case cmd.Close():
+                self._play.suspend(now, command.reason)
+                self._lifecycle.become(Status.CLOSED)
+                self._broadcaster.release(math.inf)
+                for client, _ in self._attendance:
+                    self._attendance.dismiss(now, client)
+
+    # The game on the table
+
+    @property
+    def _private(self) -> bool:
+        return bool(self._spec.invitation_hash)
+
+    @property
+    def _ended(self) -> bool:
+        """Whether the game is over, or will be after this hand."""
+        return self.status in (Status.OVER, Status.CLOSED) or bool(self._roster.leavers)
+
+    def _load_game(
+        self, now: float, session: GameSession, robots: Mapping[int, Person] | None
+    ) -> None:
+        """A deal waits for any four players; a resume, for its own."""
+        settings = self._settings
+        players = [
+            Player(Person(person.id, person.name), place, open_to_all=settings.robots > 0)
+            for place, person in enumerate(session.people)
+        ]
+        self._roster.replace(players, -1 if settings.no_manager else session.manager)
+        self._roster.add_robots(usual_robots(session, settings) if robots is None else robots)
+        self._files = (session.file,) if session.file else ()
+        self._set_game(now, session)
+
+    def _set_game(self, now: float, session: GameSession) -> None:
+        self._play.set_game(now, session)
+        self._catch_all_up()
+
+    def _start(self, now: float) -> None:
+        session, roster = self._play.session, self._roster
+        roster.fix_seats(
+            session, Seating.RANDOM if self._spec.random_seats else self._settings.seating
+        )
+        xmj.agree_version(session.game, (player.client for player in roster if player.client))
+        self._set_game(now, evolve(session, people=tuple(player.person for player in roster)))
+
+    def _catch_all_up(self) -> None:
+        for client, player in self._attendance:
+            self._play.send_catch_up(client, player)
+
+    def _check_loading(self, client: Client) -> Player:
+        player = self._attendance.players.get(client)
+        if player is None or self._play.session.dealt or self._ended:
+            raise Refusal("A game can be loaded only before the first deal")
+        if self._roster.manager not in (0, player.id):
+            raise Refusal("Only the manager may load a game")
+        return player
+
+    def _load_for(self, now: float, asker: Client, session: GameSession) -> None:
+        player = self._check_loading(asker)
+        access.check_loading(session, asker.origin, player.request or JoinRequest())
+        self._play.suspend(now, "A saved game is being loaded")
+        self._broadcaster.send_all(*(nt.Player(player_id, "") for player_id in self._roster.ids))
+        self._broadcaster.release(math.inf)
+        people = {p.client: p.request for p in self._roster if p.client and not p.robot}
+        for client, _ in self._attendance:
+            self._attendance.remove(now, client)
+            if client not in people:
+                client.close()
+        self.effects.append(fx.GameReplaced(self.snapshot()))
+        self._load_game(now, session, None)
+        for client, asked in people.items():
+            assert asked is not None
+            try:
+                again = evolve(asked, reconnecting=0)
+                self._sit(now, client, again, *self._find_seat(client, again))
+            except Refusal as refusal:
+                client.turn_away(str(refusal))
+        for remark in session.remarks:
+            self._broadcaster.send_chat(remark)
+
+    # Coming and going
+
+    def _find_seat(self, client: Client, asked: JoinRequest) -> tuple[Player, Right]:
+        roster, settings, session = self._roster, self._settings, self._play.session
+        proven = access.proven_player(roster.players, asked)
+        if self.status is Status.OVER or (self._ended and not proven):
+            raise Refusal("The game is over")
+        if self.status is Status.WAITING:
+            player = proven or roster.newcomer(asked, session.human)
+            right = Right.PROVEN if proven else Right.FIRST
+        else:
+            player, right = access.find_seat(
+                roster.players,
+                client.origin,
+                asked,
+                any_seat=settings.any_seat,
+                private=self._private,
+                human=session.human,
+            )
+            xmj.check_version(client, session.game)
+        if player.id != asked.id and player.id in settings.passwords:
+            raise Refusal("Your seat in this game has another id")
+        if player.left_at is not None:
+            xmj.check_history(session.game, kept=settings.history, consequence="nobody can rejoin")
+        return player, right
+
+    def _sit(
+        self, now: float, client: Client, asked: JoinRequest, player: Player, right: Right
+    ) -> None:
+        """Seat a client as this player, in place of any connection that the seat has."""
+        roster, overdue = self._roster, self._stand_ins.is_overdue(now, player)
+        if player.client:
+            self._attendance.dismiss(now, player.client)
+        token, code = roster.sit(now, client, player, asked, right)
+        self._attendance.welcome(client, player, "came")
+        if token:
+            client.send(nt.Token(token))
+        if code:
+            name = f"{player.name}#{code}"
+            text = f"Keep this to yourself: to return from another address, give the name {name}"
+            client.send(nt.Message(0, player.id, text))
+        if not (self._play.game.schedule.is_secret or player.robot):
+            client.send(nt.Message(0, player.id, SEEDED))
+        self._broadcaster.send_all(nt.Player(player.id, player.name), but=client)
+        self._player_options.end_local_timeouts(but=client)
+        if self.status is Status.WAITING:
+            roster.appoint_manager()
+            if roster.all_here:
+                self._start(now)
+        else:
+            if overdue:
+                roster.await_hand_back(player)
+            else:
+                self._stand_ins.hand_back(now, player)
+            self._play.send_catch_up(client, player)
+        self._play.resume(now)
+
+    def _join_robot(self, now: float, client: Client, asked: JoinRequest) -> None:
+        player = self._roster.with_ticket(asked.ticket)
+        if self.status is Status.OVER:
+            raise Refusal("The game is over")
+        if player.robot:
+            self._sit(now, client, asked, player, Right.PROVEN)
+        else:
+            self._stand_ins.seat(now, client, player)
+
+    def _watch(self, client: Client) -> None:
+        access.check_watching(self._attendance.spectators, self._settings)
+        self._attendance.welcome(client, None, "spectator came")
+        if self.status is not Status.WAITING:
+            self._play.send_catch_up(client, None)
+        if self.status is Status.OVER:
+            self._broadcaster.send(client, nt.GameOver())
+
+    def _part(self, now: float, client: Client, *, ends_game: bool) -> None:
+        """A client has gone. That `ends_game` only on a server that has been told so."""
+        player = self._attendance.players[client]
+        stood_in = player is not None and player.stand_in is client
+        self._attendance.remove(now, client)
+        if player is None:
+            self.effects.append(fx.Logged("spectator left", None))
+            return
+        self.effects.append(fx.Logged("left", player.person))
+        if self.status is Status.OVER:
+            return
+        if stood_in:
+            self._broadcaster.send_all(nt.StandIn(player.id, False))
+        if self.status is Status.WAITING:
+            if not player.robot:
+                self._free_place(player)
+        elif ends_game and self._settings.end_on_disconnect:
+            self._play.end_without(now, player)
+        else:
+            self._wait_if_absent(now, player)
+
+    def _wait_if_absent(self, now: float, player: Player) -> None:
+        if not player.present:
+            reason = f"{player.label} (player {player.id}) has gone; play waits for their return"
+            self._play.suspend(now, reason)
+
+    def _free_place(self, player: Player) -> None:
+        self._roster.remove(player)
+        self._chat.forget_private(player)
+        self._broadcaster.send_all(nt.Player(player.id, ""))
+
+    def _reconnect(self, now: float, client: Client, player: Player) -> None:
+        if self._ended:
+            raise Refusal("The game is over")
+        if not player.stand_in:
+            self._play.suspend(now, f"{player.label} is reconnecting")
+        self._broadcaster.release(math.inf)
+        self._roster.expect(player, now + RECONNECT_SECONDS)
+        self._part(now, client, ends_game=False)
+        self.effects.append(fx.Reconnecting(client, player.id))
+
+    def _add_robots(self, now: float, robots: Mapping[int, Person]) -> None:
+        for player in self._roster:
+            if player.place in robots and player.stand_in and not player.client:
+                self._stand_ins.dismiss(now, player)
+                self._wait_if_absent(now, player)
+        for player in self._roster.add_robots(robots):
+            self._chat.forget_private(player)
+
+    def _manage_seat(self, now: float, player: Player, command: cmd.SeatCommand) -> None:
+        waiting = self.status is Status.WAITING
+        if self._ended or player.robot or (waiting and not isinstance(command, cmd.Release)):
+            raise Refusal("That cannot be done with this seat now")
+        match command:
+            case cmd.StandInFor():
+                self._roster.want_stand_in(player)
+            case cmd.WaitFor():
+                self._stand_ins.dismiss(now, player)
+                self._wait_if_absent(now, player)
+            case cmd.Release():
+                if client := player.client:
+                    client.send(nt.Message(0, player.id, "The manager has given your seat away"))
+                    self._part(now, client, ends_game=False)
+                    client.close()
+                elif waiting:
+                    self._free_place(player)
+                self._roster.release(player)
+                self._chat.forget_private(player)
+
+    def _charge_waits(self, now: float) -> None:
+        """Comes before every change but a move, since any may alter who is waited for."""
+        self._play.waits.charge(now, self._play.awaited())
+        self._seats_due = -math.inf
+
+    def _attend_to_seats(self, now: float) -> float:
+        """Do what is due, and return when to look again."""
+        roster, due = self._roster, [math.inf]
+        for player in roster.players:
+            if player.expected_by <= now:
+                roster.expect(player, math.inf)
+                if self._settings.end_on_disconnect and self.status is not Status.OVER:
+                    self._play.end_without(now, player)
+                self.effects.append(fx.PersonLeft(after_the_game=False))
+            due.append(player.expected_by)
+        if self.status is Status.OVER:
+            return min(due)
+        due.append(self._stand_ins.send_for_robots(now))
+        if self._private:
+            when, heir = roster.next_manager()
+            if heir and when <= now:
+                self._change_manager(0, heir.id)
+            else:
+                due.append(when)
+        return min(due)
+
+    def _summarise(self, player: Player) -> PlayerSummary:
+        return PlayerSummary(
+            player.person,
+            player.place,
+            player.kind,
+            player.token_hash,
+            connected=bool(player.client),
+            stood_in_for=bool(player.stand_in),
+            open_to_all=player.vacant and (player.open_to_all or not player.name),
+            awaited_until=self._stand_ins.awaited_until(player),
+        )
+
+    # Requests
+
+    def _move(self, now: float, client: Client, player: Player, request: MoveRequest) -> Outcome:
+        """While a stand-in is there or on its way, whichever of the two moves first counts."""
+        hand = self._play.game.standing.hands
+        self._seats_due = -math.inf
+        if player.client is client:
+            self._stand_ins.heard_from(now, player)
+        outcome = self._play.move(now, self._play.seat_of(player), request)
+        if outcome is not NOTHING:
+            self._stand_ins.moved(now, client, player, hand)
+        return outcome
+
+    def _serve(self, now: float, client: Client, player: Player, request: rq.Request) -> None:
+        game, broadcaster = self._play.game, self._broadcaster
+        match request:
+            case rq.SendMessage():
+                addressee = self._roster.with_id(request.addressee) if request.addressee else None
+                self._chat.say(player, addressee, request.text)
+            case rq.SetPlayerOption():
+                self._player_options.set(client, request, has_grace=game.options.timeout_grace > 0)
+            case rq.QueryGameOption():
+                broadcaster.send(client, option_notice(game.options, request.name))
+            case rq.ListGameOptions():
+                listed = option_list(game.options, include_disabled=request.include_disabled)
+                broadcaster.send(client, *listed)
+            case rq.SaveState():
+                if self.status is Status.WAITING:
+                    raise Refusal("There is no game to save until four players have come")
+                xmj.check_history(game, kept=self._settings.history, consequence="it cannot save")
+                self.effects.append(fx.SaveWanted(client, player.id, request.filename))
+            case rq.LoadState():
+                self._check_loading(client)
+                self.effects.append(fx.LoadWanted(client, request.filename))
+            case rq.RequestReconnect():
+                self._reconnect(now, client, player)
+            case _ if isinstance(request, rq.JOINING):
+                raise Refusal("You are already at a table")
+            # The reference takes these only in play, which is all that its clients expect.
+            case rq.SetGameOption() | rq.ChangeManager() if player.kind and not self._ended:
+                self._serve_manager(player, request)
+            case _ if self.status is not Status.PLAYING:
+                raise Refusal(NOT_ACTIVE)
+            case rq.SetGameOption() | rq.ChangeManager():
+                self._serve_manager(player, request)
+            case rq.RequestPause():
+                self._play.request_pause(now, player, request.text)
+            case rq.QueryMahJong():
+                answer = self._play.can_go_out(player, request.tile)
+                broadcaster.send(client, nt.CanMahJong(request.tile, answer))
+            case rq.SwapTile():
+                holder = self._roster.with_id(request.id or player.id)
+                self._play.swap_tile(now, holder, request.old, request.new)
+            case rq.DeclareWashOut():
+                raise Refusal("Only the server declares a wash-out")
+            case _:
+                raise Refusal("This server does not grant that request")
+
+    def _serve_manager(self, player: Player, request: rq.SetGameOption | rq.ChangeManager) -> None:
+        self._roster.require_manager(player)
+        if isinstance(request, rq.ChangeManager):
+            self._change_manager(player.id, request.manager)
+            return
+        self._send_about_game(self._play.set_option(player, request.name, request.value))
+        if self._player_options.local_timeouts and not self._play.game.options.timeout_grace:
+            self._player_options.end_local_timeouts()
+
+    def _change_manager(self, requester: int, manager: int) -> None:
+        self._roster.change_manager(manager)
+        self._send_about_game(nt.ChangeManager(requester, manager))
+
+    def _send_about_game(self, notice: nt.Notice) -> None:
+        """An original client hears nothing of a game before Game, which will tell it all."""
+        for client, player in self._attendance:
+            if self.status is not Status.WAITING or (player and player.kind):
+                self._broadcaster.send(client, notice)

@@ -20,6 +20,7 @@ from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
 from protocol.joining import JoinOptions, Refused
+from protocol.requests import ROBOT
 from protocol.text import printable
 from robots.cli.style_flags import personality_from, style_options
 from robots.client import Client
@@ -103,7 +104,7 @@ def _entry(flags: dict[str, Any]) -> JoinOptions:
         if not re.fullmatch(r"([\w-]{32})?", token, re.ASCII):
             raise Failure(f"{path} holds something other than a seat token")
     name = " ".join([flags["name"] or f"Robot({os.getpid()})", *flags["more_name"]])
-    return evolve(join_options_from(flags, flags["address"], name), token=token)
+    return evolve(join_options_from(flags, flags["address"], name), token=token, kind=ROBOT)
 
 
 def _strategy(flags: dict[str, Any]) -> Strategy:

@@ -14,7 +14,7 @@ from mjserver.records.option_file import read_option_file
 from mjserver.rules.position import Phase
 from protocol import notices as nt
 from tests.support import needs
-from tests.support.parlour import Ear
+from tests.support.in_memory import Inbox
 from tests.support.servers import PATIENCE, serving, started, wait_for
 
 PREFERENCES = """NagState 1
@@ -38,7 +38,7 @@ def display():
         screen.wait(PATIENCE)
 
 
-class Xmj(Ear):
+class Xmj(Inbox):
     """Worked by its keys, and followed through the messages that it echoes."""
 
     def __init__(self, process, env, echo):

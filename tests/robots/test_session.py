@@ -6,24 +6,24 @@ from protocol import notices as nt
 from protocol import requests as rq
 from robots.session import RobotSession
 from robots.tiers import robot_for
-from tests.support.parlour import Parlour
+from tests.support.in_memory import MemoryServer
 
 
 class Seat:
-    def __init__(self, guest):
-        self.guest, self.robot_session = guest, RobotSession(robot_for("basic"))
+    def __init__(self, client):
+        self.client, self.robot_session = client, RobotSession(robot_for("basic"))
         self.read, self.unsent, self.warnings = 0, [], []
 
     def listen(self):
-        for notice in self.guest.heard[self.read :]:
+        for notice in self.client.heard[self.read :]:
             self.warnings += filter(None, [self.robot_session.hear(notice)])
             self.unsent += self.robot_session.requests()
-        self.read = len(self.guest.heard)
+        self.read = len(self.client.heard)
 
     def act(self):
         self.listen()
         requests, self.unsent = self.unsent, []
-        self.guest.say(*requests)
+        self.client.say(*requests)
 
 
 def play(seats, until):
@@ -36,39 +36,39 @@ def play(seats, until):
 
 
 def test_each_question_is_answered_once_however_the_notices_are_split():
-    parlour = Parlour()
-    seats = [Seat(guest) for guest in parlour.seat_four()]
+    server = MemoryServer()
+    seats = [Seat(client) for client in server.seat_four()]
     play(seats, lambda: seats[0].robot_session.table.over)
-    assert not [error for seat in seats for error in seat.guest.all(nt.Error)]
+    assert not [error for seat in seats for error in seat.client.all(nt.Error)]
 
 
 def test_a_move_that_crosses_a_pause_is_made_again():
-    parlour = Parlour()
-    seats = [Seat(guest) for guest in parlour.seat_four()]
+    server = MemoryServer()
+    seats = [Seat(client) for client in server.seat_four()]
     mover = seats[1]
     play(seats, lambda: mover.listen() or [type(each) for each in mover.unsent] == [rq.Discard])
-    before = parlour.position.discard_count
-    seats[0].guest.say(rq.RequestPause("for tea"))
-    play(seats, lambda: parlour.position.discard_count > before + 3)
-    assert len(mover.guest.all(nt.Error)) == 1
+    before = server.position.discard_count
+    seats[0].client.say(rq.RequestPause("for tea"))
+    play(seats, lambda: server.position.discard_count > before + 3)
+    assert len(mover.client.all(nt.Error)) == 1
     assert not mover.warnings
 
 
 def test_robots_that_come_and_go_play_the_unbroken_game():
     def totals(breaks):
-        parlour, rng = Parlour(), random.Random(3)
-        seats = [Seat(guest) for guest in parlour.seat_four()]
+        server, rng = MemoryServer(), random.Random(3)
+        seats = [Seat(client) for client in server.seat_four()]
         for _ in range(breaks):
             play(seats, lambda: rng.random() < 0.05)
             for seat in seats:
                 seat.listen()
             who = rng.randrange(4)
-            seats[who].guest.hang_up()
+            seats[who].client.hang_up()
             for seat in seats:
-                if not seat.guest.gone:
+                if not seat.client.gone:
                     seat.act()
-            seats[who] = Seat(parlour.join("Back", who + 1))
-            parlour.wait(1)
+            seats[who] = Seat(server.join("Back", who + 1))
+            server.wait(1)
         play(seats, lambda: seats[0].robot_session.table.over)
         return seats[0].robot_session.table.standing.totals
 
@@ -76,8 +76,8 @@ def test_robots_that_come_and_go_play_the_unbroken_game():
 
 
 def test_a_seed_that_was_not_promised_is_warned_of():
-    parlour = Parlour()
-    seats = [Seat(guest) for guest in parlour.seat_four()]
+    server = MemoryServer()
+    seats = [Seat(client) for client in server.seat_four()]
     robot_session = seats[0].robot_session
     robot_session.hear(nt.SeedPromised("0" * 64))
     play(seats, lambda: robot_session.table.standing.hands == 1)

@@ -140,12 +140,12 @@ def test_a_server_that_runs_out_of_descriptors_still_seats_players(tmp_path):
 
 BREAKING = """
 from mjserver.cli.server import main
-from mjserver.table import services
+from mjserver.table.chat import Chat
 
-def chat(table, player, request):
+def say(*args):
     raise ZeroDivisionError
 
-services._chat = chat
+Chat.say = say
 main()
 """
 

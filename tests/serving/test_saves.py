@@ -7,20 +7,20 @@ from types import SimpleNamespace
 import psutil
 import pytest
 import trio
+from mjserver.serving.host import Settings, open_host
 
 from mjserver.records.files import load_file, save_game
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.rules.standing import Standing
 from mjserver.serving import saves
-from mjserver.serving.host import Settings, open_host
 from mjserver.table.refusal import Refusal
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import TcpAddress
 from tests.support import needs, samples
 from tests.support.games import new_game
-from tests.support.parlour import NAMES
+from tests.support.in_memory import NAMES
 from tests.support.servers import play_discards, play_hands, serving, wait_for
 
 PEOPLE = tuple(Person(n, name) for n, name in enumerate(NAMES, 1))

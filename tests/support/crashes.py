@@ -8,7 +8,7 @@ from contextlib import suppress
 from mjserver.rules import events as ev
 from protocol import notices as nt
 from protocol import requests as rq
-from tests.support.parlour import NAMES
+from tests.support.in_memory import NAMES
 from tests.support.servers import play, serving
 
 

@@ -16,8 +16,8 @@ from protocol.address import UnixAddress, parse_address
 from protocol.codec import VERSION, encode
 from robots.session import RobotSession
 from robots.tiers import strategy_for
+from tests.support.in_memory import NAMES, Inbox
 from tests.support.needs import command
-from tests.support.parlour import NAMES, Ear
 
 PATIENCE = 60.0
 
@@ -127,7 +127,7 @@ def dial(address):
     return link
 
 
-class Client(Ear):
+class Client(Inbox):
     """A client that does what a test says, and can also play by itself."""
 
     def __init__(self, address):

@@ -11,90 +11,90 @@ from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule, Wall
-from mjserver.table.house import Closing
+from mjserver.table.lifecycle import Closing
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.tiles import HIDDEN
 from tests.support.games import new_game
-from tests.support.parlour import Parlour
+from tests.support.in_memory import MemoryServer
 
 
-def pung_on_offer(parlour):
+def pung_on_offer(server):
     """Play to a discard that nobody has answered and that somebody can pung."""
     while True:
-        serial, position = parlour.on_offer(), parlour.position
+        serial, position = server.on_offer(), server.position
         for seat in position.awaited():
             if mv.Pung() in legal_moves(position, seat):
                 return serial, seat
 
 
 def test_a_whole_game_ends_with_scores_in_the_references_layout():
-    parlour = Parlour()
-    guests = parlour.seat_four()
-    parlour.play()
-    ann = guests[0]
+    server = MemoryServer()
+    clients = server.seat_four()
+    server.play()
+    ann = clients[0]
     assert [type(notice) for notice in ann.heard[-2:]] == [nt.Settlement, nt.GameOver]
     totals = ann.view.standing.totals
-    assert parlour.reports[-1].splitlines() == [
+    assert server.reports[-1].splitlines() == [
         "Game over. Final scores:",
         *(
             f"{n + 1:5d} ({name:<20})  {totals[n]:5d}"
             for n, name in enumerate(["Ann", "Bo", "Cy", "Di"])
         ),
     ]
-    assert len(parlour.reports) == ann.view.standing.hands + 1
-    assert not parlour.closings
+    assert len(server.reports) == ann.view.standing.hands + 1
+    assert not server.closings
     ann.hang_up()
-    assert parlour.closings == [("main", Closing.FINISHED)]
+    assert server.closings == [("main", Closing.FINISHED)]
 
 
 def test_nobody_is_told_a_tile_that_another_player_draws():
-    parlour = Parlour()
-    guests = parlour.seat_four()
-    spectator = parlour.join("", 0, rq.Watch(""))
-    parlour.play()
-    for guest in [*guests, spectator]:
-        draws = guest.all(nt.PlayerDraws | nt.PlayerDrawsLoose)
+    server = MemoryServer()
+    clients = server.seat_four()
+    spectator = server.join("", 0, rq.Watch(""))
+    server.play()
+    for client in [*clients, spectator]:
+        draws = client.all(nt.PlayerDraws | nt.PlayerDrawsLoose)
         assert len(draws) > 200
-        assert all((draw.tile != HIDDEN) == (draw.id == guest.view.id) for draw in draws)
-        assert not guest.all(nt.SeedRevealed)
+        assert all((draw.tile != HIDDEN) == (draw.id == client.view.id) for draw in draws)
+        assert not client.all(nt.SeedRevealed)
 
 
 def test_an_unseeded_hand_is_promised_before_and_revealed_after():
-    parlour = Parlour(lambda: GameSession(Game()))
-    guests = parlour.seat_four()
-    parlour.on_offer()
-    assert len(guests[0].all(nt.SeedPromised)) == 1
-    assert not guests[0].all(nt.SeedRevealed)
-    parlour.play(lambda: parlour.table.game.standing.hands == 1)
-    for guest in guests:
-        promised, revealed = guest.last(nt.SeedPromised), guest.last(nt.SeedRevealed)
-        seen = guest.view.events
+    server = MemoryServer(lambda: GameSession(Game()))
+    clients = server.seat_four()
+    server.on_offer()
+    assert len(clients[0].all(nt.SeedPromised)) == 1
+    assert not clients[0].all(nt.SeedRevealed)
+    server.play(lambda: server.game.standing.hands == 1)
+    for client in clients:
+        promised, revealed = client.last(nt.SeedPromised), client.last(nt.SeedRevealed)
+        seen = client.view.events
         assert why_unfair(promised.digest, revealed.seed, revealed.salt, Options(), seen) is None
-        assert guest.view.unfair is None
-    parlour.play(lambda: parlour.table.game.standing.hands == 2)
-    assert len({notice.seed for notice in guests[0].all(nt.SeedRevealed)}) == 2
+        assert client.view.unfair is None
+    server.play(lambda: server.game.standing.hands == 2)
+    assert len({notice.seed for notice in clients[0].all(nt.SeedRevealed)}) == 2
 
 
 def test_east_cannot_discard_until_the_others_are_ready():
-    parlour = Parlour()
-    ann, bo, *_ = parlour.seat_four()
-    parlour.play(lambda: ann.heard[-1] == nt.Pause(1, 0, "to start play"))
+    server = MemoryServer()
+    ann, bo, *_ = server.seat_four()
+    server.play(lambda: ann.heard[-1] == nt.Pause(1, 0, "to start play"))
     assert "paused" in ann.refusal(rq.Discard(ann.view.view.mine.tiles[0], False))
     assert ann.say(rq.Ready()) == []
     assert bo.say(rq.Ready(), rq.Ready()) == [nt.PlayerReady(2)]
 
 
 def test_silence_is_a_pass_when_the_time_is_up():
-    parlour = Parlour()
-    parlour.seat_four()
-    serial = parlour.on_offer()
-    _, south, west, north = map(parlour.guest_at, range(4))
+    server = MemoryServer()
+    server.seat_four()
+    serial = server.on_offer()
+    _, south, west, north = map(server.client_at, range(4))
     south.say(rq.NoClaim(serial))
-    parlour.wait(14.9)
-    assert parlour.position.phase is Phase.CLAIMS
-    parlour.wait(0.1)
-    assert parlour.position.phase is Phase.TURN
+    server.wait(14.9)
+    assert server.position.phase is Phase.CLAIMS
+    server.wait(0.1)
+    assert server.position.phase is Phase.TURN
     assert west.all(nt.PlayerDoesntClaim) == [
         nt.PlayerDoesntClaim(2, serial, False),
         nt.PlayerDoesntClaim(3, serial, True),
@@ -103,27 +103,27 @@ def test_silence_is_a_pass_when_the_time_is_up():
 
 
 def test_turns_are_not_timed_and_nor_are_claims_with_timeout_0():
-    parlour = Parlour(lambda: GameSession(new_game(Timeout=0)))
-    parlour.seat_four()
+    server = MemoryServer(lambda: GameSession(new_game(Timeout=0)))
+    server.seat_four()
     for phase in (Phase.TURN, Phase.CLAIMS):
-        parlour.play_to(phase)
-        parlour.wait(10_000)
-        assert parlour.position.phase is phase
+        server.play_to(phase)
+        server.wait(10_000)
+        assert server.position.phase is phase
 
 
 def test_bad_claims_neither_stop_the_clock_nor_touch_a_good_one():
-    parlour = Parlour()
-    parlour.seat_four()
-    serial, seat = pung_on_offer(parlour)
-    claimant = parlour.guest_at(seat)
-    other = parlour.guest_at(next(s for s in parlour.position.awaited() if s != seat))
+    server = MemoryServer()
+    server.seat_four()
+    serial, seat = pung_on_offer(server)
+    claimant = server.client_at(seat)
+    other = server.client_at(next(s for s in server.position.awaited() if s != seat))
     claimant.say(rq.Pung(serial))
-    parlour.wait(14)
+    server.wait(14)
     assert other.refusal(rq.Pung(serial))
     assert other.refusal(rq.MahJong(serial - 1))
     assert other.say(rq.NoClaim(serial - 1)) == []
     claimant.say(rq.Pung(serial), rq.NoClaim(serial))
-    parlour.wait(1)
+    server.wait(1)
     assert other.heard[-1] == nt.PlayerPungs(claimant.view.id, other.last(nt.PlayerDiscards).tile)
     assert other.refusal(rq.Pung(serial))
     assert other.say(rq.NoClaim(serial)) == []
@@ -131,13 +131,13 @@ def test_bad_claims_neither_stop_the_clock_nor_touch_a_good_one():
 
 def test_a_kong_in_the_opening_times_out():
     tiles = sorted(Wall.from_seed(1, Options()).tiles)
-    parlour = Parlour(lambda: GameSession(Game(schedule=Schedule(wall=Wall.from_tiles(tiles)))))
-    ann, *_ = parlour.seat_four()
-    parlour.play_to(Phase.OPENING)
+    server = MemoryServer(lambda: GameSession(Game(schedule=Schedule(wall=Wall.from_tiles(tiles)))))
+    ann, *_ = server.seat_four()
+    server.play_to(Phase.OPENING)
     ann.say(rq.DeclareClosedKong(tiles[0]))
     assert ann.say(rq.QueryMahJong(tiles[0])) == [nt.CanMahJong(tiles[0], False)]
     assert ann.say(rq.NoClaim(1)) == []
-    parlour.wait(15)
+    server.wait(15)
     assert ann.heard[-1] == nt.PlayerDrawsLoose(1, tiles[-1])
 
 
@@ -146,9 +146,9 @@ def test_a_wall_that_does_not_suit_the_options_can_be_put_right_once():
         wall = Wall.from_seed(1, Options(flowers=False))
         return GameSession(Game(schedule=Schedule(wall=wall)))
 
-    mended, stuck = Parlour(mismatched), Parlour(mismatched)
+    mended, stuck = MemoryServer(mismatched), MemoryServer(mismatched)
     ann, *_ = mended.seat_four()
-    mended.play(lambda: ann.all(nt.Message))
+    mended.play(lambda: "Cannot deal" in ann.last(nt.Message).text)
     assert "136" in ann.last(nt.Message).text
     ann.say("SetGameOption Flowers 0")
     mended.on_offer()
@@ -164,9 +164,9 @@ def test_a_wall_that_does_not_suit_the_options_can_be_put_right_once():
 )
 def test_a_challenge_is_judged_after_its_hand(offset, verdict):
     def first_hand(to_beat):
-        parlour = Parlour(lambda: GameSession(new_game(2), human=2, to_beat=to_beat))
-        ann, *_ = parlour.seat_four()
-        parlour.play(lambda: parlour.table.game.history)
+        server = MemoryServer(lambda: GameSession(new_game(2), human=2, to_beat=to_beat))
+        ann, *_ = server.seat_four()
+        server.play(lambda: server.game.history)
         return ann
 
     gained = first_hand(None).last(nt.Settlement).west
@@ -182,14 +182,26 @@ def test_a_tournament_plays_its_matches_in_order_and_adds_them_up():
         game = Game(Options(num_rounds=1), Schedule(match_seed(5, 0), is_match=True))
         return GameSession(game, tournament=Tournament(5, 2))
 
-    parlour = Parlour(bundle)
-    ann, *_ = parlour.seat_four()
-    first = parlour.table.game
-    parlour.play()
-    second = parlour.table.game
+    server = MemoryServer(bundle)
+    ann, *_ = server.seat_four()
+    first = server.game
+    server.play()
+    second = server.game
     assert second.schedule == Schedule(match_seed(5, 1), is_match=True)
     assert len(ann.all(nt.GameOver)) == 1
-    head, *lines = parlour.reports[-2].splitlines()
+    head, *lines = server.reports[-2].splitlines()
     assert "match 2 of 2" in head
     sums = [a + b for a, b in zip(first.standing.totals, second.standing.totals, strict=True)]
     assert [int(re.split(r"\)", line)[1]) for line in lines] == sorted(sums, reverse=True)
+
+
+@pytest.mark.parametrize("discards_later", [0, 1])
+@pytest.mark.parametrize("claim", ["Pung {}", "Kong {}", "MahJong {}", "Chow {} Lower"])
+def test_a_late_claim_is_told_that_it_is_late(claim, discards_later):
+    server = MemoryServer()
+    clients = server.seat_four()
+    serial = server.on_offer()
+    server.wait(15)
+    if discards_later:
+        server.on_offer()
+    assert all("too late" in client.refusal(claim.format(serial)) for client in clients[1:])

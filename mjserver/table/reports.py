@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
+from mjserver.records.people import Person
 from mjserver.records.session import Tournament
 from mjserver.rules.position import Position
-from mjserver.table.player import Player
+from mjserver.store.rows import StoredPlayer
 from protocol.text import printable
 from protocol.tiles import WIND_NAMES
 
 
-def hand_result(position: Position, players: Sequence[Player]) -> str:
+def hand_result(position: Position, people: Sequence[Person]) -> str:
     standing = position.standing
-    names = [printable(player.label) for player in standing.by_seat(players)]
+    names = [printable(person.label) for person in standing.by_seat(people)]
     head = f"Hand {standing.hands + 1}, {WIND_NAMES[standing.wind]} round"
     if position.win is None:
         return f"{head}: wash-out"
@@ -20,25 +21,25 @@ def hand_result(position: Position, players: Sequence[Player]) -> str:
     return f"{head}: {names[winner]} wins with {position.holdings[winner].score} ({changes})"
 
 
-def _score_lines(scores: Sequence[tuple[Player, int]]) -> list[str]:
+def _score_lines(scores: Sequence[tuple[Person, int]]) -> list[str]:
     return [f"{p.id:5d} ({printable(p.label):<20})  {score:5d}" for p, score in scores]
 
 
-def final_scores(players: Sequence[Player], totals: Sequence[int], last_dealer: int) -> str:
+def final_scores(players: Sequence[StoredPlayer], totals: Sequence[int], last_dealer: int) -> str:
     """In the reference's layout, which scripts read: from South of the last hand round to East."""
     order = [(last_dealer + seat) % 4 for seat in (1, 2, 3, 0)]
-    scores = [(players[p], totals[p] - players[p].penalty) for p in order]
+    scores = [(players[p].person, totals[p] - players[p].penalty) for p in order]
     return "\n".join(["Game over. Final scores:", *_score_lines(scores)])
 
 
-def tournament_standings(players: Sequence[Player], tournament: Tournament) -> str:
+def tournament_standings(people: Sequence[Person], tournament: Tournament) -> str:
     totals = map(sum, zip(*tournament.results, strict=True))
-    scores = sorted(zip(players, totals, strict=True), key=lambda score: -score[1])
+    scores = sorted(zip(people, totals, strict=True), key=lambda score: -score[1])
     head = f"Standings after match {len(tournament.results)} of {tournament.matches}:"
     return "\n".join([head, *_score_lines(scores)])
 
 
-def challenge_verdict(player: Player, gained: int, to_beat: int) -> str:
+def challenge_verdict(person: Person, gained: int, to_beat: int) -> str:
     verdict = "beaten" if gained > to_beat else "equalled" if gained == to_beat else "not beaten"
-    name = printable(player.label)
+    name = printable(person.label)
     return f"The score to beat was {to_beat:+}, and {name} made {gained:+}: {verdict}."

@@ -10,7 +10,9 @@ MAX_WAITING = 100_000
 CLOSE_SECONDS = 2.0
 
 
-class Outlet:
+class BackgroundWriter:
+    """Hands lines to a thread of its own."""
+
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()

@@ -1,0 +1,30 @@
+"""What keeps games safe as they are played: the store, or else files."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from mjserver.store.rows import GameStatus
+from mjserver.table.services import Loaded
+from mjserver.table.snapshot import TableSnapshot
+from mjserver.table.table import Table
+
+
+class Recorder(Protocol):
+    @property
+    def survives_restart(self) -> bool:
+        """Whether the same command would bring every game back as it now is."""
+
+    def commit(self, changed: Mapping[Table, bool]) -> bool:
+        """Record what `TableRegistry.take_changed` gave, and say whether clients may hear of it.
+
+        What is put off, or fails with a `RecordError`, is tried again by the next call.
+        """
+
+    def replace(self, snapshot: TableSnapshot) -> None:
+        """This game has made way for another on the same table."""
+
+    def retire(self, snapshot: TableSnapshot, status: GameStatus) -> None:
+        """Its table has closed. With `OPEN`, the record is to stay as it is."""
+
+    def fetch(self, game_id: str, answer: Loaded) -> None:
+        """Start to read back a game that was retired as `PARKED`."""
