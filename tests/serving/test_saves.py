@@ -7,17 +7,18 @@ from types import SimpleNamespace
 import psutil
 import pytest
 import trio
-from mjserver.serving.host import Settings, open_host
 
 from mjserver.records.files import load_file, save_game
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.rules.standing import Standing
-from mjserver.serving import saves
-from mjserver.table.refusal import Refusal
+from mjserver.serving.handle import open_server
+from mjserver.serving.save_folder import MAX_FILES_A_TABLE
+from mjserver.serving.settings import Settings
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.address import TcpAddress
+from protocol.joining import JoinOptions, join
 from tests.support import needs, samples
 from tests.support.games import new_game
 from tests.support.in_memory import NAMES
@@ -113,19 +114,21 @@ def test_a_failed_write_is_an_error_and_keeps_the_earlier_save(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]
 
 
-@pytest.mark.parametrize(("free", "written"), [(2**40, saves.MAX_FILES_A_TABLE), (2**20, 0)])
+@pytest.mark.parametrize(("free", "written"), [(2**40, MAX_FILES_A_TABLE), (2**20, 0)])
 async def test_saves_cannot_fill_the_disk(tmp_path, monkeypatch, free, written):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
-    people = tuple(Person(n, "P") for n in range(1, 5))
-    async with open_host(Settings(address=TcpAddress("127.0.0.1", 0), save_dir=tmp_path)) as host:
-        table = host.open_table(GameSession(new_game(), people))
-        answer, answers = trio.open_memory_channel(1)
-        for n in range(saves.MAX_FILES_A_TABLE + 1):
-            host.server.steward.saves.save(table, f"save{n}", answer.send_nowait)
-            last = await answers.receive()
-        assert isinstance(last, Refusal)
+    settings = Settings(address=TcpAddress("127.0.0.1", 0), save_dir=tmp_path)
+    async with open_server(settings) as server:
+        server.open_table(GameSession(new_game(), PEOPLE))
+        ann, _ = await join(JoinOptions(address=server.address, name="Ann"), server.connect(""))
+        for n in range(MAX_FILES_A_TABLE + 1):
+            await ann.send(rq.SaveState(f"save{n}"))
+            while not isinstance(last := await ann.receive(), nt.StateSaved | nt.Error):
+                pass
+            await trio.sleep(0.01)  # to keep within the allowance for requests
+        assert ("names at most" if written else "nearly full") in last.text
     assert len(list(tmp_path.glob("save*"))) == written
-    assert load_file(host.server.steward.rescued[0]).people == people
+    assert load_file(server.rescued[0]).people == PEOPLE
 
 
 def test_a_save_that_crosses_with_a_load_does_not_replace_the_loaded_file(tmp_path):
