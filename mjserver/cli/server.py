@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 from collections.abc import Callable
-from contextlib import AsyncExitStack, ExitStack, closing
+from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,12 +18,13 @@ from mjserver.cli.common import Failure, reason_for, run, version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
 from mjserver.records.errors import RecordError
+from mjserver.records.overwrite import irreplaceable
 from mjserver.serving.background_writer import BackgroundWriter
 from mjserver.serving.handle import ServerHandle, open_server
 from mjserver.serving.listening import ListenError
 from mjserver.serving.logs import log_to
 from mjserver.serving.settings import Settings
-from mjserver.system import command_line, make_private, stop_signals
+from mjserver.system import command_line, create_private, make_private, stop_signals
 from protocol.text import printable
 
 log = structlog.get_logger()
@@ -46,7 +47,9 @@ def command(**given: Any) -> None:
         try:
             settings = evolve(settings_from(flags), report=out.write)
             if flags.logfile:
-                settings = evolve(settings, wire_log=_wire_log(flags.logfile, out, opened))
+                settings = evolve(
+                    settings, wire_log=_wire_log(flags.logfile, flags.store, out, opened)
+                )
             server = trio.run(_serve, settings)
         except (Failure, RecordError, ListenError, OSError) as error:
             reason = reason_for(error)
@@ -58,9 +61,16 @@ def command(**given: Any) -> None:
         raise Failure(failure)
 
 
-def _wire_log(path: Path, out: BackgroundWriter, opened: ExitStack) -> Callable[[str], None]:
+def _wire_log(
+    path: Path, store: Path | None, out: BackgroundWriter, opened: ExitStack
+) -> Callable[[str], None]:
     if str(path) == "-":
         return out.write
+    is_store = store and os.path.realpath(store) == os.path.realpath(path)
+    if what := "a store" if is_store else irreplaceable(path):
+        raise Failure(f"--logfile {path} is {what}: choose another name")
+    with suppress(FileExistsError):
+        create_private(path).close()
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     make_private(descriptor)
     return opened.enter_context(closing(BackgroundWriter(descriptor))).write

@@ -184,7 +184,8 @@ FLAGS = [
         "--abandon-after",
         type=_Seconds(),
         default=600.0,
-        help="With --tables, free a table that has had no person for this long. Default: 600.",
+        help="With --tables, free a table that has had no person for this long, until its players "
+        "return. Default: 600.",
     ),
     _flag(
         "--auth-basic",

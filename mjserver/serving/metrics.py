@@ -33,7 +33,7 @@ class _Figures(Collector):
         yield by_state
         stand_ins = sum(table.stand_ins for table in tables)
         yield GaugeMetricFamily("mj_connections", "Open connections", server.connections)
-        yield GaugeMetricFamily("mj_stand_ins", "Seats that a robot is minding", stand_ins)
+        yield GaugeMetricFamily("mj_stand_ins", "Seats that a robot is standing in for", stand_ins)
         yield GaugeMetricFamily(
             "mj_store_failing", "1 while the store cannot be written", bool(server.registry.trouble)
         )

@@ -254,7 +254,7 @@ def test_metrics_count_tables_and_hands(tmp_path):
         assert f"\n{line}\n" in text
 
 
-def test_tls_serves_our_clients_and_the_houses_robots(tmp_path):
+def test_tls_serves_our_clients_and_its_own_robots(tmp_path):
     authority = needs.module("trustme").CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     issued = authority.issue_cert("127.0.0.1")

@@ -13,6 +13,7 @@ from mjserver.records.files import load_file
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.framing import MAX_REQUEST_BYTES
+from tests.support.in_memory import NAMES
 from tests.support.servers import play, play_discards, play_hands, serving, wait_for
 
 
@@ -86,7 +87,9 @@ def test_a_client_that_stops_reading_is_dropped_and_can_come_back(tmp_path):
                 wait_for(lambda: server.stderr.count("left") > server.stderr.count("came") - 4)
                 client.__init__(server.address)
                 client.say(
-                    rq.Connect(1111, n, "P"), *[rq.SendMessage(4, "x" * 1000)] * 150, b"Nonsense\n"
+                    rq.Connect(1111, n, NAMES[n - 1]),
+                    *[rq.SendMessage(4, "x" * 1000)] * 150,
+                    b"Nonsense\n",
                 )
                 client.expect(nt.Error)
             if "stopped reading" in server.stderr:
@@ -183,3 +186,24 @@ def test_a_real_robot_stands_in_and_gives_the_seat_back(tmp_path):
         clients = [*others, server.join("Di")]
         play(clients, lambda: 4 not in others[0].view.stood_in_for)
         play_hands(clients)
+
+
+IMPATIENT = """
+from mjserver.cli.server import main
+from mjserver.serving import robot_pool
+
+robot_pool.FROZEN_SECONDS = 3
+main()
+"""
+
+
+def test_a_robot_process_that_freezes_is_replaced(tmp_path):
+    program = [sys.executable, "-c", IMPATIENT]
+    with serving(tmp_path, "--robots", 1, "--tier", "basic", program=program) as server:
+        people = [server.join(name) for name in ("Ann", "Bo", "Cy")]
+        play_discards(people, 5)
+        (robot,) = psutil.Process(server.process.pid).children()
+        robot.suspend()
+        play_hands(people, 2)
+        assert "has frozen" in server.stderr
+        assert not robot.is_running()

@@ -97,3 +97,17 @@ def test_a_damaged_game_is_named_and_the_server_starts(tmp_path):
     with serving(tmp_path, "--store", path, "--tables", 2) as server:
         assert server.join("Ed@friday").view.id
     assert [game.status.value for game in list_games(path)] == ["closed", "damaged"]
+
+
+def test_penalties_are_stored_and_a_visit_with_no_deal_is_not(tmp_path):
+    flags = ("--tables", 2, "--end-on-disconnect", "--disconnect-penalties", "500,200,100")
+    with serving(tmp_path, "--store", "games.db", *flags) as server:
+        for client in server.seat_four(rq.ChooseTable("visit")):
+            client.close()
+        ann, bo, *_ = clients = server.seat_four(rq.ChooseTable("game"))
+        play_discards(clients, 1)
+        ann.close()
+        bo.expect(nt.GameOver)
+        server.stop(signal.SIGKILL)
+    (game,) = list_games(tmp_path / "games.db")
+    assert (game.table.name, game.over, game.totals) == ("game", True, (-500, 0, 0, 0))
