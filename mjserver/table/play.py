@@ -197,7 +197,7 @@ class Play:
         hand = self.game.hand
         return bool(hand and can_go_out(hand.position, self.seat_of(player), tile))
 
-    def set_option(self, player: Player, name: str, word: str) -> nt.GameOption:
+    def set_option(self, player: Player, name: str, word: str) -> nt.Notice:
         """Returns the notice that announces the change. Raises `OptionError` or `IllegalMove`."""
         game, option = self.game, self.game.options.find(name)
         check_available(game.options, option.name)
