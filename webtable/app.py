@@ -1,5 +1,6 @@
 """The web application: the page's files, its requests and its WebSocket."""
 
+from base64 import b64encode
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
+from mjserver.records import qr
 from mjserver.records.disk import MAX_FILE_BYTES
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME
@@ -23,13 +25,14 @@ from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
 from mjserver.rules.options import OPTIONS
 from mjserver.table.chat import MAX_CHAT
 from mjserver.table.refusal import Refusal
+from protocol.joining import Refused
 from protocol.tiles import CODES, NAMES
 from webtable import archive
 from webtable import messages as ms
 from webtable.errors import RequestError
 from webtable.guard import Guard
 from webtable.hosts import AllowedHost
-from webtable.local_tables import LocalTables
+from webtable.local_tables import USUAL_TURN_SECONDS, LocalTables
 from webtable.messages import Json
 from webtable.page_socket import serve_page
 from webtable.quota import Quota
@@ -61,7 +64,7 @@ def application(
     async def seat(socket: WebSocket) -> None:
         try:
             with sockets.taken_by(_visitor(socket)):
-                await serve_page(socket, backend, hint_workers)
+                await serve_page(socket, _visitor(socket), backend, hint_workers)
         except RequestError:
             await socket.close()
 
@@ -96,10 +99,12 @@ def _about() -> Json:
             name: {"description": description, "values": values}
             for name, (description, values) in presets().items()
         },
+        "turn_clock": USUAL_TURN_SECONDS,
         "limits": {
             "name": MAX_NAME,
             "chat": MAX_CHAT,
             "upload": MAX_FILE_BYTES,
+            "turn_clock": ms.MAX_TURN_SECONDS,
             "listed": ms.MAX_LISTED,
         },
     }
@@ -120,9 +125,14 @@ class TableRoutes:
         return [
             self._route("tables", ms.Setup, self._open_table),
             self._route(
-                "look", ms.Keys, lambda asked, _: self._tables.look(asked.keys), MAX_BODY_BYTES
+                "look",
+                ms.Keys,
+                lambda asked, _: self._tables.games.look(asked.keys),
+                MAX_BODY_BYTES,
             ),
             self._route("end", ms.Key, self._end, MAX_BODY_BYTES),
+            self._route("seat-link", ms.SeatLinkWanted, self._seat_link, MAX_BODY_BYTES),
+            self._route("move-seat", ms.SeatCode, self._move_seat, MAX_BODY_BYTES),
             self._route("open", ms.Source, self._open_document),
             self._route("replay", ms.Source, self._replay),
             self._route("review", ms.Source, self._review),
@@ -143,7 +153,7 @@ class TableRoutes:
                     ms.read(body, kind) if small else await self._workers.run(ms.read, body, kind)
                 )
                 return JSONResponse(await handler(asked, visitor))
-            except (RequestError, Refusal, RecordError, OptionError) as error:
+            except (RequestError, Refusal, Refused, RecordError, OptionError) as error:
                 return _refused(error)
 
         async def endpoint(request: Request) -> Response:
@@ -166,7 +176,15 @@ class TableRoutes:
         return {"game": key.game, "invite": key.invite}
 
     async def _end(self, key: ms.Key, visitor: str) -> None:
-        self._tables.end(key)
+        await self._tables.end(key)
+
+    async def _seat_link(self, asked: ms.SeatLinkWanted, visitor: str) -> Json:
+        link = f"{asked.page}#seat={await self._tables.seat_code(asked.key)}"
+        picture = await self._workers.run(qr.draw, link, "png")
+        return {"link": link, "qr": b64encode(picture).decode()}
+
+    async def _move_seat(self, asked: ms.SeatCode, visitor: str) -> Json:
+        return attrs.asdict(self._tables.move_seat(asked.code))
 
     async def _open_document(self, source: ms.Source, visitor: str) -> Json:
         return await self._workers.run(archive.describe, source.document or b"")
@@ -181,7 +199,7 @@ class TableRoutes:
         source = asked.source
         if source.document is not None:
             return await self._workers.run(archive.share, source.document, asked)
-        session, whole = await self._tables.visible_game(source.key)
+        session, whole = await self._tables.games.visible_game(source.key)
         if not whole and not session.game.history:
             raise RequestError("While other people are playing, only a finished hand can be shared")
         return {**await self._workers.run(archive.share, session, asked), "partial": not whole}
@@ -189,7 +207,7 @@ class TableRoutes:
     async def _finished_hands(self, source: ms.Source) -> archive.Subject:
         if source.document is not None:
             return source.document
-        session, _ = await self._tables.visible_game(source.key)
+        session, _ = await self._tables.games.visible_game(source.key)
         return archive.finished_hands(session)
 
 

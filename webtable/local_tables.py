@@ -1,220 +1,248 @@
-"""The tables on our own server: opening them, and who may sit, watch or see their records."""
+"""The tables on our own server: opening and closing them, and seating pages at them."""
 
-import hmac
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from weakref import WeakValueDictionary
 
 import trio
 from attrs import evolve
-from mjserver.serving.host import Host
-from mjserver.table.seating import holder_of, is_vacant
 
-from mjserver.records.documents.write import without_secrets
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
-from mjserver.rules.standing import Standing
-from mjserver.store.rows import GameSummary
-from mjserver.table.player import Player, token_hash
-from mjserver.table.table import Table
+from mjserver.serving.handle import ServerHandle
+from mjserver.table import access
+from mjserver.table import commands as cmd
+from mjserver.table.credentials import digest
+from mjserver.table.settings import TableSpec
+from mjserver.table.snapshot import TableSummary
+from protocol.connection import Connection
 from protocol.joining import JoinOptions, join, watch
 from protocol.notices import ConnectReply
+from protocol.requests import PAGE
 from webtable.archive import human_of
-from webtable.errors import RequestError
-from webtable.messages import Hello, Json, Key, Opponent, Setup
+from webtable.errors import RequestError, SeatLost
+from webtable.game_lookup import CLOSED, FoundGame, GameLookup
+from webtable.messages import Hello, Key, ManageSeat, Opponent, Setup
+from webtable.seat_links import SeatLinks
 from webtable.seat_session import SeatSession
+from webtable.table_feed import TableFeed
+from webtable.workers import WorkerPool
 
 MAX_TABLES = 200
 MAX_TABLES_A_VISITOR = 20
 USUAL_NAME = "Player"
-CLOSED = "This table has closed, or the link is not whole"
+USUAL_TURN_SECONDS = 120
 
-_ROBOT_NAMES = ("Zhu", "Mei", "Lan", "Ju")
+_ROBOT_NAMES = ("Zhu", "Mei", "Lan", "Ju", "Song", "Lian", "Tao", "Gui")
+_PAGES_REMEMBERED = 1000
 
 
 class LocalTables:
-    """What pages can do with the tables of the server that mj-table runs."""
+    """What pages can do with the tables of the server that mj-table runs.
 
-    def __init__(self, host: Host, nursery: trio.Nursery, *, proxied: bool) -> None:
-        """Behind a proxy, one address stands for many people."""
-        self.host = host
-        self._proxied = proxied
-        self._nursery = nursery
-        self._seat_sessions: dict[str, SeatSession] = {}  # by the hash of the seat's token
+    A `visitor` is the network address that asks.
+    """
+
+    def __init__(self, server: ServerHandle, games: GameLookup, nursery: trio.Nursery) -> None:
+        self.games = games
+        self._server, self._nursery = server, nursery
+        self._workers = WorkerPool(nursery)
+        self._links = SeatLinks()
+        self._sessions: defaultdict[str, set[SeatSession]] = defaultdict(set)  # by game
+        self._admitting: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+        # On a bad network a page can be seated and never hear of it. It must not sit again.
+        self._tokens_given: dict[tuple[str, str], str] = {}
+        server.on_change(self._notify)
 
     def open(self, setup: Setup, session: GameSession | None, visitor: str) -> Key:
-        """Open a table for a new game, or for `session`. `visitor` is the address that asks."""
-        self._make_room(visitor, setup.held)
-        invite = secrets.token_urlsafe(18)
-        note = {"invite": token_hash(invite), "visitor": visitor}
-        if session:
-            note["shared"] = "yes"
+        """Open a table for a new game, or for `session`."""
+        invite, from_document = secrets.token_urlsafe(18), session is not None
         session = session or GameSession(Game(Options().changed(setup.options)))
         session.training = setup.training
         own = human_of(session)
         opponents = setup.opponents or [Opponent(session.tier or DEFAULT_TIER)] * 3
-        robots = {
-            place: _robot(session, place, opponent.tier, opponent.name)
-            for turn, opponent in enumerate(opponents, 1)
-            if opponent.tier
-            for place in [(own + turn) % 4]
-        }
+        robots: dict[int, Person] = {}
+        for turn, opponent in enumerate(opponents, 1):
+            if opponent.tier:
+                place = (own + turn) % 4
+                taken = [other.name for other in (*opponents, *robots.values())]
+                robot_id = session.people[place].id if session.people else 0
+                name = opponent.name or _robot_name(place, taken)
+                robots[place] = Person(robot_id, name, opponent.tier)
         if session.people:
             # With no name, a seat goes to whoever comes with the invitation.
             session.people = tuple(Person(person.id, "") for person in session.people)
             session.manager = session.people[own].id
-        random_seats = setup.random_seats and not setup.source
-        table = self.host.open_table(session, robots, random_seats=random_seats, note=note)
-        return Key(table.game_id, invite)
+        spec = TableSpec(
+            invitation_hash=digest(invite),
+            opened_from=visitor,
+            from_document=from_document,
+            random_seats=setup.random_seats and not setup.source,
+            turn_clock=USUAL_TURN_SECONDS if setup.turn_clock is None else setup.turn_clock or None,
+        )
+        self._make_room(visitor)
+        return Key(self._server.open_table(session, robots, spec).game_id, invite)
 
-    async def admit(self, hello: Hello) -> SeatSession:
+    async def admit(self, hello: Hello, visitor: str) -> SeatSession:
         """The seat that a page's token holds, or else a new seat or a spectator's place."""
-        key = hello.key
-        table = self.table(key)
-        holder = holder_of(table, key.token)
-        seat_session = self._seat_sessions.get(holder.token_hash) if holder else None
-        if seat_session and not seat_session.ended and not hello.watch:
-            return seat_session
-        join_options = JoinOptions(address=self.host.address, table=table.name, game=table.game_id)
-        if hello.watch:
-            seat_session = SeatSession(await watch(join_options), ConnectReply(0, 0), "", table)
-        else:
-            name = holder.name if holder else hello.name or USUAL_NAME
-            token = key.token if holder else ""
-            seat_session = SeatSession(
-                *await join(evolve(join_options, name=name, token=token)), name, table
-            )
-            seat_session.token = token
-        self._nursery.start_soon(self._keep, seat_session, table)
-        return seat_session
+        key, page = hello.key, (hello.key.game, hello.page)
+        async with self._admitting.setdefault(key.game, trio.Lock()):
+            key = evolve(key, token=key.token or self._tokens_given.get(page, ""))
+            found = await self.games.find(key)
+            if found.closed:
+                raise RequestError(CLOSED)
+            if hello.watch:
+                return await self._start_session(key, found, visitor, None)
+            if found.holder:
+                running = next(self._sessions_of(key), None)
+                name = found.holder.person.name
+                return running or await self._start_session(key, found, visitor, name)
+            # Whoever has lost a seat in the waiting room has lost nothing, and just sits again.
+            summary = self._server.summary(key.game)
+            if hello.key.token and (summary is None or summary.started):
+                raise SeatLost
+            session = await self._start_session(key, found, visitor, hello.name or USUAL_NAME)
+            if hello.page:
+                self._tokens_given[page] = session.token
+                if len(self._tokens_given) > _PAGES_REMEMBERED:
+                    del self._tokens_given[next(iter(self._tokens_given))]
+            return session
 
-    def table(self, key: Key) -> Table:
-        """The table that a key opens. Raises `RequestError`."""
-        for table in self.host.tables.values():
-            if table.game_id == key.game and (
-                _invited(key, table.note) or holder_of(table, key.token)
-            ):
-                return table
+    async def end(self, key: Key) -> None:
+        """Close a table, if the key's holder may. Otherwise give up their seat."""
+        found = await self.games.find(key)
+        if found.closed:
+            return
+        await self._server.bring_back(key.game)
+        table = self._summary(key.game)
+        if access.may_close(table, key.token):
+            self._server.close_table(key.game)
+        elif holder := access.holder_of(table.players, key.token):
+            self._server.apply(key.game, cmd.Release(holder.person.id))
+            self._announce(table, f"{holder.person.name} has left for good")
+
+    async def seat_code(self, key: Key) -> str:
+        """For a link that moves the key's seat."""
+        if not (await self.games.find(key)).holder:
+            raise RequestError("You have no seat at this table")
+        return self._links.new_code(key)
+
+    def move_seat(self, code: str) -> Key:
+        key = self._links.redeem(code)
+        for session in self._sessions_of(key):
+            session.dismiss_pages("This seat has moved to another device")
+        return key
+
+    def fill(self, table: TableSummary, tier: Tier) -> None:
+        """Give robots the empty places: in a game, also those whose players have gone."""
+        kept = (p for p in table.players if p.present or p.person.robot or not table.started)
+        self._add_robots(table, set(range(4)) - {player.place for player in kept}, tier)
+
+    def manage_seat(self, table: TableSummary, asker_id: int, command: ManageSeat) -> None:
+        asker, player = table.player(asker_id), table.player(command.player)
+        for_good = command.action in ("release", "robot")
+        if reason := access.why_not_manage_seat(table, asker, player, for_good=for_good):
+            raise RequestError(reason)
+        by, whose = asker.person.name, f"{player.person.name}'s seat"
+        match command.action:
+            case "wait":
+                self._server.apply(table.game_id, cmd.WaitFor(command.player))
+            case "stand_in":
+                self._server.apply(table.game_id, cmd.StandInFor(command.player))
+            case "release":
+                self._server.apply(table.game_id, cmd.Release(command.player))
+                self._announce(table, f"{by} frees {whose} for whoever has the link")
+            case "robot":
+                self._server.apply(table.game_id, cmd.Release(command.player))
+                self._add_robots(table, [player.place], command.tier)
+                if not player.open_to_all:
+                    self._announce(table, f"{by} gives {whose} to a robot")
+
+    def take_back(self, table: TableSummary, player_id: int) -> None:
+        self._server.apply(table.game_id, cmd.TakeBack(player_id))
+        if sum(not player.person.robot for player in table.players) > 1:
+            self._announce(table, f"{table.player(player_id).person.name} takes back a move")
+
+    def is_attended(self, game_id: str, player_id: int) -> bool:
+        """False while a seat is kept for a page that has gone."""
+        own = (s for s in self._sessions.get(game_id, ()) if s.client.id == player_id)
+        return all(session.is_shown for session in own)
+
+    def _summary(self, game_id: str) -> TableSummary:
+        if summary := self._server.summary(game_id):
+            return summary
         raise RequestError(CLOSED)
 
-    def fill(self, table: Table, tier: Tier) -> None:
-        """Give robots the places that are free, or whose players have gone."""
-        taken = {player.place for player in table.players if player.present or player.robot}
-        free = set(range(4)) - taken
-        self.host.add_robots(table, {place: _robot(table.session, place, tier) for place in free})
+    def _announce(self, table: TableSummary, text: str) -> None:
+        self._server.apply(table.game_id, cmd.Announce(text))
 
-    def end(self, key: Key) -> None:
-        """Close a table for its manager, or for anybody who is the last person at it."""
-        table = self.table(key)
-        holder = holder_of(table, key.token)
-        others = [p for p in table.players if p is not holder and not p.robot and p.name]
-        if not others or (holder and holder.id == table.session.manager):
-            self.host.close_table(table)
+    def _add_robots(self, table: TableSummary, places: Iterable[int], tier: Tier) -> None:
+        taken, robots = [player.person.name for player in table.players], {}
+        for place in places:
+            robots[place] = Person(0, _robot_name(place, taken), tier)
+            taken.append(robots[place].name)
+        self._server.apply(table.game_id, cmd.AddRobots(robots))
 
-    async def look(self, keys: Sequence[Key]) -> list[Json | None]:
-        """A line about each key's game, or None where there is none."""
-        found: list[Json | None] = []
-        stored = None
-        for key in keys:
-            try:
-                found.append(_summary_of(self.table(key), key))
-            except RequestError:
-                if stored is None:
-                    stored = await trio.to_thread.run_sync(
-                        self.host.stored_games, [key.game for key in keys]
-                    )
-                over = _finished(key, stored)
-                found.append(_summary_of_finished(over) if over else None)
-        return found
+    def _make_room(self, visitor: str) -> None:
+        """Park the visitor's longest empty table. It comes back when its players do."""
+        tables = map(self._summary, self._server.game_ids)
+        own = {table.game_id for table in tables if table.spec.opened_from == visitor}
+        if len(own) >= MAX_TABLES_A_VISITOR:
+            empty = next((game for game in self._server.empty_game_ids if game in own), None)
+            if empty is None:
+                raise RequestError(f"You have {len(own)} games open, which is the most: leave one")
+            self._server.park_table(empty)
 
-    async def visible_game(self, key: Key) -> tuple[GameSession, bool]:
-        """As much of a game as the key's holder may have, and whether that is all of it.
+    def _sessions_of(self, key: Key) -> Iterator[SeatSession]:
+        sessions = self._sessions.get(key.game, ())
+        return (s for s in sessions if not s.ended and s.client.id and s.token == key.token)
 
-        While anybody else plays, that is the finished hands, and no seed that tells of later ones.
-        """
-        try:
-            table = self.table(key)
-        except RequestError:
-            return await trio.to_thread.run_sync(self._finished_game, key), True
-        holder = holder_of(table, key.token)
-        if not table.started:
-            raise RequestError("The game has not started yet")
-        session = evolve(table.session, human=holder.place) if holder else table.session
-        if all(player.robot or player is holder for player in table.players):
-            return session, True
-        visible = without_secrets(session)
-        return visible, visible is session
+    async def _connect(
+        self, key: Key, found: FoundGame, visitor: str, name: str | None
+    ) -> tuple[Connection, ConnectReply]:
+        """With no name, as a spectator."""
+        invited = access.is_invited(found.table.invitation_hash, key.invite)
+        options = JoinOptions(
+            address=self._server.address,
+            kind=PAGE,
+            name=name or "",
+            table=f"{found.table.name}#{key.invite if invited else ''}",
+            game=key.game,
+            token=key.token if found.holder else "",
+        )
+        stream = self._server.connect(visitor)
+        if name is None:
+            return await watch(options, stream), ConnectReply(0, 0)
+        return await join(options, stream)
 
-    def _make_room(self, visitor: str, held: Collection[str] | None) -> None:
-        """A private window takes its keys with it, and its games must not count for ever."""
-        own = [table for table in self.host.tables.values() if table.note.get("visitor") == visitor]
-        if len(own) < MAX_TABLES_A_VISITOR:
-            return None
-        if held is not None and not self._proxied:
-            for table in own:
-                if table.game_id not in held and table.empty_since is not None:
-                    return self.host.close_table(table)
-        raise RequestError(f"You have {len(own)} games going, which is the most: end one of them")
+    async def _start_session(
+        self, key: Key, found: FoundGame, visitor: str, name: str | None
+    ) -> SeatSession:
+        connection, reply = await self._connect(key, found, visitor, name)
+        feed = TableFeed(self._server, key.game, self._workers)
+        session = SeatSession(connection, reply, name or "", feed)
+        if reply.id and found.holder:
+            session.token = key.token
+        elif reply.id:
+            await session.await_token()
+        self._sessions[key.game].add(session)
+        self._nursery.start_soon(self._run_session, session, key.game)
+        return session
 
-    def _finished_game(self, key: Key) -> GameSession:
-        if game := _finished(key, self.host.stored_games([key.game])):
-            return without_secrets(self.host.stored_game(game.number))
-        raise RequestError(CLOSED)
+    async def _run_session(self, session: SeatSession, game_id: str) -> None:
+        await session.run()
+        self._sessions[game_id].remove(session)
+        if not self._sessions[game_id]:
+            del self._sessions[game_id]
 
-    async def _keep(self, seat_session: SeatSession, table: Table) -> None:
-        own = (p.token_hash for p in table.players if p.id == seat_session.client.id)
-        if held := next(own, ""):
-            self._seat_sessions[held] = seat_session
-        await seat_session.run()
-        if self._seat_sessions.get(held) is seat_session:
-            del self._seat_sessions[held]
+    def _notify(self, game_id: str) -> None:
+        for session in self._sessions.get(game_id, ()):
+            session.notify()
 
 
-def _invited(key: Key, note: Mapping[str, str]) -> bool:
-    return hmac.compare_digest(token_hash(key.invite), note.get("invite", ""))
-
-
-def _finished(key: Key, stored: Sequence[GameSummary]) -> GameSummary | None:
-    """Of a tournament, the latest match."""
-    over = (game for game in stored[::-1] if game.over)
-    return next((g for g in over if _invited(key, {"invite": g.table.invitation_hash})), None)
-
-
-def _robot(session: GameSession, place: int, tier: Tier, name: str = "") -> Person:
-    """Before a game starts, the server picks the id."""
-    return Person(
-        session.people[place].id if session.people else 0, name or _ROBOT_NAMES[place], tier
-    )
-
-
-def _summary_of(table: Table, key: Key) -> Json:
-    holder = holder_of(table, key.token)
-    players: list[Player] = sorted(table.players, key=lambda player: player.place)
-    people = [player.person() for player in players]
-    return {
-        **_summary(people, table.game.standing, holder.id if holder else 0, over=table.game.over),
-        "started": table.started,
-        "training": table.session.training,
-        "seeded": "shared" in table.note,
-        "free": 4 - len(players) + sum(is_vacant(p) and not p.name for p in players),
-        "manager": bool(holder and holder.id == table.session.manager),
-    }
-
-
-def _summary_of_finished(game: GameSummary) -> Json:
-    standing = Standing(wind=game.wind, totals=game.totals, hands=game.hands)
-    return _summary(game.people, standing, 0, over=True)
-
-
-def _summary(people: Sequence[Person], standing: Standing, own: int, *, over: bool) -> Json:
-    return {
-        "people": [
-            {"name": person.name, "robot": bool(person.robot), "you": person.id == own, "total": n}
-            for person, n in zip(people, standing.totals, strict=False)
-            if person.name
-        ],
-        "hand": standing.hands,
-        "wind": standing.wind,
-        "over": over,
-    }
+def _robot_name(place: int, taken: Iterable[str]) -> str:
+    used = {name.casefold() for name in taken}
+    return next(n for n in (_ROBOT_NAMES[place], *_ROBOT_NAMES[::-1]) if n.casefold() not in used)

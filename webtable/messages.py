@@ -20,6 +20,7 @@ T = TypeVar("T")
 MAX_MESSAGE_BYTES = 8192
 MAX_VALUES = 4096
 MAX_LISTED = 100
+MAX_TURN_SECONDS = 3600
 
 Name = Annotated[str, "name"]
 """One printable line."""
@@ -52,6 +53,8 @@ class Hello:
     key: Key
     name: Name = ""
     watch: bool = False
+    page: str = field(default="", repr=False, validator=max_len(64))
+    """A secret that is the same each time that one page connects."""
     auto_play: AutoPlay = AutoPlay()
 
 
@@ -83,11 +86,18 @@ class FillSeats:
 
 
 @frozen
+class ManageSeat:
+    player: int
+    action: Literal["wait", "stand_in", "release", "robot"]
+    tier: Tier = DEFAULT_TIER
+
+
+@frozen
 class Press:
-    button: Literal["ready", "pause", "save", "declare", "take_back"]
+    button: Literal["ready", "pause", "save", "declare", "take_back", "leave"]
 
 
-PageCommand = Play | Chat | SetOptions | SetAutoPlay | FillSeats | Press
+PageCommand = Play | Chat | SetOptions | SetAutoPlay | FillSeats | ManageSeat | Press
 
 
 @frozen
@@ -125,14 +135,26 @@ class Setup:
     source: Source | None = None
     matches: int | None = None
     """For a tournament that does not say how long it is."""
-    held: frozenset[str] | None = None
-    """The games that this browser has keys to."""
+    turn_clock: int | None = field(default=None, validator=optional([ge(0), le(MAX_TURN_SECONDS)]))
+    """Seconds that a person may keep other people waiting; 0 for no limit."""
 
 
 @frozen
 class Share:
     source: Source
     kind: Literal["deal", "challenge", "result", "position", "save"]
+
+
+@frozen
+class SeatLinkWanted:
+    key: Key
+    page: str = field(validator=max_len(500))
+    """The page's address, as another device would reach it."""
+
+
+@frozen
+class SeatCode:
+    code: str = field(repr=False)
 
 
 @frozen
@@ -234,6 +256,4 @@ _converter.register_structure_hook(PageCommand, _command)
 _converter.register_structure_hook_func(has, _object)
 _converter.register_structure_hook_func(lambda kind: kind == Name, _name)
 _converter.register_structure_hook_func(partial(_is_generic, [Literal]), _one_of)
-_converter.register_structure_hook_func(
-    partial(_is_generic, [dict, list, tuple, frozenset]), _collection
-)
+_converter.register_structure_hook_func(partial(_is_generic, [dict, list, tuple]), _collection)

@@ -1,48 +1,54 @@
 """One page's WebSocket: its commands in, and the changes to its state out."""
 
 from contextlib import suppress
+from copy import copy
+from itertools import takewhile
 
 import trio
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from mjserver.rules.position import Phase
+from mjserver.records.errors import RecordError
 from mjserver.table.refusal import Refusal
+from mjserver.table.snapshot import TableSummary
 from protocol import requests as rq
 from protocol.connection import ConnectionLost
 from protocol.joining import Refused
 from webtable import messages as ms
 from webtable.coaching import hints
-from webtable.errors import RequestError
+from webtable.errors import RequestError, SeatLost
 from webtable.local_tables import LocalTables
 from webtable.messages import Json
-from webtable.page_state import barred, is_manager, page_state
+from webtable.page_state import barred, countdown, page_state
 from webtable.remote_table import RemoteTable
 from webtable.seat_session import Page, SeatSession
-from webtable.wording import move_named, sentence
+from webtable.wording import error_text, move_named
 from webtable.workers import WorkerPool
 
 HELLO_SECONDS = 10.0
 HEARTBEAT_SECONDS = 1.0
 """A page cannot see pings, so it is sent something this often."""
-SEND_SECONDS = 30.0
 MESSAGES_A_SECOND = 100
 GATHER_SECONDS = 0.015
 """Notices come in bursts, and the page is drawn once for each burst."""
+_CLOCK_TOLERANCE = 0.1
+_RESULTS_A_MESSAGE = 16
 
 
 async def serve_page(
-    socket: WebSocket, backend: LocalTables | RemoteTable, workers: WorkerPool
+    socket: WebSocket, visitor: str, backend: LocalTables | RemoteTable, workers: WorkerPool
 ) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect, trio.TooSlowError):
         try:
             with trio.fail_after(HELLO_SECONDS):
                 hello = ms.read(await _receive(socket), ms.Hello)
-            session = await backend.admit(hello)
+            session = await backend.admit(hello, visitor)
             session.prompts.auto_play = hello.auto_play
-            await PageSocket(socket, session, backend, workers).run()
-        except (RequestError, Refusal, Refused) as error:
-            await socket.send_json({"ended": sentence(str(error))})
+            tables = backend if isinstance(backend, LocalTables) else None
+            await PageSocket(socket, session, tables, workers).run()
+        except (RequestError, Refused, RecordError) as error:
+            unseated = isinstance(error, SeatLost)
+            await socket.send_json({"ended": error_text(error), "unseated": unseated})
         except ConnectionLost:
             pass  # told nothing, the page keeps trying until the server is back
         await socket.close()
@@ -62,16 +68,15 @@ class PageSocket:
         self,
         socket: WebSocket,
         session: SeatSession,
-        backend: LocalTables | RemoteTable,
+        tables: LocalTables | None,
         workers: WorkerPool,
     ) -> None:
-        self._socket, self._session, self._backend, self._workers = (
-            socket,
-            session,
-            backend,
-            workers,
-        )
-        self._page = Page()
+        """There are no `tables` for a seat on another server."""
+        self._socket, self._session = socket, session
+        self._tables, self._workers = tables, workers
+        self._page = Page(socket.scope["heard_at"])
+        self._results_sent: list[Json] | None = None
+        self._clock_sent: tuple[float, float] | None = (0, 0)
         self._sent: Json = {}
         self._advice: Json | None = None
         self._advised_on: object = None
@@ -86,39 +91,57 @@ class PageSocket:
                     nursery.start_soon(self._advise)
                     await self._send_changes()
                     nursery.cancel_scope.cancel()
-            except* (WebSocketDisconnect, trio.TooSlowError):
+            except* WebSocketDisconnect:
                 pass
-        session = self._session
-        if not session.ended:
-            raise WebSocketDisconnect
-        if session.table and session.table.closed:
-            raise RequestError("This table has closed")
-        raise ConnectionLost if session.lost else RequestError(session.ended)
+        if self._page.dismissed:
+            raise RequestError(self._page.dismissed)
+        raise copy(self._session.ended) if self._session.ended else WebSocketDisconnect
 
     async def _send_changes(self) -> None:
         page, session = self._page, self._session
-        while not session.ended or session.client.over:
+        while not page.dismissed and (not session.ended or session.client.over):
             with trio.move_on_after(HEARTBEAT_SECONDS):
                 await page.changed.wait()
                 await trio.sleep(GATHER_SECONDS)
             page.changed = trio.Event()
-            shown = page_state(session) | {"token": session.token, "advice": self._current_advice()}
+            session.refresh()
+            shown = page_state(session, self._unattended())
+            shown |= {"token": session.token, "advice": self._current_advice()}
             changes = {k: v for k, v in shown.items() if k not in self._sent or self._sent[k] != v}
             self._sent = shown
-            if "prompt" in changes:
-                changes["clock"] = self._clock()
+            changes |= self._clock_change() | self._results_change()
             if page.news:
                 changes["news"] = [*page.news]
                 page.news.clear()
-            with trio.fail_after(SEND_SECONDS):
-                await self._socket.send_json(changes)
+            await self._socket.send_json(changes)
 
-    def _clock(self) -> Json | None:
-        view, total = self._session.client.view, self._session.client.options.timeout
-        if not (view and view.phase is Phase.CLAIMS and total):
-            return None
-        gone = trio.current_time() - self._session.prompts.claims_opened
-        return {"total": total, "left": total - gone}
+    def _unattended(self) -> list[int]:
+        table, tables = self._session.table, self._tables
+        if not (table and tables):
+            return []
+        ids = (player.person.id for player in table.players)
+        return [n for n in ids if not tables.is_attended(table.game_id, n)]
+
+    def _clock_change(self) -> Json:
+        now = trio.current_time()
+        clock, sent = countdown(self._session, now), self._clock_sent
+        if clock == sent or (clock and sent and abs(clock[1] - sent[1]) < _CLOCK_TOLERANCE):
+            return {}
+        self._clock_sent = clock
+        return {"clock": clock and {"total": clock[0], "left": clock[1] - now}}
+
+    def _results_change(self) -> Json:
+        """A long game has many results, so a page is sent only the new ones, a few at a time."""
+        results = [result for _, result in sorted(self._session.history.results.items())]
+        sent = self._results_sent
+        if results == sent:
+            return {}
+        pairs = zip(results, sent or [], strict=False)
+        kept = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        self._results_sent = results[: kept + _RESULTS_A_MESSAGE]
+        if len(self._results_sent) < len(results):
+            self._page.changed.set()
+        return {"results": self._results_sent[kept:], "results_kept": kept}
 
     def _situation(self) -> object:
         """What advice depends on; None when there is to be none."""
@@ -126,7 +149,7 @@ class PageSocket:
         view, prompts = session.client.view, session.prompts
         if view is None or not prompts.auto_play.hints or barred(session)["hints"]:
             return None
-        return prompts.prompt_id, prompts.choices(), view.options, view.win
+        return prompts.prompt_id, session.choices(), view.options, view.win
 
     def _current_advice(self) -> Json | None:
         situation = self._situation()
@@ -144,7 +167,7 @@ class PageSocket:
             situation, view = self._situation(), session.client.view
             if situation and view:
                 with suppress(RequestError):
-                    self._advice = await self._workers.run(hints, view, session.prompts.choices())
+                    self._advice = await self._workers.run(hints, view, session.choices())
                     self._advised_on = situation
                     self._page.changed.set()
             self._wants_advice = trio.Event()
@@ -155,32 +178,32 @@ class PageSocket:
             try:
                 await self._execute(ms.read_command(text))
             except (RequestError, Refusal, ConnectionLost) as error:
-                self._page.news.append({"refusal": sentence(str(error))})
+                self._page.news.append({"refusal": error_text(error)})
             self._session.notify()
             await trio.sleep(1 / MESSAGES_A_SECOND)
 
     async def _execute(self, command: ms.PageCommand) -> None:
-        session, backend = self._session, self._backend
+        session = self._session
         if isinstance(command, ms.SetAutoPlay):
             session.prompts.auto_play = command.auto_play
             return
+        session.refresh()
         self._require("seat")
         match command:
             case ms.Play():
                 await session.play(move_named(command.word), command.prompt_id)
             case ms.Chat():
-                text = " ".join(command.text.split())
-                await session.send(rq.SendMessage(command.to, text))
-                if command.to not in (0, session.client.id):  # the server sends no copy of these
-                    session.history.note(text, session.client.id, command.to)
+                await session.say(command.text, command.to)
             case ms.SetOptions():
                 self._require_manager()
                 await session.set_options(command.values)
             case ms.FillSeats():
-                self._require("host")
+                tables, table = self._local()
                 self._require_manager()
-                assert isinstance(backend, LocalTables) and session.table
-                backend.fill(session.table, command.tier)
+                tables.fill(table, command.tier)
+            case ms.ManageSeat():
+                tables, table = self._local()
+                tables.manage_seat(table, session.client.id, command)
             case ms.Press(button="ready"):
                 await session.ready()
             case ms.Press(button="declare"):
@@ -192,14 +215,21 @@ class PageSocket:
                 await session.send(rq.RequestPause("to continue play"))
             case ms.Press(button="take_back"):
                 self._require("take_back")
-                assert isinstance(backend, LocalTables) and session.table
-                backend.host.take_back(session.table, session.client.id)
-                session.prompts.taken_back()
+                tables, table = self._local()
+                tables.take_back(table, session.client.id)
+            case ms.Press(button="leave"):
+                self._require("host")
+                session.leave()
+
+    def _local(self) -> tuple[LocalTables, TableSummary]:
+        self._require("host")
+        assert self._tables and self._session.table
+        return self._tables, self._session.table
 
     def _require(self, what: str) -> None:
         if reason := barred(self._session)[what]:
             raise RequestError(reason)
 
     def _require_manager(self) -> None:
-        if not is_manager(self._session):
+        if not self._session.is_manager:
             raise RequestError("Only the table's manager may do that")

@@ -1,49 +1,77 @@
 """All that a page is told of its table. Tiles come only from the seat's own view."""
 
+from collections.abc import Collection
+
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.options import OPTIONS
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from mjserver.rules.win import Source
+from mjserver.table import access
+from mjserver.table.snapshot import PlayerSummary, TableSummary
 from protocol.tiles import NAMES
 from webtable import board_json
 from webtable.messages import Json
-from webtable.seat_session import SeatSession, is_original
+from webtable.seat_session import SeatSession
 from webtable.wording import button
 
+TURN_WARNING_SECONDS = 30
+"""Only the end of the turn clock is shown, so that it hurries nobody."""
 
-def page_state(session: SeatSession) -> Json:
+
+def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
+    """`unattended` are the ids of seats that are kept for a page that has gone."""
     client, history = session.client, session.history
-    view = history.view
-    options = session.table.game.options if session.table else client.options
+    view, people = history.view, _people(session, unattended)
     shown: Json = {
-        "table": _table(session),
-        "options": {option.name: options.value_of(option.name) for option in OPTIONS},
+        "table": _table(session, people),
+        "options": {option.name: session.options.value_of(option.name) for option in OPTIONS},
         "talk": [*history.chat],
         "moves": [*history.moves],
-        "results": [result for _, result in sorted(history.results.items())],
         "board": None,
         "prompt": None,
         "result": None,
     }
     if view is None:
         return shown
-    names, choices = history.names(view), session.prompts.choices()
+    names, choices = history.names(view), session.choices()
+    seated = view.standing.by_seat(client.ids)
     if client.pause:
-        seated = view.standing.by_seat(client.ids)
         thinking = [seat for seat, player in enumerate(seated) if player in client.unready]
     else:
         thinking = view.awaited() if client.active else []
+    board = board_json.board(view, names, thinking)
+    presence = {person["id"]: person["presence"] for person in people}
+    for seat, player in zip(board["seats"], seated, strict=True):
+        seat["presence"] = presence.get(player, "away")
+    text = _question(view, choices, names) if choices else _status(session, view, names, people)
     return shown | {
-        "board": {**board_json.board(view, names, thinking), "seat": view.seat},
+        "board": {**board, "seat": view.seat},
         "prompt": {
             "stamp": session.prompts.prompt_id,
-            "text": _question(view, choices, names) if choices else _status(session, view, names),
+            "text": text,
             "moves": [button(move, view) for move in choices],
         },
         "result": history.results.get(view.standing.hands) if view.phase is Phase.OVER else None,
     }
+
+
+def countdown(session: SeatSession, now: float) -> tuple[float, float] | None:
+    """The length of the clock that is running against the player, and when it ends."""
+    client, table, player = session.client, session.table, session.player
+    view, total = client.view, client.options.timeout
+    if not client.active or session.stood_in_for:
+        return None
+    clocks = []
+    if view and view.phase is Phase.CLAIMS and total and not client.pause:
+        if table is None:
+            clocks.append((total, session.prompts.claims_opened + total))
+        elif table.claim_seconds_left is not None:
+            clocks.append((total, now + table.claim_seconds_left))
+    if player and player.awaited_until and player.awaited_until < now + TURN_WARNING_SECONDS:
+        clocks.append((TURN_WARNING_SECONDS, player.awaited_until))
+    return min(clocks, key=lambda clock: clock[1], default=None)
 
 
 def barred(session: SeatSession) -> dict[str, str | None]:
@@ -51,13 +79,14 @@ def barred(session: SeatSession) -> dict[str, str | None]:
     table, client = session.table, session.client
     seat = None if client.id else "A spectator can only watch"
     host = None if table else "That needs a table on mj-table's own server"
-    agreed = bool(table and table.session.training)
+    agreed = bool(table and table.training)
     unfair = "Only against robots, or at a table that was opened for training"
     hints = seat or (unfair if session.among_people and not agreed else None)
-    original = table and any(map(is_original, table.players))
+    original = table and any(p.connected and not (p.kind or p.person.robot) for p in table.players)
     return {
         "seat": seat,
         "host": host,
+        "move_seat": seat or host,
         "hints": hints,
         "take_back": hints
         or host
@@ -67,30 +96,81 @@ def barred(session: SeatSession) -> dict[str, str | None]:
     }
 
 
-def is_manager(session: SeatSession) -> bool:
-    client = session.client
-    manager = session.table.session.manager if session.table else client.manager
-    return bool(client.id) and manager in (0, client.id)
+def _people(session: SeatSession, unattended: Collection[int]) -> list[Json]:
+    client, table = session.client, session.table
+    if table is None:
+        return [
+            {
+                "id": player,
+                "place": place,
+                "name": name,
+                "robot": player in session.robots,
+                "you": player == client.id,
+                "manager": player == client.manager,
+                "presence": "stand_in" if player in client.stood_in_for else "here",
+                "actions": [],
+            }
+            for place, (player, name) in enumerate(client.names.items())
+        ]
+    return [
+        {
+            "id": player.person.id,
+            "place": player.place,
+            "name": player.person.name,
+            "robot": bool(player.person.robot),
+            "you": player.person.id == client.id,
+            "manager": player.person.id == table.manager,
+            "presence": _presence(table, player, unattended),
+            "actions": _seat_actions(table, session.player, player),
+        }
+        for player in table.players
+    ]
 
 
-def _table(session: SeatSession) -> Json:
-    client, table, robots = session.client, session.table, session.robots
-    names = {p.id: p.name for p in table.players if p.name} if table else client.names
-    here = sum(p.present or bool(p.robot) for p in table.players) if table else len(names)
+def _presence(table: TableSummary, player: PlayerSummary, unattended: Collection[int]) -> str:
+    if player.person.robot:
+        return "here"
+    if player.open_to_all:
+        return "free"
+    if player.stood_in_for:
+        return "stand_in"
+    # In play a seat is kept only for the moment that a reload takes, which is no news.
+    if not player.connected or (player.person.id in unattended and not table.started):
+        return "away"
+    return "idle" if access.is_idle(player) else "here"
+
+
+def _seat_actions(
+    table: TableSummary, asker: PlayerSummary | None, player: PlayerSummary
+) -> list[str]:
+    """The `ManageSeat` actions that the asker may take, and that would change something."""
+    actions = []
+    if asker and not access.why_not_manage_seat(table, asker, player, for_good=False):
+        if player.stood_in_for:
+            actions.append("wait")
+        elif table.started and player is not asker:
+            actions.append("stand_in")
+    if asker and not access.why_not_manage_seat(table, asker, player, for_good=True):
+        actions += ["robot"] if player.open_to_all else ["release", "robot"]
+    return actions
+
+
+def _table(session: SeatSession, people: list[Json]) -> Json:
+    client, table = session.client, session.table
+    missing = sum(person["presence"] in ("away", "free") for person in people)
     return {
         "name": table and table.name,
-        "people": [
-            {"id": player, "name": name, "robot": player in robots, "you": player == client.id}
-            for player, name in names.items()
-        ],
-        "empty": 4 - here,
+        "people": people,
+        "started": table.started if table else bool(client.ids),
+        "empty": missing if table and table.started else 4 - len(people),
         "active": client.active,
         "over": client.over,
-        "tournament": bool(table and table.session.tournament),
+        "tournament": bool(table and table.tournament),
         "between_matches": session.history.between_matches,
         "must_ready": session.must_ready,
-        "manager": is_manager(session),
-        "training": bool(table and table.session.training),
+        "manager": session.is_manager,
+        "training": bool(table and table.training),
+        "turn_clock": table and table.spec.turn_clock,
         "among_people": session.among_people,
         "barred": barred(session),
     }
@@ -110,12 +190,18 @@ def _question(view: View, choices: list[Move], names: tuple[str, ...]) -> str:
     return "Declare your concealed sets"
 
 
-def _status(session: SeatSession, view: View, names: tuple[str, ...]) -> str:
+def _status(session: SeatSession, view: View, names: tuple[str, ...], people: list[Json]) -> str:
     client, name_of = session.client, session.history.name_of
     if client.over:
         return "The game is over"
     if not client.active:
+        if away := [person["name"] for person in people if person["presence"] == "away"]:
+            return f"Waiting for {' and '.join(away)} to come back"
+        if any(person["presence"] == "free" for person in people):
+            return "Waiting for somebody to take the free seat"
         return session.stopped or "Waiting for everybody to be here"
+    if session.stood_in_for:
+        return "A robot is playing for you"
     if client.pause and (client.pause.requester or view.phase is Phase.OVER):
         if not session.must_ready:
             return f"Waiting for {', '.join(map(name_of, sorted(client.unready)))}"

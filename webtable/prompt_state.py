@@ -51,7 +51,6 @@ class PromptState:
         self._answered = self._passing = -1
         self._hold = 0.0
         self._must_ask = False
-        self._taking_back = False
         self._declaring_rest = False
 
     def hear(self, notice: nt.Notice, event: ev.Event | None, now: float) -> None:
@@ -69,7 +68,6 @@ class PromptState:
             self.claims_opened = now
             if isinstance(notice, nt.StartPlay):
                 self._next_prompt()
-                self._must_ask, self._taking_back = self._taking_back, False
         elif isinstance(event, ev.Discarded | ev.KongDeclared):
             self.claims_opened = now
             extra = _chance.expovariate(1 / MEAN_EXTRA_HOLD)
@@ -116,10 +114,6 @@ class PromptState:
         """Finish declaring this hand for the player."""
         view = self._client.view
         self._declaring_rest = bool(view and view.phase is Phase.DECLARING)
-
-    def taken_back(self) -> None:
-        """Ask about the move that is undone, or it would be made again at once."""
-        self._taking_back = True
 
     def sent(self) -> None:
         self._answered = self.prompt_id

@@ -9,6 +9,7 @@ from attrs import evolve
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
 from protocol.joining import JoinOptions, join
+from protocol.requests import PAGE
 from webtable.errors import RequestError
 from webtable.messages import Hello, Key
 from webtable.seat_session import SeatSession
@@ -27,7 +28,7 @@ class RemoteTable:
         self._session: SeatSession | None = None
         self._joining = trio.Lock()
 
-    async def admit(self, hello: Hello) -> SeatSession:
+    async def admit(self, hello: Hello, visitor: str) -> SeatSession:
         if not hmac.compare_digest(hello.key.invite.encode(), self.key.invite.encode()):
             raise RequestError("Open the address that mj-table printed when it started")
         async with self._joining:
@@ -39,7 +40,7 @@ class RemoteTable:
         earlier = self._session
         token = (earlier and earlier.token) or token
         try:
-            connection, reply = await join(evolve(self._join_options, token=token))
+            connection, reply = await join(evolve(self._join_options, token=token, kind=PAGE))
         except (ConnectionLost, ProtocolError) as error:
             if earlier is None:  # perhaps a wrong address
                 raise RequestError(str(error)) from None

@@ -1,13 +1,13 @@
 """What has happened at a table: the chat, the latest moves, and each hand's result."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mjserver.rules import events as ev
-from mjserver.rules.hand import HandRecord
 from mjserver.rules.option import OptionError
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
+from mjserver.store.rows import ChatLine
 from mjserver.table.chat import MAX_CHAT
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
@@ -23,7 +23,8 @@ MAX_REMARKS = 3
 
 
 class SeatHistory:
-    def __init__(self, client: ClientState) -> None:
+    def __init__(self, client: ClientState, *, chat_is_stored: bool = False) -> None:
+        """If the table stores its chat, that comes from `add_stored_chat` and not from notices."""
         self.chat: deque[Json] = deque(maxlen=MAX_CHAT_LINES)
         self.moves: deque[Json] = deque(maxlen=MAX_MOVES_TOLD)
         self.results: dict[int, Json] = {}
@@ -33,6 +34,8 @@ class SeatHistory:
         self._client = client
         self._told = [""] * 5
         self._lines = 0
+        self._chat_is_stored = chat_is_stored
+        self._stored_chat: Sequence[ChatLine] = ()
 
     @property
     def view(self) -> View | None:
@@ -60,10 +63,14 @@ class SeatHistory:
                 said = self.results.get(view.standing.hands, {}).get("remarks", [])
                 self._add_to_result(view, remarks=[*said, notice.text[:MAX_CHAT]][:MAX_REMARKS])
                 self.note(notice.text)
-            case nt.Message():
+            case nt.Message() if not (notice.sender and self._chat_is_stored):
                 return self.note(notice.text, notice.sender, notice.addressee)
             case nt.Error():
                 return {"refusal": notice.text[:MAX_CHAT]}
+            case nt.ChangeManager() if notice.manager:
+                own = notice.manager == self._client.id
+                who = "You are" if own else f"{self.name_of(notice.manager)} is"
+                return self.note(f"{who} now the table's manager")
             case nt.StateSaved():
                 return self.note(f"The game is saved as {notice.filename}")
             case nt.GameOption() if notice.setter:
@@ -89,30 +96,31 @@ class SeatHistory:
         self.moves.append(line)
         return {**line, "seat": getattr(event, "seat", None), "call": call_for(event)}
 
-    def note(self, text: str, sender: int = 0, addressee: int = 0) -> Json:
+    def note(self, text: str, sender: int = 0, addressee: int = 0, name: str = "") -> Json:
         line = self._line(
             text=text[:MAX_CHAT],
-            speaker=self.name_of(sender) if sender else None,
+            speaker=(name or self.name_of(sender)) if sender else None,
             to=self.name_of(addressee) if addressee else None,
             own=bool(sender) and sender == self._client.id,
         )
         self.chat.append(line)
         return {**line, "talk": True}
 
-    def recall(self, history: Sequence[HandRecord]) -> None:
-        """Learn of the hands that were finished before we came, as far as our seat saw them."""
-        client = self._client
-        known = [r for r in history[-MAX_RESULTS:] if r.standing.hands < client.standing.hands]
-        player = client.ids.index(client.id) if client.id in client.ids else None
-        for record in known:
-            if record.standing.hands in self.results and record is not known[-1]:
-                continue
-            seat = None if player is None else record.standing.seat_of(player)
-            view = View(record.options, record.standing, seat or 0)
-            for event in record.events():
-                if seen := ev.visible_to(seat, event):
-                    view.apply(seen)
-            self._keep_result(view)
+    def add_stored_chat(self, lines: Sequence[ChatLine]) -> list[Json]:
+        """Take in the lines that the table keeps. Returns those that are new."""
+        known, self._stored_chat = self._stored_chat, lines
+        if lines and known and lines[-1] is known[-1]:
+            return []
+        old = set(map(id, known))  # two lines can be equal
+        fresh = (line for line in lines if id(line) not in old)
+        return [self.note(line.text, line.sender, line.addressee, line.name) for line in fresh]
+
+    def missing_results(self) -> list[int]:
+        hands = self._client.standing.hands
+        return [n for n in range(max(0, hands - MAX_RESULTS), hands) if n not in self.results]
+
+    def add_results(self, results: Iterable[Json]) -> None:
+        self.results = {result["hand"]: result for result in results} | self.results
 
     def _note_option(self, notice: nt.GameOption) -> Json:
         setter = self.name_of(notice.setter)
@@ -144,9 +152,9 @@ class SeatHistory:
         elif isinstance(event, ev.Settled):
             self._told[4] = event.explanation
         if view.phase is Phase.OVER:
-            self._keep_result(view)
+            self.keep_result(view)
 
-    def _keep_result(self, view: View) -> None:
+    def keep_result(self, view: View) -> None:
         self.last_view = view
         self.results[view.standing.hands] = board_json.result(view, self.names(view), self._told)
         if len(self.results) > MAX_RESULTS:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import structlog
@@ -11,80 +11,93 @@ from attrs import Factory, define
 
 from mjserver.rules.moves import Move
 from mjserver.rules.option import OptionError
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
-from mjserver.table.player import Player
-from mjserver.table.table import Table
+from mjserver.table import access
+from mjserver.table.snapshot import PlayerSummary, TableSummary
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import ProtocolError
 from protocol.connection import Connection, ConnectionLost
-from webtable.errors import RequestError
+from webtable.errors import RequestError, SeatLost
 from webtable.messages import AutoPlay, Json
 from webtable.prompt_state import PromptState
 from webtable.seat_history import SeatHistory
+from webtable.table_feed import TableFeed
 
 MAX_PAGES = 8
 MAX_NEWS = 32
 DECLARING_PACE = 2
 RELOAD_SECONDS = 4.0
-"""How long a seat outlasts its last page before the table is told, and stops its clock."""
+"""How long a seat outlasts the last sign of a page before the table is told, and stops play."""
+WAITING_ROOM_SECONDS = 15.0
+"""The same before the game starts, when the seat is then freed."""
 INVITING_SECONDS = 600.0
-"""The same before the game starts: a phone drops the page while its owner sends the link."""
-
-TRAINING = "This is a training table: those who play in a browser may have hints."
+"""The same for a manager who is alone: a phone drops the page while its owner sends the link."""
+HOSTING_SECONDS = 60.0
+"""The same for a manager whose guests have come."""
+_HANDS_A_JOB = 16
 
 log = structlog.get_logger()
-
-
-def is_original(player: Player) -> bool:
-    """Every page's seat has a token."""
-    return not (player.robot or player.token_hash)
 
 
 @define(eq=False)
 class Page:
     """One browser tab."""
 
+    heard_at: Callable[[], float]
+    """When its connection last showed that it is there."""
     news: deque[Json] = Factory(lambda: deque(maxlen=MAX_NEWS))
     changed: trio.Event = Factory(trio.Event)
+    dismissed: str = ""
+    """Why it is no longer to show the seat."""
 
 
 class SeatSession:
+    """A protocol client that pages steer. It has a seat's view, and never the table itself."""
+
     def __init__(
-        self, connection: Connection, reply: nt.ConnectReply, name: str, table: Table | None
+        self, connection: Connection, reply: nt.ConnectReply, name: str, feed: TableFeed | None
     ) -> None:
-        """`table` is given on our own server, for what the protocol cannot tell."""
-        self.table = table
+        """There is a `feed` only on our own server."""
         self.client = ClientState()
         self.client.hear(reply)
         if reply.id:
             self.client.names[reply.id] = name
-        self.history = SeatHistory(self.client)
+        self.history = SeatHistory(self.client, chat_is_stored=feed is not None)
         self.prompts = PromptState(self.client, AutoPlay())
+        self.table: TableSummary | None = None
+        """As of the last `refresh`."""
         self.token = ""
         self.stopped = ""
         """Why play is suspended, in the server's words."""
-        self.ended: str | None = None
-        """Why the connection is over."""
-        self.lost = False
-        """Whether it was the server that ended it."""
-        self.is_reference = bool(reply.id)
+        self.ended: Exception | None = None
+        """Why the session is over. After `ConnectionLost`, a page may try again."""
+        self.is_reference = bool(reply.id) and feed is None
         """Until the server shows that it is one of ours."""
-        self._connection = connection
+        self._connection, self._feed = connection, feed
         self._pages: list[Page] = []
-        self._unseen_since = trio.current_time()
+        self._unseen_since = self._alone_until = trio.current_time()
         self._notified = trio.Event()
+        self._caught_up = trio.Event()
         self._readied = False
         self._pace = 0
+        self._unconfirmed: deque[rq.SendMessage | None] = deque()
         self._running = trio.CancelScope()
+        self.refresh()
+
+    @property
+    def options(self) -> Options:
+        """In the waiting room the protocol tells of none."""
+        return self.table.options if self.table else self.client.options
 
     @property
     def robots(self) -> set[int]:
         """Their ids. Another server's are known only by the names that robots usually have."""
         if self.table:
-            return {player.id for player in self.table.players if player.robot}
+            return {player.person.id for player in self.table.players if player.person.robot}
         named = self.client.names.items()
         return {i for i, name in named if name.startswith("Robot") and i != self.client.id}
 
@@ -93,9 +106,31 @@ class SeatSession:
         return bool(set(self.client.ids) - self.robots - {self.client.id})
 
     @property
+    def is_manager(self) -> bool:
+        manager = self.table.manager if self.table else self.client.manager
+        return bool(self.client.id) and manager in (0, self.client.id)
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self._pages)
+
+    @property
+    def stood_in_for(self) -> bool:
+        """Nothing is then asked or done, since any move of ours would send the robot away."""
+        return self.client.id in self.client.stood_in_for and self._feed is not None
+
+    @property
     def must_ready(self) -> bool:
         """Whether a pause is waiting for the player to press a button."""
         return self._ready_is_due() and not self._pause_is_routine()
+
+    @property
+    def player(self) -> PlayerSummary | None:
+        players = self.table.players if self.table else ()
+        return next((player for player in players if player.person.id == self.client.id), None)
+
+    def choices(self) -> list[Move]:
+        return [] if self.stood_in_for else self.prompts.choices()
 
     @contextmanager
     def shown_on(self, page: Page) -> Iterator[None]:
@@ -107,8 +142,18 @@ class SeatSession:
             yield
         finally:
             self._pages.remove(page)
-            self._unseen_since = trio.current_time()
+            self._unseen_since = max(self._unseen_since, page.heard_at())
             self.notify()
+
+    def dismiss_pages(self, why: str) -> None:
+        for page in self._pages:
+            page.dismissed = why
+        self.notify()
+
+    def leave(self) -> None:
+        """The player has gone on purpose, unless another window still shows the seat."""
+        if len(self._pages) <= 1:
+            self.end(RequestError("You have left the table"))
 
     def notify(self, news: Json | None = None) -> None:
         """Something has changed: have the pages and the automatic moves look again."""
@@ -118,24 +163,38 @@ class SeatSession:
                 page.news.append(news)
             page.changed.set()
 
+    def refresh(self) -> None:
+        """Bring `table` up to date, and the chat with it."""
+        if self._feed and (summary := self._feed.summary()):
+            first, self.table = self.table is None, summary
+            for news in self.history.add_stored_chat(summary.chat_for(self.client.id)):
+                if not first:
+                    self.notify(news)
+
+    async def await_token(self) -> None:
+        """Before `run`, on a server that is sure to send one."""
+        while not self.token:
+            self._hear(await self._connection.receive())
+
     async def run(self) -> None:
         """Until the connection ends, or no page has shown the seat for a while."""
         try:
             with self._running:
                 async with self._connection, trio.open_nursery() as nursery:
                     nursery.start_soon(self._act)
+                    if self._feed:
+                        nursery.start_soon(self._fetch_results, self._feed)
                     await self._listen()
                     nursery.cancel_scope.cancel()
         except* ConnectionLost as lost:
-            self.lost = not self.ended
-            self.end(f"The game has stopped: {lost.exceptions[0]}")
+            self.end(self._why_lost() or lost.exceptions[0])
         except* Exception:  # one seat's trouble must not stop every table
             log.exception("fault at a page's seat")
-            self.end("A fault in mj-table has closed this seat")
+            self.end(RequestError("A fault in mj-table has closed this seat"))
         finally:
-            self.end("You have left the table")
+            self.end(ConnectionLost("the seat has closed"))
 
-    def end(self, why: str) -> None:
+    def end(self, why: Exception) -> None:
         self.ended = self.ended or why
         self._running.cancel()
         self.notify()
@@ -145,7 +204,16 @@ class SeatSession:
         with trio.CancelScope(shield=True, relative_deadline=RELOAD_SECONDS):
             await self._connection.send(*requests)
 
+    async def say(self, text: str, addressee: int) -> None:
+        message = rq.SendMessage(addressee, " ".join(text.split()))
+        if self._feed or addressee in (0, self.client.id):
+            await self.send(message)
+        else:  # it is not sent back, so it counts as said once a later request is answered
+            await self._set_pace(message)
+
     async def play(self, move: Move, prompt_id: int) -> None:
+        if self.stood_in_for:
+            raise RequestError("A robot is playing for you")
         if chosen := self.prompts.choose(move, prompt_id):
             await self._make(chosen)
 
@@ -158,30 +226,27 @@ class SeatSession:
 
     async def set_options(self, values: dict[str, int]) -> None:
         try:
-            self.client.options.changed(values)
+            self.options.changed(values)
         except OptionError as error:
             raise RequestError(str(error)) from None
         await self.send(
-            *(rq.SetGameOption(self.client.options.find(n).name, str(v)) for n, v in values.items())
+            *(rq.SetGameOption(self.options.find(n).name, str(v)) for n, v in values.items())
         )
 
-    async def _listen(self) -> None:
-        while True:
-            try:
-                notice = await self._connection.receive()
-                if isinstance(notice, nt.Player) and self._must_be_told_of_training(notice.id):
-                    await self.send(rq.SendMessage(notice.id, TRAINING))
-                self._hear(notice)
-            except ProtocolError as error:
-                self.end(f"Play cannot go on: {error}")
-                return
+    def _why_lost(self) -> RequestError | None:
+        if self._feed is None:
+            return None
+        if (table := self._feed.summary()) is None:
+            return RequestError("This table has closed")
+        lost = self.client.id and not access.holder_of(table.players, self.token)
+        return SeatLost() if lost else None
 
-    def _must_be_told_of_training(self, player_id: int) -> bool:
-        """An original client has seen no invitation, so the manager's seat tells it."""
-        table = self.table
-        if not (table and table.session.training and table.session.manager == self.client.id):
-            return False
-        return any(p.id == player_id and p.peer and is_original(p) for p in table.players)
+    async def _listen(self) -> None:
+        try:
+            while True:
+                self._hear(await self._connection.receive())
+        except ProtocolError as error:
+            self.end(RequestError(f"Play cannot go on: {error}"))
 
     def _hear(self, notice: nt.Notice) -> None:
         client = self.client
@@ -197,24 +262,50 @@ class SeatSession:
                 self.stopped = notice.text
             case nt.StartPlay():
                 self.stopped = ""
+                self.refresh()
                 self.prompts.robots = self.robots if self.table else set()
-            case nt.Progress() if self.table:
-                self.history.recall(self.table.game.history)
+            case nt.Progress() if self._feed:
+                if view := self._feed.final_view(client.standing.hands - 1, self._place()):
+                    self.history.keep_result(view)
+                self._caught_up.set()
+            case nt.Error() if self._unconfirmed:
+                self._unconfirmed[0] = None
+            case nt.PlayerOptionSet(option="DelayTime") if self._unconfirmed:
+                if said := self._unconfirmed.popleft():
+                    self.notify(self.history.note(said.text, client.id, said.addressee))
         self.prompts.hear(notice, event, trio.current_time())
         news = self.history.hear(notice, event)
         # What comes while play is stopped is a catching up, and no news.
         self.notify(news if client.active or event is None else None)
 
+    async def _fetch_results(self, feed: TableFeed) -> None:
+        """Those of the hands that were finished before we came."""
+        while True:
+            await self._caught_up.wait()
+            self._caught_up = caught_up = trio.Event()
+            missing, found = self.history.missing_results(), []
+            names = [*map(self.history.name_of, self.client.ids)]
+            while missing and not caught_up.is_set():
+                try:
+                    found += await feed.results(missing[:_HANDS_A_JOB], self._place(), names)
+                    del missing[:_HANDS_A_JOB]
+                except RequestError:  # the workers are busy
+                    await trio.sleep(RELOAD_SECONDS)
+            if not caught_up.is_set():  # or this may be another match
+                self.history.add_results(found)
+                self.notify()
+
     async def _act(self) -> None:
         while True:
             self._notified = trio.Event()
+            self.refresh()
             now, wake_at = trio.current_time(), self._leaves_at()
             if now >= wake_at:
-                self.end("No page was showing this seat")
-            due = self.prompts.due(among_people=self.among_people)
+                self.end(ConnectionLost("no page was showing this seat"))
+            due = None if self.stood_in_for else self.prompts.due(among_people=self.among_people)
             if self._pace != self._pace_wanted():
                 self._pace = self._pace_wanted()
-                await self.send(rq.SetPlayerOption("DelayTime", False, self._pace))
+                await self._set_pace()
             elif self._pages and self._ready_is_due() and self._pause_is_routine():
                 await self.ready()
             elif due and due.at <= now:
@@ -229,6 +320,14 @@ class SeatSession:
         self.notify()
         await self.send(request_for(move, self.client.view))
 
+    async def _set_pace(self, after: rq.SendMessage | None = None) -> None:
+        self._unconfirmed.append(after)
+        pace = rq.SetPlayerOption("DelayTime", False, self._pace)
+        await self.send(*filter(None, [after]), pace)
+
+    def _place(self) -> int | None:
+        return self.client.ids.index(self.client.id) if self.client.id in self.client.ids else None
+
     def _pace_wanted(self) -> int:
         view, pace = self.client.view, self.prompts.auto_play.pace if self.client.id else 0
         return min(pace, DECLARING_PACE) if view and view.phase is Phase.DECLARING else pace
@@ -237,11 +336,19 @@ class SeatSession:
         # Another server may end its game when a player goes, so that seat is always kept.
         if self._pages or self.table is None:
             return math.inf
-        inviting = self.client.id and not self.table.started
-        return self._unseen_since + (INVITING_SECONDS if inviting else RELOAD_SECONDS)
+        if self.table.started or not self.client.id:
+            return self._unseen_since + RELOAD_SECONDS
+        if not self.is_manager:
+            return self._unseen_since + WAITING_ROOM_SECONDS
+        if sum(p.connected and not p.person.robot for p in self.table.players) < 2:
+            self._alone_until = math.inf
+        else:
+            self._alone_until = min(self._alone_until, trio.current_time())
+        with_guests_since = max(self._alone_until, self._unseen_since)
+        return min(self._unseen_since + INVITING_SECONDS, with_guests_since + HOSTING_SECONDS)
 
     def _ready_is_due(self) -> bool:
-        return self.client.must_ready and not self._readied
+        return self.client.must_ready and not (self._readied or self.stood_in_for)
 
     def _pause_is_routine(self) -> bool:
         """Nobody asked for it, and there is no result to be read."""

@@ -1,23 +1,25 @@
 """Running the page's server, with a mah-jong server of its own or a seat on another."""
 
-import ipaddress
 import secrets
-import signal
 import socket
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 import trio
 from attrs import frozen
-from mjserver.serving.host import Settings, open_host
-from mjserver.table.house import HouseRules
 
 from mjserver import system
+from mjserver.serving.handle import open_server
 from mjserver.serving.listening import listening
+from mjserver.serving.settings import Settings
+from mjserver.table.policy import ManyTables
+from mjserver.table.settings import TableSettings
 from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application
+from webtable.game_lookup import GameLookup
 from webtable.hosts import AllowedHost
 from webtable.http_server import serve_http
 from webtable.local_tables import MAX_TABLES, LocalTables
@@ -39,18 +41,16 @@ class WebSettings:
 async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
     """Until a signal comes. `announce` is given the page's URL once it can be opened."""
     async with AsyncExitStack() as opened:
-        signals = opened.enter_context(trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM))
+        signals = opened.enter_context(trio.open_signal_receiver(*system.stop_signals()))
         address, listeners = opened.enter_context(listening(settings.listen))
         assert isinstance(address, TcpAddress)
-        bound = ipaddress.ip_address(listeners[0].getsockname()[0])
+        bound = ip_address(listeners[0].getsockname()[0])
         machine = socket.gethostname()
         reach: Json = {"local": bound.is_loopback and not settings.allowed_hosts}
         if bound.is_unspecified:
             name = next((host.name for host in settings.allowed_hosts), machine)
             reach["origin"] = f"http://{TcpAddress(name, address.port)}"
-            # A browser keeps its games by address, so this must be the usual one.
-            address = TcpAddress("127.0.0.1" if bound.version == 4 else "localhost", address.port)
-        url = f"http://{address}/"
+        url = page_url(address, bound)
         if settings.join_options:
             secret = _secret(settings.data_dir / "page-key")
             nursery = await opened.enter_async_context(trio.open_nursery())
@@ -59,10 +59,14 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
             )
             url += f"#game={remote.key.game}&invite={remote.key.invite}"
         else:
-            host = await opened.enter_async_context(open_host(_server_settings(settings)))
+            store = settings.data_dir / "games.sqlite"
+            server = await opened.enter_async_context(
+                open_server(_server_settings(settings, store))
+            )
             nursery = await opened.enter_async_context(trio.open_nursery())
-            backend = LocalTables(host, nursery, proxied=bool(settings.allowed_hosts))
-            reach["clients"] = str(host.address)
+            opened.callback(server.stop_play)  # first, or the tables would see every page leave
+            backend = LocalTables(server, GameLookup(server, store), nursery)
+            reach["clients"] = str(server.address)
         names = [settings.listen.host]
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
@@ -73,11 +77,18 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
         nursery.cancel_scope.cancel()
 
 
-def _server_settings(settings: WebSettings) -> Settings:
+def page_url(address: TcpAddress, bound: IPv4Address | IPv6Address) -> str:
+    """A browser keeps its games by address, so listening everywhere must not change it."""
+    if bound.is_unspecified:
+        address = TcpAddress("127.0.0.1" if bound.version == 4 else "localhost", address.port)
+    return f"http://{address}/"
+
+
+def _server_settings(settings: WebSettings, store: Path) -> Settings:
     return Settings(
         address=settings.clients,
-        rules=HouseRules(tables=MAX_TABLES),
-        store=settings.data_dir / "games.sqlite",
+        tables=TableSettings(policy=ManyTables(MAX_TABLES)),
+        store=store,
         save_dir=settings.data_dir / "saves",
     )
 

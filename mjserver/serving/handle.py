@@ -93,6 +93,11 @@ class ServerHandle:
         return list(self._registry.tables)
 
     @property
+    def empty_game_ids(self) -> list[str]:
+        """Of the tables with no person at them, from the one that has been so longest."""
+        return [table.game_id for table in self._registry.empty_tables]
+
+    @property
     def rescued(self) -> list[Path]:
         """The unfinished games that were saved as the server ended."""
         return self._services.rescued
@@ -155,6 +160,10 @@ class ServerHandle:
         self._server.run(
             lambda now: self._registry.close(now, self._table(game_id), Closing.BY_HOST)
         )
+
+    def park_table(self, game_id: str) -> None:
+        """Free a table until its players come back."""
+        self._server.run(lambda now: self._registry.free(now, self._table(game_id)))
 
     def stop_play(self) -> None:
         """Close every table with its game and its seats kept, whoever leaves afterwards."""

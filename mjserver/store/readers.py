@@ -115,11 +115,12 @@ def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
     game_id, name, word, table_state, game_state, updated, rule_set = row[:7]
     started, revision, over, hands, wind = row[7:]
     status = _STATUSES.get(word, GameStatus.DAMAGED)
+    game: GameRow | None
     try:
         table = from_json(table_state, StoredTable)
-        tournament = mapping.tournament_of(from_json(game_state, GameRow).tournament)
+        game = from_json(game_state, GameRow)
     except Damaged:
-        table, tournament, status = StoredTable(name, game_id, ()), None, GameStatus.DAMAGED
+        table, game, status = StoredTable(name, game_id, ()), None, GameStatus.DAMAGED
     query = "SELECT id, name, robot, total, penalty FROM game_players WHERE game = ? ORDER BY place"
     players = db.execute(query, [number]).fetchall()
     if not all(_is_sound(player, (int, str, str | None, int, int)) for player in players):
@@ -130,7 +131,9 @@ def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
         people=tuple(Person(*player[:3]) for player in players),
         totals=tuple(total for *_, total, _ in players),
         penalties=tuple(penalty for *_, penalty in players),
-        tournament=tournament,
+        tournament=mapping.tournament_of(game.tournament) if game else None,
+        manager=game.manager if game else 0,
+        training=bool(game and game.training),
     )
 
 

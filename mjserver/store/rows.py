@@ -98,6 +98,8 @@ class GameSummary:
     """After penalties."""
     penalties: tuple[int, ...]
     tournament: Tournament | None = None
+    manager: int = 0
+    training: bool = False
 
 
 @frozen

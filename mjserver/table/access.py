@@ -5,15 +5,18 @@ from enum import Enum
 from typing import Protocol, TypeVar
 
 from mjserver.records.session import GameSession
-from mjserver.store.rows import StoredPlayer
+from mjserver.store.rows import StoredPlayer, StoredTable
 from mjserver.table.credentials import address_of, digest, matches
+from mjserver.table.lifecycle import Status
 from mjserver.table.player import Player
 from mjserver.table.refusal import Refusal
 from mjserver.table.requests import JoinRequest
 from mjserver.table.settings import TableSettings
+from mjserver.table.snapshot import PlayerSummary, TableSummary
 from protocol.requests import PAGE
 
 MAX_SPECTATORS = 64
+IDLE_SECONDS = 30.0
 _MAX_OWNERS = 32
 
 
@@ -163,3 +166,46 @@ def may_read_whole(players: Sequence[StoredPlayer], token: str) -> bool:
     """Whether a game in play can be shown with its hidden tiles: only if nobody else plays it."""
     holder = holder_of(players, token)
     return all(player.person.robot or player is holder for player in players)
+
+
+def may_look(table: StoredTable, invitation: str, token: str) -> bool:
+    """Whether somebody may know of a private table's game, and read its finished hands."""
+    return is_invited(table.invitation_hash, invitation) or bool(holder_of(table.players, token))
+
+
+def is_free(player: StoredPlayer) -> bool:
+    """Whether anybody who is admitted to the table may take this seat."""
+    return player.open_to_all or not player.person.name
+
+
+def may_close(table: TableSummary, token: str) -> bool:
+    """A table is closed by its manager, or by the last person who has a seat at it."""
+    holder = holder_of(table.players, token)
+    others = [p for p in table.players if not (p is holder or p.person.robot or p.open_to_all)]
+    return not others or (holder is not None and holder.person.id == table.manager)
+
+
+def is_idle(player: PlayerSummary) -> bool:
+    """Whether a player has kept the table waiting for so long that their seat may be filled."""
+    return player.waited >= IDLE_SECONDS and not player.person.robot
+
+
+def why_not_manage_seat(
+    table: TableSummary, asker: PlayerSummary, player: PlayerSummary, *, for_good: bool
+) -> str | None:
+    """Why `asker` may not take a player's seat away, or else call or dismiss its stand-in."""
+    if player.person.robot or table.status is Status.OVER or (for_good and player is asker):
+        return "That cannot be done with this seat"
+    if player is not asker:
+        # Or a manager who had dozed off could hold the table up for ever.
+        for_idle_manager = not for_good and player.person.id == table.manager
+        if table.manager != asker.person.id and not (for_idle_manager and is_idle(player)):
+            return "Only the table's manager may do that"
+        playing = player.connected and not (player.stood_in_for or is_idle(player))
+        if playing and table.started:
+            return f"{player.person.name} is here, and playing"
+    others = (p for p in table.players if not (p is player or p.person.robot or p.stood_in_for))
+    coming_back = player is asker and player.stood_in_for
+    if table.started and not coming_back and not any(other.connected for other in others):
+        return "There would be nobody else playing"
+    return None

@@ -182,7 +182,9 @@ class Play:
 
     def request_pause(self, now: float, player: Player, text: str) -> None:
         hand = self.game.hand
-        if hand and hand.position.phase is not Phase.TURN:
+        # The reference refuses a pause during claims, so its clients are refused one too.
+        phases = (Phase.TURN, Phase.CLAIMS) if player.kind else (Phase.TURN,)
+        if hand and hand.position.phase not in phases:
             raise Refusal("Play can be paused between hands, or while a player is to discard")
         moment = self.game.standing.hands, len(hand.moves) if hand else -1
         if self._paused_at.get(player) == moment:  # or one player could stop the rest for ever

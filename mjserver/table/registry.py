@@ -63,6 +63,11 @@ class TableRegistry:
         """By the id of their game."""
         return self._directory.tables
 
+    @property
+    def empty_tables(self) -> Iterable[Table]:
+        """Longest empty first."""
+        return self._directory.empty_since
+
     def table_of(self, client: Client) -> Table | None:
         return self._table_of.get(client)
 
@@ -173,7 +178,7 @@ class TableRegistry:
         elif table.deadline <= now:
             self._call(now, table, table.tick)
         else:
-            self._free(now, table)
+            self.free(now, table)
 
     def apply(self, now: float, table: Table, command: cmd.Command) -> None:
         """Raises `Refusal`."""
@@ -345,9 +350,9 @@ class TableRegistry:
             empty = next(iter(self._directory.empty_since), None)
             if empty is None or not self._policy.many:
                 raise Refusal("Every table is taken")
-            self._free(now, empty)
+            self.free(now, empty)
 
-    def _free(self, now: float, table: Table) -> None:
+    def free(self, now: float, table: Table) -> None:
         over = table.snapshot().session.game.over
         self.close(now, table, Closing.FINISHED if over else Closing.ABANDONED)
 

@@ -147,6 +147,16 @@ class Roster:
         player.code_hash = credentials.digest(code)
         return "", code
 
+    def rename_namesakes(self) -> list[Player]:
+        """Give another name to each robot that has a person's. Returns those robots."""
+        people = {player.name.casefold() for player in self._players if not player.robot}
+        robots = [p for p in self._players if p.robot and p.name.casefold() in people]
+        for robot in robots:
+            taken = {player.name.casefold() for player in self._players}
+            spare = next(name for name in _ROBOT_NAMES if name.casefold() not in taken)
+            robot.person = evolve(robot.person, name=spare)
+        return robots
+
     def sit_stand_in(self, client: Client, player: Player) -> None:
         player.stand_in, player.ticket = client, ""
 
@@ -226,11 +236,13 @@ class Roster:
         here = [
             (p.came_at, p)
             for p in self._players
-            if p.client and p.came_at is not None and not p.robot
+            if p.client and p.came_at is not None and not (p.robot or p.stand_in)
         ]
-        if manager is None or (manager.client and not manager.robot) or not here:
+        if manager is None or not here or any(player is manager for _, player in here):
             return math.inf, None
         came_at, heir = min(here, key=lambda arrival: arrival[0])
+        if manager.stand_in:
+            return came_at, heir
         if manager.left_at is not None and came_at <= manager.left_at:
             return manager.left_at, heir
         return came_at + MANAGER_GRACE_SECONDS, heir

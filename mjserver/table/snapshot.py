@@ -8,6 +8,7 @@ from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.store.rows import ChatLine, StoredTable
 from mjserver.table.lifecycle import Status
+from mjserver.table.refusal import Refusal
 from mjserver.table.settings import TableSpec
 
 
@@ -31,6 +32,8 @@ class PlayerSummary:
     open_to_all: bool
     awaited_until: float | None
     """When a robot will stand in, if the table is waiting for this person against a clock."""
+    waited: float
+    """For how many seconds the table has been waiting for this player."""
 
     @property
     def present(self) -> bool:
@@ -67,6 +70,12 @@ class TableSummary:
     @property
     def only_robots(self) -> bool:
         return len(self.players) == 4 and all(player.person.robot for player in self.players)
+
+    def player(self, player_id: int) -> PlayerSummary:
+        for player in self.players:
+            if player.person.id == player_id:
+                return player
+        raise Refusal(f"There is no player {player_id}")
 
     def chat_for(self, player_id: int) -> list[ChatLine]:
         """The kept lines that a player, or for 0 a spectator, may read."""

@@ -103,8 +103,12 @@ class StandIns:
     def _patience(self, player: Player) -> float | None:
         """How long the table waits for a person. A turn clock runs only for one who is there."""
         pause = self._play.clock.pause
-        timed = player.client and not (pause and pause.requester)
-        return (self._turn_clock if timed else None) or self._settings.stand_in
+        timed = self._turn_clock and player.client and not (pause and pause.requester)
+        # With no other person playing, robots would finish the game by themselves.
+        others = (p for p in self._roster if not (p is player or p.robot or p.stand_in or p.ticket))
+        if timed and any(other.client for other in others):
+            return self._turn_clock
+        return self._settings.stand_in
 
     def _robot_due(self, player: Player, awaited: list[Player]) -> float:
         if player.stand_in or (player.robot and player.client):

@@ -32,6 +32,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 
 RECONNECT_SECONDS = 30.0
+TRAINING = "This is a training table: those who play in a browser may have hints."
 SEEDED = "The walls here come from a chosen seed: whoever knows or finds it can know every tile."
 
 _SIGNS_OF_LIFE = (rq.Ready, rq.SendMessage, rq.RequestPause)
@@ -154,7 +155,7 @@ class Table:
             self.game_id,
             self.status,
             self._spec,
-            tuple(map(self._summarise, self._roster)),
+            tuple(self._summarise(now, player) for player in self._roster),
             self._attendance.spectators,
             self._roster.manager,
             game.options,
@@ -394,7 +395,11 @@ class Table:
             client.send(nt.Message(0, player.id, text))
         if not (self._play.game.schedule.is_secret or player.robot):
             client.send(nt.Message(0, player.id, SEEDED))
+        if self._private and self._play.session.training and not (asked.kind or player.robot):
+            client.send(nt.Message(0, player.id, TRAINING))  # it has seen no invitation page
         self._broadcaster.send_all(nt.Player(player.id, player.name), but=client)
+        for robot in roster.rename_namesakes():
+            self._broadcaster.send_all(nt.Player(robot.id, robot.name))
         self._player_options.end_local_timeouts(but=client)
         if self.status is Status.WAITING:
             roster.appoint_manager()
@@ -520,7 +525,7 @@ class Table:
                 due.append(when)
         return min(due)
 
-    def _summarise(self, player: Player) -> PlayerSummary:
+    def _summarise(self, now: float, player: Player) -> PlayerSummary:
         return PlayerSummary(
             player.person,
             player.place,
@@ -530,6 +535,7 @@ class Table:
             stood_in_for=bool(player.stand_in),
             open_to_all=player.vacant and (player.open_to_all or not player.name),
             awaited_until=self._stand_ins.awaited_until(player),
+            waited=self._play.waits.so_far(now, player) if player in self._play.awaited() else 0,
         )
 
     # Requests

@@ -27,6 +27,10 @@ class Waits:
                 self._before[player] = self._before.get(player, 0.0) + now - self._since
             self._since = now
 
+    def so_far(self, now: float, player: Player) -> float:
+        """How long the table has waited for a player who is awaited."""
+        return now - self.runs_out(player, 0.0)
+
     def runs_out(self, player: Player, patience: float) -> float:
         """When the table will have waited so long for a player, if it waits from now on."""
         return self._since + patience - self._before.get(player, 0.0)

@@ -87,10 +87,18 @@ class Site:
         source = document and {"document": upload(document)}
         return self.ask("tables", source=source, opponents=opponents, **setup)
 
-    def sit(self, key, name="Ann", watch=False, **habits):
+    def sit(self, key, name="Ann", watch=False, page="", **habits):
         self.tabs.append(tab := Tab(self, key))
         tab.send_text(
-            json.dumps({"key": key, "name": name, "watch": watch, "habits": {"pace": 0, **habits}})
+            json.dumps(
+                {
+                    "key": key,
+                    "name": name,
+                    "watch": watch,
+                    "page": page,
+                    "habits": {"pace": 0, **habits},
+                }
+            )
         )
         return tab
 
@@ -186,4 +194,6 @@ class Tab:
         self.frames.append(frame)
         changes = json.loads(frame)
         self.news += changes.pop("news", [])
+        if kept := changes.pop("results_kept", 0):
+            changes["results"][:0] = self.state["results"][:kept]
         self.state |= changes

@@ -4,14 +4,17 @@ import re
 import signal
 import subprocess
 from contextlib import ExitStack
+from ipaddress import ip_address
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from protocol.address import TcpAddress
 from tests.support import needs
 from tests.support.needs import ROOT, command
 from tests.support.servers import PATIENCE, serving, started, wait_for
 from tests.webtable.running import running
+from webtable.serving import page_url
 
 
 def failure(folder, *flags):
@@ -130,3 +133,8 @@ def test_the_manual_has_every_flag():
     manual = (ROOT / "docs" / "table.md").read_text("utf-8")
     flags = set(re.findall(r"--[a-z-]+", shown)) - {"--help", "--version"}
     assert flags == set(re.findall(r"`(--[a-z-]+)", manual))
+
+
+def test_listening_everywhere_keeps_the_address_under_which_a_browser_has_its_games():
+    for host in ("127.0.0.1", "0.0.0.0"):
+        assert page_url(TcpAddress(host, 8144), ip_address(host)) == "http://127.0.0.1:8144/"

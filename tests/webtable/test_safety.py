@@ -70,7 +70,7 @@ def test_no_file_outside_the_page_is_served(site):
         '{"opponents": [1, 2, 3]}',
         '{"opponents": "abc"}',
         '{"opponents": [{}, {}, {"tier": []}]}',
-        '{"held": [[]]}',
+        '{"turn_clock": -1}',
         '{"source": {"key": 7}}',
         '{"source": {"document": 7}}',
         "[" * 4000,
@@ -153,8 +153,8 @@ def test_a_seat_needs_the_invitation_or_its_token(site):
 def test_the_invitation_and_a_name_do_not_take_a_held_seat(site):
     invitation = site.lay()
     site.sit(invitation).offered()
-    assert "already here" in site.sit(invitation, "Ann").until(lambda state: state["ended"])
-    assert "full" in site.sit(invitation, "Bo").until(lambda state: state["ended"])
+    for name in ("Ann", "Bo"):
+        assert "full" in site.sit(invitation, name).until(lambda state: state["ended"])
 
 
 def test_bad_messages_are_refused_and_a_huge_one_closes_the_socket(site):
@@ -171,18 +171,25 @@ def test_bad_messages_are_refused_and_a_huge_one_closes_the_socket(site):
     ann.until(lambda _: ann.closed)
 
 
-def test_a_visitor_has_only_so_many_tables(tmp_path):
+def test_past_a_visitors_limit_an_empty_table_makes_way_and_later_comes_back(tmp_path):
     with running(tmp_path) as site:
-        keys = [site.lay(opponents=[FRIEND] * 3) for _ in range(MAX_TABLES_A_VISITOR)]
-        with pytest.raises(Refused, match="end one of them"):
+        ann = site.sit(site.lay(document(every_claim(), human=1)))
+        offered, key = ann.offered(), ann.key
+        ann.send("Press", button="leave")
+        ann.until(lambda _: ann.closed)
+        tabs = [site.sit(site.lay(opponents=[FRIEND] * 3)) for _ in range(MAX_TABLES_A_VISITOR)]
+        assert all(tab.key for tab in tabs)
+        with pytest.raises(Refused, match="leave one"):
             site.lay()
-        site.ask("end", **keys[0])
-        keys[0] = site.lay(opponents=[FRIEND] * 3)
+    with running(tmp_path) as site:
+        (listed,) = site.ask("look", keys=[key])
+        assert (listed["started"], listed["over"], listed["manager"]) == (True, False, True)
+        assert site.ask("share", source={"key": key}, kind="save")["file"]
+        assert site.sit(key).offered() == offered
 
-        # Only a table that the browser has no key to, and that nobody is at, gives way.
-        assert site.sit(keys[1]).key
-        games = [key["game"] for key in keys]
-        with pytest.raises(Refused, match="end one of them"):
-            site.lay(held=[games[0], *games[2:]])
-        site.lay(opponents=[FRIEND] * 3, held=games[3:])
-        assert [n for n, game in enumerate(site.ask("look", keys=keys)) if not game] == [2]
+
+def test_a_game_whose_table_was_freed_can_be_removed(tmp_path):
+    with running(tmp_path) as site:
+        keys = [site.lay(opponents=[FRIEND] * 3) for _ in range(MAX_TABLES_A_VISITOR + 1)]
+        site.ask("end", **keys[0])
+        assert [n for n, game in enumerate(site.ask("look", keys=keys)) if not game] == [0]

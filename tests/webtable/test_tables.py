@@ -163,7 +163,7 @@ def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
     assert ann.key
     xmj = Client(json.loads(site.fetch("/api/about")[2])["reach"]["clients"])
     site.tabs.append(xmj)
-    xmj.say(rq.Connect(VERSION, 0, f"Old Bo@{ann.state['table']['name']}"))
+    xmj.say(rq.Connect(VERSION, 0, f"Old Bo@{ann.state['table']['name']}#{ann.key['invite']}"))
     play([xmj], lambda: xmj.all(nt.PlayerDraws))
     ann.until(lambda state: state["board"]["seats"][1]["name"] == "Old Bo")
     assert "original client" in ann.refusal("Press", button="take_back")

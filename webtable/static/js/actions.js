@@ -1,9 +1,10 @@
 // The strip above the hand: what the player is asked, and a button for each thing they can do.
 
 import { classes, Component, html } from "./html.js";
-import { InviteDialog } from "./invite.js";
+import { SeatsDialog } from "./invite.js";
 import { offers } from "./offers.js";
 import { ResultDialog } from "./result.js";
+import { comingBack, somebodyIsMissing } from "./seats.js";
 import { play, press } from "./socket.js";
 import { openDialog, state, update } from "./store.js";
 import { Tiles } from "./tiles.js";
@@ -80,7 +81,7 @@ export function Actions() {
           <span>${state.calling ? "Choose the tile to discard with Original Call" : prompt?.text}</span>
           ${advice && html`<${Tip} move=${advice.move} />`}
         </span>
-        ${claiming && clock && html`<${Countdown} clock=${clock} />`}
+        ${(moves.length > 0 || table.must_ready) && clock && html`<${Countdown} clock=${clock} />`}
       </p>
       <div class="buttons">
         <${MoveButtons} moves=${moves} claiming=${claiming} advised=${advice?.move?.word} />
@@ -90,8 +91,9 @@ export function Actions() {
           onClick=${() => update({ calling: !state.calling })} />`}
         ${moves.length > 0 && board.phase === "declaring" &&
         html`<${Action} kind="quiet" label="Declare for me" hotkey="A" onClick=${() => press("declare")} />`}
-        ${!table.active && table.empty > 0 && !table.barred.host && !table.over &&
-        html`<${Action} kind="quiet" label="Empty seats" onClick=${() => openDialog(InviteDialog)} />`}
+        ${!moves.length && somebodyIsMissing() && !table.barred.host &&
+        html`<${Action} kind="quiet" label="Seats" onClick=${() => openDialog(SeatsDialog)} />`}
+        ${comingBack() && html`<${Action} kind="go" label="I am back" hotkey="R" onClick=${comingBack()} />`}
         ${result &&
         html`<${Action} kind="quiet" label="Result" onClick=${() => openDialog(ResultDialog)} />`}
         ${table.must_ready &&

@@ -2,6 +2,7 @@
 
 import { classes, Component, counted, figure, html, WINDS } from "./html.js";
 import { fitTrays, flyIn, measurePrompt } from "./motion.js";
+import { PresenceTag } from "./seats.js";
 import { state } from "./store.js";
 import { HIDDEN, Melds, Tile, tileNames, Tiles } from "./tiles.js";
 
@@ -17,6 +18,7 @@ const Plate = ({ seat, wind, active }) => html`
       <span class="total"><span class="unseen">total </span>${figure(seat.total)}</span>
     </span>
     ${active && html`<span class="unseen">has the turn</span>`}
+    <${PresenceTag} presence=${seat.presence} />
     ${seat.calling && html`<abbr class="tag" title="Original Call">OC</abbr>`}
     <span class=${classes("thinking", seat.thinking && "on")} role="img" aria-label="thinking"
       aria-hidden=${!seat.thinking}><b /><b /><b /></span>

@@ -6,12 +6,13 @@ import { ownHand } from "./hand.js";
 import { HelpDialog } from "./help.js";
 import { html } from "./html.js";
 import { Icon } from "./icons.js";
-import { InviteDialog } from "./invite.js";
+import { InviteDialog, SeatsDialog } from "./invite.js";
+import { MoveSeatDialog } from "./moving.js";
 import { OptionsDialog } from "./options.js";
 import { prefer, PrefsDialog } from "./prefs.js";
 import { openReplay } from "./replaying.js";
 import { ScoresDialog } from "./result.js";
-import { goHome } from "./routes.js";
+import { leave } from "./seats.js";
 import { SaveDialog, ShareDialog } from "./share.js";
 import { press } from "./socket.js";
 import { closeDialog, openDialog, state, update } from "./store.js";
@@ -44,13 +45,15 @@ export const COMMANDS = {
   chat: { label: "Chat and moves", key: "T", icon: "chat", run: openChat, toggle: toggleSide },
   pause: { label: "Pause", key: "Z", icon: "pause", barred: "pause", run: () => press("pause") },
   invite: { label: "Invite", key: "I", icon: "invite", barred: "host", run: () => openDialog(InviteDialog) },
+  seats: { label: "Seats", key: "B", icon: "seat", barred: "host", run: () => openDialog(SeatsDialog) },
+  move: { label: "Move to another device", key: "Y", icon: "phone", barred: "move_seat", run: () => openDialog(MoveSeatDialog) },
   replay: { label: "Replay a hand", key: "V", icon: "replay", barred: "host", run: () => openReplay(source()) },
   share: { label: "Share", key: "X", icon: "share", barred: "host", run: () => openDialog(ShareDialog, { source: source() }) },
   save: { label: "Save", key: "W", icon: "save", barred: "seat", run: () => openDialog(SaveDialog) },
   options: { label: "Game options", key: "G", icon: "rules", run: () => openDialog(OptionsDialog) },
   prefs: { label: "Preferences", key: ",", icon: "sliders", run: () => openDialog(PrefsDialog) },
   help: { label: "How to play", key: "?", icon: "help", run: () => openDialog(HelpDialog) },
-  leave: { label: "Leave the table", key: "Q", icon: "home", barred: "host", run: goHome },
+  leave: { label: "Leave the table", key: "Q", icon: "home", barred: "host", run: leave },
 };
 
 export const whyBarred = ({ barred }) => state.live.table?.barred[barred];

@@ -19,6 +19,8 @@ const PATHS = {
   save: "M12 4v11M8 11l4 4 4-4M5 20h14",
   open: "M3 6h7l2 2h9v11H3z",
   invite: "M6 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 0 0-7 0M3 20c0-7 13-7 13 0M19 7v6M16 10h6",
+  seat: "M7 4v16M7 13h10v7M7 8h2",
+  phone: "M7 3h10v18H7zM11 18h2",
   replay: "M4 5v5h5M4.5 10A8 8 0 1 1 5 16",
   sort: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   first: "M6 5v14M18 5l-8 7 8 7",

@@ -3,40 +3,36 @@
 import { ask, attempt } from "./api.js";
 import { Button, Copyable, Dialog, Select } from "./dialog.js";
 import { Component, counted, html } from "./html.js";
-import { go, goHome, goToGame, invitation, sitDown } from "./routes.js";
+import { LocalOnly, pageAddress } from "./reach.js";
+import { go, goHome, heldKey, invitation, sitDown } from "./routes.js";
+import { People, somebodyIsMissing } from "./seats.js";
 import { NameField, TIERS } from "./setup.js";
 import { send } from "./socket.js";
-import { keyFor, state } from "./store.js";
+import { state } from "./store.js";
 
 const TRAINING = "This is a training table: everybody may have hints and take moves back.";
 const SEEDED = "The tiles come from a shared deal, which whoever opened it may have seen.";
 
 function Invitation() {
-  const { origin, local, clients } = state.about.reach;
-  const here = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const { clients } = state.about.reach;
   const nearby = /^(127\.|\[::1]|[^:]*$)/.test(clients) ? " on the computer that runs mj-table" : "";
-  const link = `${(here && origin) || location.origin}${location.pathname}#${invitation(state.key)}`;
   return html`
     <p>Whoever has this link can take a free seat, or watch.</p>
-    <${Copyable} label="Invitation link" text=${link} />
-    ${here && local && html`
-      <p class="note">
-        It works only on this computer. For friends on your network, start with${" "}
-        <code>mj-table --listen 0.0.0.0:${location.port}</code>.
-      </p>`}
-    <p class="note">
-      With xmj or another original client${nearby}, connect to <code>${clients}</code> with the name${" "}
-      <code>Name@${state.live.table.name}</code>.
-    </p>`;
+    <${Copyable} label="Invitation link" text="${pageAddress()}#${invitation(state.key)}" />
+    <${LocalOnly} />
+    <details>
+      <summary>With xmj or another original client</summary>
+      <p class="note">Connect${nearby} to <code>${clients}</code>, and give this as the name, with your own in place of NAME.</p>
+      <${Copyable} label="Name for an original client" text="NAME@${state.live.table.name}#${state.key.invite}" />
+    </details>`;
 }
 
 export class FillSeats extends Component {
   state = { tier: "veryGood" };
 
   render(_, { tier }) {
-    const { manager, empty } = state.live.table;
-    return manager && empty > 0 && html`
-      ${state.live.board && html`<p class="note">A player whose seat goes to a robot cannot have it back.</p>`}
+    const { manager, empty, started } = state.live.table;
+    return manager && !started && empty > 0 && html`
       <div class="row">
         <${Select} aria-label="Strength" choices=${TIERS} value=${tier} onChange=${(t) => this.setState({ tier: t })} />
         <${Button} kind="primary" onClick=${() => send("FillSeats", { tier })}>
@@ -48,24 +44,33 @@ export class FillSeats extends Component {
 
 export const InviteDialog = () => html`<${Dialog} title="Invite"><${Invitation} /><${FillSeats} /><//>`;
 
-const People = ({ people }) => html`
-  <ul class="people">
-    ${[0, 1, 2, 3].map((place) =>
-      people[place]
-        ? html`<li><bdi>${people[place].name}</bdi><small>${people[place].you ? "you" : people[place].robot && "robot"}</small></li>`
-        : html`<li class="free">Free seat</li>`,
-    )}
-  </ul>`;
+function TurnClock() {
+  const seconds = state.live.table.turn_clock;
+  return seconds > 0 && html`
+    <p class="note">A robot stands in for whoever keeps the others waiting ${counted(seconds, "second")}, until they are back.</p>`;
+}
+
+export function SeatsDialog() {
+  const { people, manager } = state.live.table;
+  return html`
+    <${Dialog} title="Seats">
+      <${People} people=${people} />
+      ${!manager && somebodyIsMissing() && html`<p class="note">The manager can fill the seat of somebody who is missing.</p>`}
+      <${TurnClock} />
+      ${people.some(({ presence }) => presence === "free") && html`<${Invitation} />`}
+    <//>`;
+}
 
 export function Waiting() {
   const { people, training, empty } = state.live.table;
-  if (!empty && !state.about.remote) return html`<p class="standby">Shuffling the tiles…</p>`;
+  if (!empty && !state.about.remote && !somebodyIsMissing()) return html`<p class="standby">Shuffling the tiles…</p>`;
   return html`
     <div class="centred">
       <div class="card">
         <h2>Waiting for players</h2>
         <${People} people=${people} />
         ${training && html`<p>${TRAINING}</p>`}
+        <${TurnClock} />
         ${!state.about.remote && html`<${Invitation} /><${FillSeats} />`}
       </div>
     </div>`;
@@ -74,29 +79,30 @@ export function Waiting() {
 export class Join extends Component {
   async componentDidMount() {
     const tables = await attempt(() => ask("look", { keys: [state.key] }));
-    this.setState({ table: tables?.[0] ?? null });
+    this.setState({ table: tables?.[0] ?? null, unanswered: !tables });
   }
 
-  render(_, { table }) {
+  render(_, { table, unanswered }) {
     const { key } = state;
     if (table === undefined) return null;
+    if (unanswered) return html`
+      <${Notice} text="The table did not answer."><${Button} onClick=${() => this.componentDidMount()}>Try again<//><//>`;
     if (table === null) return html`<${Notice} text="This invitation is to a table that has closed." />`;
-    const seated = keyFor(key.game)?.token;
     const sit = (event) => {
       event.preventDefault();
-      if (table.free) sitDown(key);
+      if (table.free) sitDown(heldKey(key.game) ?? key); // another tab may have sat down meanwhile
     };
     return html`
       <main class="centred">
         <form class="card" onSubmit=${sit}>
-          <h1>You are invited to mah-jong</h1>
+          <h1>${state.unseated ? "You no longer have a seat" : "You are invited to mah-jong"}</h1>
+          ${state.unseated && html`<p role="alert">${state.unseated}</p>`}
           <${People} people=${table.people} />
           ${table.training && html`<p>${TRAINING} By sitting down you agree to that.</p>`}
           ${table.seeded && html`<p>${SEEDED}</p>`}
           ${table.free > 0 && html`<${NameField} required />`}
           <div class="row">
             <${Button} onClick=${() => go(`${invitation(key)}&watch`)}>Watch<//>
-            ${seated && html`<${Button} onClick=${() => goToGame(key.game)}>Return to your seat<//>`}
             ${table.free > 0 && html`<${Button} type="submit" kind="primary">Take a seat<//>`}
           </div>
         </form>

@@ -11,6 +11,7 @@ import { html, render } from "./html.js";
 import { Join, Notice } from "./invite.js";
 import { listenToKeys } from "./keys.js";
 import { Lobby } from "./lobby.js";
+import { MoveHere } from "./moving.js";
 import { Replay } from "./replay.js";
 import { ResultDialog } from "./result.js";
 import { route } from "./routes.js";
@@ -19,7 +20,7 @@ import { onChange, state, update } from "./store.js";
 const Ended = () => html`
   <${Notice} text=${state.ended}><${Button} onClick=${() => location.reload()}>Try again<//><//>`;
 
-const SCREENS = { loading: () => null, lobby: Lobby, join: Join, game: Game, ended: Ended };
+const SCREENS = { loading: () => null, lobby: Lobby, join: Join, move: MoveHere, game: Game, ended: Ended };
 
 function draw() {
   const { prefs, live } = state;

@@ -7,7 +7,7 @@ import { Component, counted, html, WINDS } from "./html.js";
 import { Whole } from "./options.js";
 import { openReplay } from "./replaying.js";
 import { startGame } from "./routes.js";
-import { claimSeconds, ClockField, NameField, Opponents, TrainingSwitch } from "./setup.js";
+import { claimSeconds, ClockField, NameField, Opponents, TrainingSwitch, TurnClockField } from "./setup.js";
 import { openDialog, state } from "./store.js";
 
 const TITLES = { deal: "A deal", resume: "A game in progress", result: "A result", "tournament-bundle": "A tournament" };
@@ -74,6 +74,8 @@ class DocumentDialog extends Component {
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
         <${ClockField} note="${ownClock(found.timeout)} In seconds; 0 for no limit" value=${timeout}
           onChange=${(seconds) => this.setState({ timeout: seconds })} />
+        ${setup.opponents.some(({ tier }) => !tier) &&
+        html`<${TurnClockField} value=${setup.turn_clock} onChange=${(n) => this.setState({ turn_clock: n })} />`}
         ${found.open_ended && html`
           <${Field} label="Matches to play">
             <${Whole} value=${1} min="1" onChange=${(matches) => this.setState({ matches })} />

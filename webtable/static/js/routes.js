@@ -2,11 +2,16 @@
 
 import { ask, attempt } from "./api.js";
 import { connect, disconnect } from "./socket.js";
-import { keepKey, keyFor, remember, savedKeys, setPrefs, state, update } from "./store.js";
+import { keepKey, keyFor, recall, remember, setPrefs, state, update } from "./store.js";
 
 export const goHome = () => go("");
 export const goToGame = (game) => go(`game=${game}`);
 export const invitation = ({ game, invite }) => `game=${game}&invite=${invite}`;
+export const heldKey = (game) => [keyFor(game), recall("seats")?.[game]].find((key) => key?.token);
+
+const NOT_AN_INVITATION =
+  "This address leads to a seat only in the browser that sat down there. To play or watch, ask somebody at the table " +
+  "for the link under Invite. If the seat is yours, use Move to another device, in the menu of that browser.";
 
 export function go(hash) {
   history.pushState(null, "", hash ? `#${hash}` : location.pathname);
@@ -29,8 +34,7 @@ export async function startGame(setup) {
   if (starting) return;
   starting = true;
   if (setup.training) setPrefs({ hints: true });
-  const held = savedKeys().map(({ game }) => game);
-  await attempt(async () => sitDown(await ask("tables", { ...setup, held }))).finally(() => (starting = false));
+  await attempt(async () => sitDown(await ask("tables", setup))).finally(() => (starting = false));
 }
 
 export function route() {
@@ -39,10 +43,13 @@ export function route() {
   const invite = asked.get("invite");
   const watch = asked.has("watch");
   disconnect();
-  update({ live: {}, dialog: null, replay: null, online: true, unread: 0, side: null, calling: false });
+  update({ live: {}, dialog: null, replay: null, online: true, unread: 0, side: null, calling: false, unseated: null });
+  if (asked.has("seat")) return update({ screen: "move", key: null });
   if (invite && state.about.remote) return sitDown({ ...keyFor(game), game, invite });
+  if (invite && !watch && heldKey(game)) return sitDown(heldKey(game));
   if (invite && !watch) return update({ screen: "join", key: { game, invite } });
   const key = invite ? { game, invite } : game && keyFor(game);
+  if (game && !key && !state.about.remote) return update({ screen: "ended", ended: NOT_AN_INVITATION });
   if (!key) return update({ screen: "lobby", key: null });
   update({ screen: "game", key });
   connect(watch);

@@ -68,6 +68,11 @@ export const TrainingSwitch = (props) =>
 export const ClockField = ({ note = "In seconds; 0 for no limit", ...props }) =>
   html`<${Field} label="Time to claim" note=${note}><${Whole} ...${props} /><//>`;
 
+export const TurnClockField = ({ value = state.about.turn_clock, onChange }) => html`
+  <${Field} label="Time for a move" note="In seconds, before a robot stands in; 0 for no limit">
+    <${Whole} value=${value} max=${state.about.limits.turn_clock} onChange=${onChange} />
+  <//>`;
+
 export class SetupDialog extends Component {
   state = usualSetup(this.props.withFriends);
   presetsChosen = 0; // each choice makes the fields afresh, whatever was typed in them
@@ -103,6 +108,7 @@ export class SetupDialog extends Component {
           <${Select} choices=${LENGTHS} value=${NumRounds} onChange=${(n) => setOptions({ NumRounds: n })} />
         <//>
         <${ClockField} key="clock ${this.presetsChosen}" value=${Timeout} onChange=${(n) => setOptions({ Timeout: n })} />
+        ${withFriends && html`<${TurnClockField} value=${setup.turn_clock} onChange=${(n) => this.setState({ turn_clock: n })} />`}
         <${PresetField} options=${options} onChange=${choosePreset} />
         <details>
           <summary>Every rule and score</summary>

@@ -5,7 +5,7 @@ import { Select } from "./dialog.js";
 import { classes, Component, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { Awards } from "./result.js";
-import { send } from "./socket.js";
+import { clearIfShown, say as sayLine } from "./saying.js";
 import { state, update } from "./store.js";
 import { Tile, tileName } from "./tiles.js";
 
@@ -77,14 +77,16 @@ class Lines extends Component {
 class Say extends Component {
   state = { to: 0 };
 
+  componentDidUpdate() {
+    clearIfShown(this.base.querySelector("input"));
+  }
+
   render({ people }, chosen) {
     const others = people.filter(({ you, robot }) => !you && !robot);
     const to = others.some(({ id }) => id === chosen.to) ? chosen.to : 0;
     const say = (event) => {
       event.preventDefault();
-      const input = event.target.querySelector("input");
-      if (input.value.trim()) send("Chat", { text: input.value, to });
-      input.value = "";
+      sayLine(event.target.querySelector("input"), to);
     };
     return html`
       <form class="say" onSubmit=${say}>

@@ -2,12 +2,14 @@
 
 import { callOut, chime, speak, toast } from "./announce.js";
 import { offers } from "./offers.js";
-import { keepKey, state, update } from "./store.js";
+import { forgetKey, keepKey, state, update } from "./store.js";
 import { tileNames } from "./tiles.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
 const SILENCE_MS = 5000; // the server sends something every second
 const CONNECT_MS = 10000;
+
+const page = crypto.getRandomValues(new Uint32Array(4)).join(); // lets the server know this page again
 
 let socket = null;
 let retry;
@@ -26,7 +28,7 @@ export function connect(watch, tries = 0) {
     // Nothing can be answered now, and the table stops its clocks.
     const prompt = state.live.prompt && { ...state.live.prompt, moves: [], text: "Not connected" };
     const table = state.live.table && { ...state.live.table, must_ready: false };
-    update({ online: false, live: { ...state.live, prompt, table } });
+    update({ online: false, live: { ...state.live, prompt, table, clock: null } });
     retry = setTimeout(() => connect(watch, tries + 1), RETRY_MS[tries] ?? RETRY_MS.at(-1));
   };
   const expectMore = (within) => {
@@ -36,7 +38,7 @@ export function connect(watch, tries = 0) {
   expectMore(CONNECT_MS);
   opened.onclose = again;
   opened.onopen = () =>
-    opened.send(JSON.stringify({ key: state.key, name: state.prefs.name, watch, habits: habits() }));
+    opened.send(JSON.stringify({ key: state.key, name: state.prefs.name, watch, page, habits: habits() }));
   opened.onmessage = ({ data }) => {
     tries = 0;
     expectMore(SILENCE_MS);
@@ -66,10 +68,18 @@ export function play(word) {
   send("Play", { word, stamp: state.live.prompt?.stamp ?? 0 });
 }
 
-function receive({ news = [], token, ended, ...changes }) {
+function receive({ news = [], token, ended, unseated, results_kept, ...changes }) {
   if (token) {
     update({ key: { ...state.key, token } });
     keepKey(state.key);
+  }
+  if (unseated) {
+    const { game, invite } = state.key;
+    disconnect();
+    forgetKey(game);
+    history.replaceState(null, "", `#game=${game}&invite=${invite}`);
+    update({ screen: "join", key: { game, invite }, live: {}, unseated: ended, dialog: null, replay: null, online: true });
+    return;
   }
   if (ended) {
     disconnect();
@@ -77,6 +87,10 @@ function receive({ news = [], token, ended, ...changes }) {
     return;
   }
   const before = state.live.prompt;
+  if (results_kept) changes.results = [...state.live.results.slice(0, results_kept), ...changes.results];
+  const spoken = (talk) => talk?.findLast(({ speaker, own }) => speaker && !own)?.text;
+  const missed = !state.online && changes.talk && spoken(changes.talk) !== spoken(state.live.talk);
+  if (missed && !document.querySelector(".side")) update({ unread: state.unread + 1 });
   if (changes.clock) changes.clock.ends = performance.now() + changes.clock.left * 1000;
   update({ live: { ...state.live, ...changes }, online: true });
   news.forEach(report);

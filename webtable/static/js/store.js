@@ -58,6 +58,7 @@ export const state = {
   key: null, // what lets this page into its game
   live: {}, // the table, as the server last sent it
   online: true,
+  unseated: null, // why this page has lost its seat
   dialog: null,
   side: null, // whether the side panel is open; null leaves it to the screen's width
   replay: null,

@@ -1,0 +1,182 @@
+"""An evening with friends: bad networks, people who leave, and seats that change hands."""
+
+import base64
+import json
+import time
+
+from mjserver.records import qr
+from protocol import notices as nt
+from protocol import requests as rq
+from protocol.codec import VERSION
+from tests.browser.player import ASKED
+from tests.support.servers import Client
+from tests.webtable.network import bad_network
+from tests.webtable.running import FRIEND, ROBOT, running
+from tests.webtable.staged import document, every_claim, two_suits
+
+
+def link(home, key):
+    return f"{home}#game={key['game']}&invite={key['invite']}"
+
+
+def sit(visit, url, name, **more):
+    player = visit(url, name=name, **more)
+    player.expects_the_server_to_stop()
+    player.press("Take a seat")
+    player.page.wait_for_selector(".bar .tool")
+    return player
+
+
+def ann_and_bo(visit, site, game, bos_home=None, **setup):
+    """Ann is East, and Bo is South on a phone."""
+    key = site.lay(document(game), (FRIEND, ROBOT, ROBOT), **setup)
+    ann = sit(visit, link(site.url, key), "Ann")
+    return ann, sit(visit, link(bos_home or site.url, key), "Bo", touch=True)
+
+
+def choose(player, item):
+    player.press("Menu")
+    player.press(item)
+
+
+def say(player, text):
+    box = player.page.get_by_label("Say something")
+    if not box.count():
+        player.press("Chat and moves")
+    box.fill(text)
+    box.press("Enter")
+    return box
+
+
+def chat(player):
+    return player.page.locator(".talk p:has(b)").all_inner_texts()
+
+
+def seconds_left(player):
+    return int(player.page.get_by_role("timer").first.inner_text().split()[0])
+
+
+def test_both_ends_notice_lost_packets_and_the_claim_clock_keeps_its_time(visit, site):
+    with bad_network(site.port) as network:
+        network.delay = 0.05
+        ann, bo = ann_and_bo(visit, site, every_claim(Timeout=60), network.url)
+        offered = bo.offered()
+        bo.page.wait_for_timeout(2000)
+        network.drop()
+        before, dropped = seconds_left(bo), time.monotonic()
+        bo.sees("The connection is lost")
+        assert not bo.page.locator("[data-move]").count()
+        ann.sees("Waiting for Bo to come back")
+        noticed_in = time.monotonic() - dropped
+        assert ann.page.locator(".plate:has-text('Bo') .presence").inner_text() == "away"
+        assert noticed_in < 20  # five seconds, on a machine that is not busy
+        ann.page.wait_for_timeout(5000)
+        network.restore(lose=True)
+        assert bo.offered() == offered
+        assert before - noticed_in - 4 < seconds_left(bo) < before
+
+
+def test_chat_outlasts_absence_and_a_restart_and_an_unsent_line_is_kept(visit, tmp_path):
+    with running(tmp_path) as site, bad_network(site.port) as network:
+        ann, bo = ann_and_bo(visit, site, two_suits(), network.url)
+        ann.hand()
+        network.drop()
+        box = say(bo, "in a tunnel")
+        ann.sees("Waiting for Bo")
+        say(ann, "are you there?")
+        network.restore(lose=True)
+        bo.sees("are you there?")
+        assert (box.input_value(), chat(bo)) == ("in a tunnel", ["Ann: are you there?"])
+        box.press("Enter")
+        ann.sees("in a tunnel")
+        bo.page.wait_for_selector(".talk p:has-text('in a tunnel')")
+        assert box.input_value() == ""
+    ann.sees("The connection is lost")
+    with running(tmp_path, port=site.port):
+        ann.page.reload()
+        ann.sees("in a tunnel")
+        assert chat(ann) == ["Ann: are you there?", "Bo: in a tunnel"]
+
+
+def test_leaving_warns_and_the_new_manager_fills_the_seat(visit, site):
+    ann, bo = ann_and_bo(visit, site, two_suits())
+    ann.hand()
+    choose(ann, "Leave the table")
+    ann.sees("The others cannot play on")
+    ann.press("Leave")
+    bo.sees("Waiting for Ann to come back")
+    bo.press("Seats")
+    bo.press("Give it to a robot")
+    bo.sees("cannot have it back")
+    assert bo.accessibility_faults() == []
+    bo.press("Confirm")
+    bo.press("Close")
+    bo.page.wait_for_selector(ASKED)
+    ann.press("Resume")
+    ann.sees("Your seat has been given up")
+    ann.press("Watch")
+    ann.page.wait_for_selector(".board")
+
+
+def test_an_idle_player_is_stood_in_for_and_comes_back(visit, site):
+    ann, bo = ann_and_bo(visit, site, two_suits(), turn_clock=3)
+    ann.page.wait_for_selector("button:has-text('I am back')")
+    bo.hand()
+    assert bo.page.locator(".plate:has-text('Ann') .presence").inner_text() == "robot"
+    ann.press("I am back")
+    bo.page.wait_for_selector(".plate:has-text('Ann') .presence", state="detached")
+
+
+def test_a_seat_moves_to_another_device_by_its_qr_code(visit, site):
+    ann = visit(site.url).play_on(document(two_suits()))
+    hand = ann.hand()
+    choose(ann, "Move to another device")
+    picture = ann.page.get_by_alt_text("QR code").get_attribute("src").partition(",")[2]
+    phone = visit(qr.scan(base64.b64decode(picture)).decode(), touch=True)
+    phone.press("Play here")
+    assert phone.hand() == hand
+    ann.sees("This seat has moved to another device")
+    phone.page.reload()
+    assert phone.hand() == hand
+
+
+def test_the_waiting_room(visit, site):
+    ann = visit(site.url, name="Robot Wrangler")
+    ann.press("With friends")
+    ann.page.get_by_label("Time for a move").fill("300")
+    ann.press("Open the table")
+    ann.sees("300 seconds")
+    invitation = ann.page.get_by_label("Invitation link", exact=True).input_value()
+    assert "--" not in ann.page.locator(".card").text_content()
+
+    visit(ann.page.url).sees("ask somebody at the table")
+    bo, cy = (sit(visit, invitation, name) for name in ("Bo", "Cy"))
+    again = bo.page.context.new_page()
+    again.goto(invitation)
+    again.wait_for_selector(".people li:has-text('Bo'):has-text('you')")
+    again.close()
+
+    choose(bo, "Leave the table")
+    bo.press("Leave")
+    cy.page.wait_for_selector(".people li:nth-child(2).free")
+    seats = [" ".join(seat.split()) for seat in cy.page.locator(".people li").all_inner_texts()]
+    assert seats == ["Robot Wrangler manager", "Free seat", "Cy you", "Free seat"]
+    assert ann.accessibility_faults() == []
+
+    name = ann.page.get_by_label("Name for an original client", exact=True).input_value()
+    xmj = Client(json.loads(site.fetch("/api/about")[2])["reach"]["clients"])
+    site.tabs.append(xmj)
+    xmj.say(rq.Connect(VERSION, 0, name.replace("NAME", "Old Di", 1)))
+    assert xmj.expect(nt.ConnectReply).id
+    cy.page.wait_for_selector(".people li:nth-child(2):has-text('Old Di')")
+    ann.press("Fill 1 empty seat")
+    cy.page.wait_for_selector(".board")
+
+
+def test_pause_works_during_a_claim(visit, site):
+    south = visit(site.url).play_on(document(every_claim(Timeout=60), human=1))
+    offered = south.offered()
+    south.page.keyboard.press("z")
+    south.sees("Ann has paused the game")
+    south.press("Ready")
+    assert south.offered() == offered
