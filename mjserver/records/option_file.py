@@ -17,7 +17,11 @@ _XMJ_SETTINGS = {
 # The reference takes any of its server's lines, so a save or a part of one is an option file.
 _OTHER_NOTICES = {name.lower() for name in nt.decode.kinds} - {"gameoption"}
 _SWITCHES = {"on": "1", "yes": "1", "true": "1", "off": "0", "no": "0", "false": "0"}
-_WORTHS = {"off": "0", "limit": str(100 * LIMIT_PERCENT), "half limit": str(50 * LIMIT_PERCENT)}
+_WORTHS = {
+    "off": "0",
+    **dict.fromkeys(("limit", "the limit"), str(100 * LIMIT_PERCENT)),
+    "half limit": str(50 * LIMIT_PERCENT),
+}
 _COUNTED = re.compile(r"([0-9]{1,9}) ?(points?|doubles?|% ?(?:of the )?limit|%)")
 _UNITS = {"p": (1, DOUBLE - 1), "d": (DOUBLE, 99), "%": (LIMIT_PERCENT, 2000)}
 """By first letter: what one counts for in a score option, and how many there is room for."""
@@ -49,7 +53,7 @@ def _read_line(line: str, options: Options) -> dict[str, int]:
         case [name, *words] if (
             words and (known := options.offered.get(name)) and known.kind == "score"
         ):
-            value = " ".join(words)
+            kind, value = "", " ".join(words)
         case _:
             raise OptionError(
                 f"{line[:40]!r} is neither 'NAME VALUE' nor "
@@ -68,6 +72,9 @@ def _read_line(line: str, options: Options) -> dict[str, int]:
 
 def _worth(text: str) -> str:
     """The number for a worth such as "2 doubles" or "off". Other text is left as it is."""
+    if found := re.fullmatch(r"([0-9]{1,9} ?points?) and ([0-9]{1,9} ?doubles?)", text.lower()):
+        points, doubles = map(_worth, found.groups())
+        return str(int(points) + int(doubles))
     if found := _COUNTED.fullmatch(text.lower()):
         number, unit = int(found[1]), found[2]
         scale, most = _UNITS[unit[0]]

@@ -1,23 +1,68 @@
 """How a hand of real tiles was won, as its players tell it, and whether that can be so."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
-from attrs import frozen
+from attrs import asdict, field, frozen
 
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import Seat
 from mjserver.rules.win import Source, WinningHand
-from mjserver.rules.written import HandError, WrittenHand, check_copies
+from mjserver.rules.written import HandError, WrittenHand, check_copies, read_tile, read_tiles
 from protocol.tiles import BONUS, CODES, WIND_NAMES, Tile, Wind
+
+MAX_COUNT = 1000
+
+_WINDS = {word.lower(): wind for wind, name in enumerate(WIND_NAMES) for word in (name, name[0])}
+
+
+def _wind(given: str | int) -> Wind:
+    wind = _WINDS.get(given.strip().lower()) if isinstance(given, str) else given
+    if wind is None or wind not in range(4):
+        raise HandError(f"{given!r:.20} is not a wind: give E, S, W or N")
+    return wind
+
+
+def _wind_if_any(given: str | int | None) -> Wind | None:
+    return None if given is None else _wind(given)
+
+
+def _tile_if_any(given: str | Tile | None) -> Tile | None:
+    return read_tile(given) if isinstance(given, str) else given
+
+
+def _tiles(given: str | tuple[Tile, ...]) -> tuple[Tile, ...]:
+    return read_tiles(given) if isinstance(given, str) else given
+
+
+def _count(given: int) -> int:
+    if given not in range(MAX_COUNT + 1):
+        raise HandError(f"a count is a whole number from 0 to {MAX_COUNT}, not {given!r:.20}")
+    return given
+
+
+def _scores(given: str | Mapping[str, int]) -> dict[Seat, int]:
+    """From text such as ``S=12,W=4``, or from a mapping with the same keys."""
+    text = given if isinstance(given, str) else ",".join(f"{k}={v}" for k, v in given.items())
+    text = re.sub(r"[\s,]", "", text)
+    if not re.fullmatch(r"([a-zA-Z]{1,5}=[0-9]{1,9}){0,4}", text):
+        raise HandError(f"write the losers' scores in a form such as S=12,W=4, not {text!r:.40}")
+    scores = {_wind(seat): int(score) for seat, score in re.findall(r"([^=0-9]+)=([0-9]+)", text)}
+    if len(scores) < text.count("="):
+        raise HandError("a loser has been given two scores")
+    return scores
 
 
 @frozen(kw_only=True)
 class Circumstances:
-    """All that a score and its payments depend on besides the tiles. docs/score.md has each."""
+    """All that a score and its payments depend on besides the tiles: the flags of `mj-score`.
 
-    seat: Seat = 0
-    round: Wind = 0
-    discarder: Seat | None = None
+    Winds, tiles and scores are taken as people write them. Raises `HandError`.
+    """
+
+    seat: Seat = field(default=0, converter=_wind)
+    round: Wind = field(default=0, converter=_wind)
+    discarder: Seat | None = field(default=None, converter=_wind_if_any)
     drawn: bool = False
     loose: bool = False
     after_flower: bool = False
@@ -29,13 +74,29 @@ class Circumstances:
     first_discard: bool = False
     riichi: bool = False
     double_riichi: bool = False
-    indicator: Tile | None = None
+    indicator: Tile | None = field(default=None, converter=_tile_if_any)
     original_call: bool = False
-    gone: tuple[Tile, ...] = ()
-    streak: int = 0
-    counters: int = 0
-    deposits: int = 0
-    liable: Seat | None = None
+    gone: tuple[Tile, ...] = field(default=(), converter=_tiles)
+    others: dict[Seat, int] = field(default="", converter=_scores)
+    liable: Seat | None = field(default=None, converter=_wind_if_any)
+    streak: int = field(default=0, converter=_count)
+    counters: int = field(default=0, converter=_count)
+    deposits: int = field(default=0, converter=_count)
+
+    def __attrs_post_init__(self) -> None:
+        winner = WIND_NAMES[self.seat]
+        if self.self_drawn and (self.robbed or self.first_discard or self.discarder is not None):
+            raise HandError("the winning tile cannot be both drawn and another player's")
+        if self.discarder == self.seat:
+            raise HandError(f"{winner} cannot win with {winner}'s own tile")
+        if self.liable == self.seat:
+            raise HandError(f"{winner} cannot be liable for {winner}'s own win")
+        if self.seat in self.others:
+            raise HandError(f"{winner} is the winner, and has no score as a loser")
+
+    def given(self) -> list[str]:
+        """The names of those that are not as usual."""
+        return [name for name, usual in _USUAL.items() if getattr(self, name) != usual]
 
     @property
     def source(self) -> Source:
@@ -57,6 +118,9 @@ class Circumstances:
         return 0 if self.first_discard else (self.seat - 1) % 4
 
 
+_USUAL = asdict(Circumstances(), recurse=False)
+
+
 def winning_hand(hand: WrittenHand, how: Circumstances) -> WinningHand:
     """Raises `HandError` if the hand cannot have been won in this way."""
     assert hand.tile is not None
@@ -64,6 +128,7 @@ def winning_hand(hand: WrittenHand, how: Circumstances) -> WinningHand:
         raise HandError(reason)
     indicators = () if how.indicator is None else (how.indicator,)
     check_copies([*hand.tiles, *indicators])
+    declared = [tile for meld in hand.melds for tile in meld.tiles]
     after_kong = how.loose and not how.after_flower and _kongs(hand) > 0
     return WinningHand(
         hand.melds,
@@ -78,9 +143,11 @@ def winning_hand(hand: WrittenHand, how: Circumstances) -> WinningHand:
         fourth=how.fourth,
         first_turn=how.first_turn or (how.first_discard and not hand.melds),
         first_discard=how.first_discard,
-        riichi=how.riichi or how.double_riichi,
+        riichi=how.riichi or how.double_riichi or how.original_call,
         double_riichi=how.double_riichi,
         indicators=indicators,
+        gone=frozenset([*how.gone, *(kind for kind in declared if declared.count(kind) == 4)]),
+        east_wins=how.streak,
     )
 
 
@@ -89,15 +156,7 @@ def _kongs(hand: WrittenHand) -> int:
 
 
 def _impossibilities(hand: WrittenHand, tile: Tile, how: Circumstances) -> Iterator[str]:
-    code, winner = CODES[tile], WIND_NAMES[how.seat]
-    claimed = any(meld.exposed for meld in hand.melds)
-    if how.self_drawn and (how.robbed or how.first_discard or how.discarder is not None):
-        yield "the winning tile cannot be both drawn and another player's"
-    if how.discarder == how.seat:
-        yield f"{winner} cannot win with {winner}'s own tile"
-    if how.liable == how.seat:
-        yield f"{winner} cannot be liable for {winner}'s own win"
-
+    code, claimed = CODES[tile], any(meld.exposed for meld in hand.melds)
     if how.loose and not _kongs(hand) and not hand.bonus:
         yield "a replacement tile needs a kong or a bonus tile, and the hand has neither"
     if how.after_flower and not hand.bonus:

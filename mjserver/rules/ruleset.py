@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import ClassVar, Protocol
 
+from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import DeadWall, chosen_dead_wall
 from mjserver.rules.forms import Forms
 from mjserver.rules.holding import Holding
@@ -19,6 +20,7 @@ from mjserver.rules.score import Entry, Score, counted
 from mjserver.rules.shapes import Counts, list_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.win import Source, Win, WinningHand
+from mjserver.rules.written import WrittenHand
 from protocol.tiles import Tile
 
 
@@ -201,6 +203,32 @@ class RuleSet(ABC):
     def standing_after(self, hand: HandState) -> Standing:
         after = hand.standing.after(hand.changes)
         return after if self.dealer_stays(hand) else after.with_deal_passed()
+
+    # A hand of real tiles, of which we know only what its players tell us
+
+    own_circumstances: ClassVar[frozenset[str]] = frozenset()
+    """The fields of `Circumstances` that these rules have, and some others do not."""
+
+    def why_impossible(self, hand: WinningHand, how: Circumstances) -> str | None:
+        """Why these rules, unlike some others, could not have led to this win."""
+        if hand.last_tile and hand.source is Source.ROBBED:
+            return "no kong can be made, and so none robbed, once the live wall is empty"
+        if hand.first_turn and hand.melds:
+            return "a kong ends the first turn"
+        return None
+
+    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
+        """The win that these make with no winning tile, if any. May raise `HandError`."""
+        return None
+
+    def score_loser(self, hand: WrittenHand, how: Circumstances, options: Options) -> Score | None:
+        """None where only the winner is scored."""
+        return None
+
+    def settle_real(self, score: Score, how: Circumstances, options: Options) -> Settlement:
+        counters = how.counters or how.streak
+        payments = self.payments(score.total, how.seat, how.supplier, options, counters)
+        return Settlement(tuple(payments))
 
 
 def east_won(hand: HandState) -> bool:

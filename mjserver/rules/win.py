@@ -70,10 +70,15 @@ class WinningHand:
     first_discard: bool = False
     """The winning tile is East's first discard."""
     riichi: bool = False
+    """Or, for Classical, Original Call."""
     double_riichi: bool = False
     """Riichi was declared in the first turn. `riichi` is then true too."""
     indicators: tuple[Tile, ...] = ()
     """The dora indicators that are shown."""
+    gone: frozenset[Tile] = frozenset()
+    """For Classical, the kinds with all four copies on the table."""
+    east_wins: int = 0
+    """For Classical, East's earlier wins in a row."""
 
     @property
     def self_drawn(self) -> bool:

@@ -47,18 +47,20 @@ def read_hand(text: str, size: int = 13, seasons: bool = True) -> WrittenHand:
     ``2S`` can be a season or, as in ``123m 456p 789s``, a bamboo. `size`, the tiles that a waiting
     hand has, helps to tell which, and so does whether the game has `seasons`. It is not checked.
     """
-    if len(text) > MAX_HAND_TEXT:
-        raise HandError(f"a hand is written in at most {MAX_HAND_TEXT} characters")
-    parts = _split(re.sub(r"[\s,]", "", text), _PART)
+    parts = _split(_squeezed(text), _PART)
     ways = [_assemble(parts, chosen) for chosen in _season_choices(parts, seasons)]
     hand = next((way for way in ways if way.size == size or not way.tiles), ways[0])
     check_copies([*hand.tiles, *hand.bonus])
     return hand
 
 
+def read_tiles(text: str) -> tuple[Tile, ...]:
+    """Tiles with no brackets, among which ``2S`` is a bamboo. Raises `HandError`."""
+    return tuple(_tiles_in(_squeezed(text)))
+
+
 def read_tile(text: str) -> Tile:
-    """One tile that is no season. Raises `HandError`."""
-    tiles = _tiles_in("".join(text[:MAX_HAND_TEXT].split()))
+    tiles = read_tiles(text)
     if len(tiles) != 1:
         raise HandError(f"{text[:20]!r} is not one tile")
     return tiles[0]
@@ -82,6 +84,12 @@ def _write_meld(meld: Meld) -> str:
     if meld.exposed:
         return f"[{text}]"
     return f"{{{text}}}" if meld.shape is Shape.KONG else text
+
+
+def _squeezed(text: str) -> str:
+    if len(text) > MAX_HAND_TEXT:
+        raise HandError(f"a hand is written in at most {MAX_HAND_TEXT} characters")
+    return re.sub(r"[\s,]", "", text)
 
 
 def _split(text: str, pattern: re.Pattern[str]) -> list[str]:

@@ -10,6 +10,7 @@ from mjserver.rules.options import Options
 from mjserver.rules.sets.classical import items
 from mjserver.rules.sets.classical.items import DeclaredHand
 from mjserver.rules.sets.classical.scoring import award_for, awards_of
+from mjserver.rules.sets.classical.table import ITEMS
 from mjserver.rules.view import View
 from protocol.tiles import BONUS, DRAGONS, FIRST_WIND, MAJORS, PLAYING, WINDS, Tile
 from robots.expert import layout as at
@@ -104,9 +105,9 @@ def _fixed_setting(options: Options, seat: int, wind: int, bonus: tuple[Tile, ..
     rows[at.DOUBLES] = _honour_doubles(seat, wind)
     rows[[at.BONUS_POINTS, at.BONUS_DOUBLES]] = _standing_score((), bonus, seat, wind, options)
     rows[at.GOING_OUT], rows[at.LIMIT] = _going_out_points(options), _limit(options)
-    named = (at.FULLY_CONCEALED, "concealed_fully"), (at.SEMI_CONCEALED, "concealed_almost")
+    named = (at.FULLY_CONCEALED, "Fully concealed"), (at.SEMI_CONCEALED, "Semi-concealed")
     for row, name in named:
-        award = award_for(items.Item("", name), options)
+        award = award_for(ITEMS[name], options)
         rows[row] = min(2, award.doubles + award.amount / 30 + award.limit_percent)
     rows[at.SEVEN_PAIRS], rows[at.LOSERS_SETTLE] = options.seven_pairs, options.losers_settle
     rows[at.DISC_DOUBLES] = options.disc_doubles
@@ -129,7 +130,7 @@ def _limit(options: Options) -> int:
 
 
 def _going_out_points(options: Options) -> int:
-    award = award_for(items.Item("", "mah_jong_score"), options)
+    award = award_for(ITEMS["Going out"], options)
     return _limit(options) * award.limit_percent // 100 or award.amount
 
 

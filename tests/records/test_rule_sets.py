@@ -191,6 +191,8 @@ def test_an_option_file_is_read_for_the_rule_set(tmp_path):
         ("4 Points", 4),
         ("2 doubles", 2 * DOUBLE),
         ("LIMIT", 100 * LIMIT_PERCENT),
+        ("the limit", 100 * LIMIT_PERCENT),
+        ("4 points and 2 doubles", 4 + 2 * DOUBLE),
         ("half limit", 50 * LIMIT_PERCENT),
         ("25% of the limit", 25 * LIMIT_PERCENT),
     ],

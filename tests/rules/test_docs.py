@@ -3,7 +3,7 @@
 import re
 
 from mjserver.rules.options import OPTIONS, Options
-from mjserver.rules.sets.classical import items
+from mjserver.rules.sets.classical import table
 from mjserver.rules.sets.classical.scoring import award_for
 from mjserver.wire.versions import since
 from tests.rules.staging import SOUTH, won
@@ -26,20 +26,20 @@ def test_the_table_of_options():
 
 
 def test_the_tables_of_scoring_items():
-    names = {option.attribute: f"`{option.name}`" for option in OPTIONS}
-    tested = items.EACH_PAIR + items.EACH_SET + items.BONUS_HANDS + items.ALL_HANDS
     tables = {
-        "For every hand": [*items.SET_POINTS.values(), items.BONUS_TILE, *dict(tested)],
-        "For the winner, and for losers under `LosersPurity`": dict(items.PURITY),
-        "For the winner": dict(items.WINNER),
+        "For every hand": table.EVERY_HAND,
+        "For bonus tiles": table.BONUS,
+        "For the winner, and for losers under `LosersPurity`": table.PURITY,
+        "For the winner": table.WINNER,
     }
-    for heading, listed in tables.items():
-        assert sorted(row[:2] for row in rows(heading)) == sorted(
-            [item.name, names.get(item.worth) or award_for(item, Options()).worth]
-            for item in listed
-        )
+    for heading, items in tables.items():
+        worths = [award_for(item, Options()).worth or "nothing" for item in items]
+        assert rows(heading) == [
+            [item.name, f"`{item.option}`", worth, item.meaning, f"`{item.example}`"]
+            for item, worth in zip(items, worths, strict=True)
+        ]
 
 
 def test_the_example_of_a_score():
-    table = won("[RD RD RD] 999B 456B SW SW 78C", "draws 9C")
-    assert f"```text\n{table.score(SOUTH).explain()}\n```" in PAGE
+    game = won("[RD RD RD] 999B 456B SW SW 78C", "draws 9C")
+    assert f"```text\n{game.score(SOUTH).explain()}\n```" in PAGE

@@ -90,6 +90,7 @@ def play_case(case):
             elif words[1] == "Pause":
                 unready = set(IDS) - {int(words[2])}
     assert len(game.history) == len(case["outcome"])
+    return game
 
 
 @pytest.mark.parametrize("name", FILES)

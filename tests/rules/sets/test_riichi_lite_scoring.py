@@ -4,8 +4,7 @@ import pytest
 
 from mjserver.rules.sets.riichi_lite import scoring, yaku
 from mjserver.rules.written import write_melds
-from tests.rules.sets.scorers import items, scored
-from tests.rules.sets.test_scorers import recorded
+from tests.rules.sets.scorers import items, recorded, scored
 
 CLOSED = "123C 456D 777B 23B 99C +4B"
 

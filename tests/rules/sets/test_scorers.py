@@ -1,7 +1,5 @@
 """What all five scorers have in common: recorded hands, their tables, and their pages."""
 
-import gzip
-import json
 import random
 import re
 import subprocess
@@ -16,31 +14,8 @@ from mjserver.rules.shapes import count_tiles
 from mjserver.rules.written import read_hand
 from protocol.tiles import PLAYING
 from tests.rules.random_hands import random_win
-from tests.rules.sets.scorers import SCORERS, hand_of, scored
+from tests.rules.sets.scorers import SCORERS, hand_of, recorded, scored
 from tests.support import needs
-
-RECORDED = {
-    "hongkong": (2500, 3),
-    "taiwanese16": (2500, 0),
-    "mcr": (5000, 8),
-    "riichi-lite": (2500, 1),
-}
-"""How many hands there are, and the minimum to win."""
-
-
-def recorded(rules):
-    with gzip.open(needs.DATA / "scored-hands" / f"{rules}.jsonl.gz", "rt") as file:
-        cases = [json.loads(line) for line in file]
-    return [(" ".join([case["args"][-1], *case["args"][2:-1]]), case) for case in cases]
-
-
-@pytest.mark.parametrize("rules", RECORDED)
-def test_the_recorded_hands_score_as_other_programs_score_them(rules):
-    cases, (count, minimum) = recorded(rules), RECORDED[rules]
-    assert len(cases) == count
-    for text, case in cases:
-        score = scored(rules, text)
-        assert (score.total, score.qualifying >= minimum) == (case["score"], case["wins"]), text
 
 
 def test_the_recorded_mcr_hands_have_the_same_fan_and_show_nearly_all():

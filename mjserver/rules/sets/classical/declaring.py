@@ -1,6 +1,7 @@
 """The best way to declare a hand, won or lost."""
 
 from collections.abc import Iterator
+from itertools import chain, product
 
 from attrs import evolve
 
@@ -46,11 +47,21 @@ def best_win(hand: DeclaredHand, claimed: Tile | None) -> tuple[list[Move], Scor
 
 
 def best_loss(hand: DeclaredHand) -> tuple[list[Move], Score]:
-    """The best moves and score for a loser. A pung always beats the pairs in it."""
+    """The best moves and score for a loser."""
     counts = count_tiles(hand.undeclared)
-    melds = [Meld(Shape.PUNG, tile) for tile in PLAYING if counts[tile] >= 3]
+    pungs = [Meld(Shape.PUNG, tile) for tile in PLAYING if counts[tile] >= 3]
     # A pair of any wind can make Little Four Winds, so take every pair of honours.
-    melds += [Meld(Shape.PAIR, tile) for tile in HONOURS if counts[tile] == 2]
+    pairs = [Meld(Shape.PAIR, tile) for tile in HONOURS if counts[tile] == 2]
+    choices = [[[pung]] for pung in pungs]
+    if hand.options.own:  # only a house rule can make pairs worth more than their pung
+        for ways, pung in zip(choices, pungs, strict=True):
+            if pung.tile in HONOURS:
+                ways.append([Meld(Shape.PAIR, pung.tile)] * (counts[pung.tile] // 2))
+    losses = (_loss(hand, [*chain(*chosen), *pairs]) for chosen in product(*choices))
+    return max(losses, key=lambda loss: loss[1].total)
+
+
+def _loss(hand: DeclaredHand, melds: list[Meld]) -> tuple[list[Move], Score]:
     rest = list(hand.undeclared)
     for tile in (tile for meld in melds for tile in meld.tiles):
         rest.remove(tile)

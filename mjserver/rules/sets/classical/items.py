@@ -1,24 +1,19 @@
-"""Everything that scores, declared once: its name, its worth and when it applies.
-
-A worth is written as a score option is, or is the attribute name of the option that holds it.
-"""
+"""When each item of `table` applies."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
-from attrs import define, frozen
+from attrs import define
 
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
-from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
 from mjserver.rules.options import Options
+from mjserver.rules.sets.classical.table import ITEMS, Item
 from mjserver.rules.shapes import count_tiles, waits
 from mjserver.rules.standing import LONGEST_RUN
 from mjserver.rules.win import Source, Win
 from protocol import tiles as t
 from protocol.tiles import TILE_BY_CODE, Tile, Wind
-
-LIMIT = 100 * LIMIT_PERCENT
 
 
 @define(slots=False)
@@ -92,28 +87,17 @@ class DeclaredHand:
         return counts
 
 
-@frozen
-class Item:
-    name: str
-    worth: int | str
-
-
-def _meld_items(shape: Shape, base: int) -> dict[tuple[Shape, bool, bool], Item]:
-    name = shape.value
-    return {
-        (shape, exposed, major): Item(
-            f"{'Exposed' if exposed else 'Concealed'} {'major' if major else 'minor'} {name}",
-            base * (1 if exposed else 2) * (2 if major else 1),
-        )
-        for major in (False, True)
-        for exposed in (True, False)
-    }
-
-
-SET_POINTS = _meld_items(Shape.PUNG, 2) | _meld_items(Shape.KONG, 8)
+SET_POINTS = {
+    (shape, exposed, major): ITEMS[
+        f"{'Exposed' if exposed else 'Concealed'} {'major' if major else 'minor'} {shape.value}"
+    ]
+    for shape in (Shape.PUNG, Shape.KONG)
+    for major in (False, True)
+    for exposed in (True, False)
+}
 """By shape, whether exposed, and whether of majors."""
 
-BONUS_TILE = Item("Flower or season", 4)
+BONUS_TILE = ITEMS["Flower or season"]
 
 _HonourTest = Callable[[DeclaredHand, Tile], bool]
 _HONOURS: list[tuple[str, _HonourTest]] = [
@@ -121,8 +105,8 @@ _HONOURS: list[tuple[str, _HonourTest]] = [
     ("own wind", lambda h, tile: tile == t.FIRST_WIND + h.seat),
     ("prevailing wind", lambda h, tile: tile == t.FIRST_WIND + h.wind),
 ]
-EACH_PAIR = [(Item(f"Pair of {name}", 2), test) for name, test in _HONOURS]
-EACH_SET = [(Item(f"Set of {name}", DOUBLE), test) for name, test in _HONOURS]
+EACH_PAIR = [(ITEMS[f"Pair of {name}"], test) for name, test in _HONOURS]
+EACH_SET = [(ITEMS[f"Set of {name}"], test) for name, test in _HONOURS]
 
 _Test = Callable[[DeclaredHand], bool]
 _WinTest = Callable[[DeclaredHand, Win], bool]
@@ -137,19 +121,19 @@ def _has_bouquet(first: Tile) -> _Test:
 
 
 BONUS_HANDS: list[tuple[Item, _Test]] = [
-    (Item("Own flower", "flowers_own_each"), _has_bonus(t.FIRST_FLOWER)),
-    (Item("Own season", "flowers_own_each"), _has_bonus(t.FIRST_SEASON)),
-    (Item("Own flower and season", "flowers_own_both"), _has_bonus(t.FIRST_FLOWER, t.FIRST_SEASON)),
-    (Item("All four flowers", "flowers_bouquet"), _has_bouquet(t.FIRST_FLOWER)),
-    (Item("All four seasons", "flowers_bouquet"), _has_bouquet(t.FIRST_SEASON)),
+    (ITEMS["Own flower"], _has_bonus(t.FIRST_FLOWER)),
+    (ITEMS["Own season"], _has_bonus(t.FIRST_SEASON)),
+    (ITEMS["Own flower and season"], _has_bonus(t.FIRST_FLOWER, t.FIRST_SEASON)),
+    (ITEMS["All four flowers"], _has_bouquet(t.FIRST_FLOWER)),
+    (ITEMS["All four seasons"], _has_bouquet(t.FIRST_SEASON)),
 ]
 
 ALL_HANDS: list[tuple[Item, _Test]] = [
-    (Item("Little Three Dragons", DOUBLE), lambda h: h.little(t.DRAGONS)),
-    (Item("Big Three Dragons", 2 * DOUBLE), lambda h: h.sets_of(t.DRAGONS) == 3),
-    (Item("Little Four Winds", DOUBLE), lambda h: h.little(t.WINDS)),
-    (Item("Big Four Winds", 2 * DOUBLE), lambda h: h.sets_of(t.WINDS) == 4),
-    (Item("Three concealed pungs", DOUBLE), lambda h: sum(map(h.concealed, h.pungs)) >= 3),
+    (ITEMS["Little Three Dragons"], lambda h: h.little(t.DRAGONS)),
+    (ITEMS["Big Three Dragons"], lambda h: h.sets_of(t.DRAGONS) == 3),
+    (ITEMS["Little Four Winds"], lambda h: h.little(t.WINDS)),
+    (ITEMS["Big Four Winds"], lambda h: h.sets_of(t.WINDS) == 4),
+    (ITEMS["Three concealed pungs"], lambda h: sum(map(h.concealed, h.pungs)) >= 3),
 ]
 
 
@@ -160,14 +144,13 @@ def _one_suit_with_honours(hand: DeclaredHand) -> bool:
 
 
 PURITY: list[tuple[Item, _Test]] = [
-    (Item("One suit only", 3 * DOUBLE), lambda h: h.one_suit),
-    (Item("One suit with honours", DOUBLE), _one_suit_with_honours),
-    (Item("All majors", DOUBLE), lambda h: h.only(t.MAJORS)),
-    (Item("All honours", 2 * DOUBLE), lambda h: h.only(t.HONOURS)),
-    (Item("All terminals", 2 * DOUBLE), lambda h: h.only(t.TERMINALS)),
-    (Item("Semi-concealed", "concealed_almost"), lambda h: h.semi_concealed),
+    (ITEMS["One suit only"], lambda h: h.one_suit),
+    (ITEMS["One suit with honours"], _one_suit_with_honours),
+    (ITEMS["All majors"], lambda h: h.only(t.MAJORS)),
+    (ITEMS["All honours"], lambda h: h.only(t.HONOURS)),
+    (ITEMS["All terminals"], lambda h: h.only(t.TERMINALS)),
+    (ITEMS["Semi-concealed"], lambda h: h.semi_concealed),
 ]
-"""For the winner, and for losers under LosersPurity."""
 
 
 def _fishes_the_eyes(hand: DeclaredHand, win: Win) -> bool:
@@ -212,50 +195,50 @@ def _won_with(code: str, *sources: Source) -> _WinTest:
 _on_the_moon = _won_with("1D", Source.WALL, Source.DISCARD)
 
 WINNER: list[tuple[Item, _WinTest]] = [
-    (Item("Going out", "mah_jong_score"), lambda h, w: True),
-    (Item("Seven pairs", "seven_pairs_val"), lambda h, w: len(h.pairs) == 7),
-    (Item("Winning from the wall", 2), lambda h, w: w.source is Source.WALL),
+    (ITEMS["Going out"], lambda h, w: True),
+    (ITEMS["Seven pairs"], lambda h, w: len(h.pairs) == 7),
+    (ITEMS["Winning from the wall"], lambda h, w: w.source is Source.WALL),
     (
-        Item("Fishing the eyes, minor", 2),
+        ITEMS["Fishing the eyes, minor"],
         lambda h, w: w.tile not in t.MAJORS and _fishes_the_eyes(h, w),
     ),
     (
-        Item("Fishing the eyes, major", 4),
+        ITEMS["Fishing the eyes, major"],
         lambda h, w: w.tile in t.MAJORS and _fishes_the_eyes(h, w),
     ),
-    (Item("Filling the only place", 2), _fills_the_only_place),
-    (Item("No score hand", DOUBLE), _scores_nothing),
-    (Item("No chows", DOUBLE), lambda h, w: len(h.pungs) == 4),
-    (Item("Fully concealed", "concealed_fully"), lambda h, w: h.fully_concealed),
-    (Item("Winning with a loose tile", DOUBLE), lambda h, w: w.source is Source.LOOSE),
-    (Item("Bottom of the sea", DOUBLE), lambda h, w: w.wall_empty),
-    (Item("Robbing a kong", DOUBLE), lambda h, w: w.source is Source.ROBBED),
-    (Item("Original Call", DOUBLE), lambda h, w: w.called),
-    (Item("Heaven's Blessing", LIMIT), lambda h, w: w.seat == 0 and w.discards == 0),
-    (Item("Earth's Blessing", LIMIT), lambda h, w: w.source is Source.DISCARD and w.discards == 1),
-    (Item("Gathering Plum Blossom from the Roof", LIMIT), _won_with("5D", Source.LOOSE)),
+    (ITEMS["Filling the only place"], _fills_the_only_place),
+    (ITEMS["No score hand"], _scores_nothing),
+    (ITEMS["No chows"], lambda h, w: len(h.pungs) == 4),
+    (ITEMS["Fully concealed"], lambda h, w: h.fully_concealed),
+    (ITEMS["Winning with a loose tile"], lambda h, w: w.source is Source.LOOSE),
+    (ITEMS["Bottom of the sea"], lambda h, w: w.wall_empty),
+    (ITEMS["Robbing a kong"], lambda h, w: w.source is Source.ROBBED),
+    (ITEMS["Original Call"], lambda h, w: w.called),
+    (ITEMS["Heaven's Blessing"], lambda h, w: w.seat == 0 and w.discards == 0),
+    (ITEMS["Earth's Blessing"], lambda h, w: w.source is Source.DISCARD and w.discards == 1),
+    (ITEMS["Gathering Plum Blossom from the Roof"], _won_with("5D", Source.LOOSE)),
     (
-        Item("Catching the Moon from the Bottom of the Sea", LIMIT),
+        ITEMS["Catching the Moon from the Bottom of the Sea"],
         lambda h, w: w.wall_empty and _on_the_moon(h, w),
     ),
-    (Item("Scratching a Carrying Pole", LIMIT), _won_with("2B", Source.ROBBED)),
-    (Item("Kong upon Kong", LIMIT), lambda h, w: w.kong_run == 2),
-    (Item("Four Kongs", LIMIT), lambda h, w: len(h.shaped(Shape.KONG)) == 4),
-    (Item("Buried Treasure", LIMIT), lambda h, w: h.fully_concealed and len(h.pungs) == 4),
+    (ITEMS["Scratching a Carrying Pole"], _won_with("2B", Source.ROBBED)),
+    (ITEMS["Kong upon Kong"], lambda h, w: w.kong_run == 2),
+    (ITEMS["Four Kongs"], lambda h, w: len(h.shaped(Shape.KONG)) == 4),
+    (ITEMS["Buried Treasure"], lambda h, w: h.fully_concealed and len(h.pungs) == 4),
     (
-        Item("Three Great Scholars", LIMIT),
+        ITEMS["Three Great Scholars"],
         lambda h, w: h.sets_of(t.DRAGONS) == 3 and len(h.pungs) == 4,
     ),
-    (Item("Four Blessings o'er the Door", LIMIT), lambda h, w: h.sets_of(t.WINDS) == 4),
-    (Item("All Honours", LIMIT), lambda h, w: h.only(t.HONOURS)),
-    (Item("Heads and Tails", LIMIT), lambda h, w: h.only(t.TERMINALS)),
-    (Item("Imperial Jade", LIMIT), lambda h, w: h.only(t.GREEN)),
-    (Item("Nine Gates", LIMIT), _is_nine_gates),
-    (Item("Wriggling Snake", LIMIT), _is_wriggling_snake),
-    (Item("Concealed Clear Suit", LIMIT), lambda h, w: h.one_suit and h.fully_concealed),
-    (Item("Thirteen Unique Wonders", LIMIT), lambda h, w: bool(h.shaped(Shape.WONDERS))),
+    (ITEMS["Four Blessings o'er the Door"], lambda h, w: h.sets_of(t.WINDS) == 4),
+    (ITEMS["All Honours"], lambda h, w: h.only(t.HONOURS)),
+    (ITEMS["Heads and Tails"], lambda h, w: h.only(t.TERMINALS)),
+    (ITEMS["Imperial Jade"], lambda h, w: h.only(t.GREEN)),
+    (ITEMS["Nine Gates"], _is_nine_gates),
+    (ITEMS["Wriggling Snake"], _is_wriggling_snake),
+    (ITEMS["Concealed Clear Suit"], lambda h, w: h.one_suit and h.fully_concealed),
+    (ITEMS["Thirteen Unique Wonders"], lambda h, w: bool(h.shaped(Shape.WONDERS))),
     (
-        Item("East's 13th consecutive win", LIMIT),
+        ITEMS["East's 13th consecutive win"],
         lambda h, w: w.seat == 0 and w.east_wins == LONGEST_RUN - 1,
     ),
 ]

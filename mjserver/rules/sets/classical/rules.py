@@ -5,6 +5,7 @@ from enum import Enum
 
 from attrs import evolve
 
+from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import DeadWall, TopUp
 from mjserver.rules.forms import Forms, sets_and_pair, seven_pairs, thirteen_orphans
 from mjserver.rules.melds import Meld, Shape
@@ -13,15 +14,16 @@ from mjserver.rules.options import Options
 from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
-from mjserver.rules.sets.classical import items
+from mjserver.rules.sets.classical import table
 from mjserver.rules.sets.classical.danger import END_TILES, threats_matched
-from mjserver.rules.sets.classical.declaring import best_win
+from mjserver.rules.sets.classical.declaring import best_loss, best_win
 from mjserver.rules.sets.classical.items import DeclaredHand
 from mjserver.rules.sets.classical.scoring import award_for, declared_hand, score_hand
 from mjserver.rules.sets.classical.settlement import settle, settlement_of
 from mjserver.rules.shapes import Counts, is_complete
 from mjserver.rules.standing import LONGEST_RUN, Standing
-from mjserver.rules.win import Win, WinningHand
+from mjserver.rules.win import Source, Win, WinningHand
+from mjserver.rules.written import WrittenHand
 from protocol.tiles import Tile
 
 _FORMS = Forms((sets_and_pair, thirteen_orphans))
@@ -81,22 +83,30 @@ class Classical(RuleSet):
         return is_complete(counts, melds, options.seven_pairs)
 
     def scoring_table(self, options: Options) -> tuple[Entry, ...]:
-        tested = (items.EACH_PAIR, items.EACH_SET, items.BONUS_HANDS, items.ALL_HANDS, items.PURITY)
-        listed = [*items.SET_POINTS.values(), items.BONUS_TILE]
-        listed += [item for table in (*tested, items.WINNER) for item, _ in table]
-        return tuple(Entry(item.name, award_for(item, options).worth, "", "") for item in listed)
+        """What can be earned under these options."""
+        absent = [*table.BONUS] * (not options.flowers or not options.bonus_scores)
+        absent += [table.ITEMS["Seven pairs"]] * (not options.seven_pairs)
+        worths = ((item, award_for(item, options).worth) for item in table.ITEMS.values())
+        return tuple(
+            Entry(item.name, worth, item.meaning, item.example)
+            for item, worth in worths
+            if worth and item not in absent
+        )
 
     def score(self, hand: WinningHand, options: Options) -> Score | None:
+        from_front = hand.source is Source.LOOSE and not hand.kong_run and not options.flowers_loose
         win = Win(
             hand.seat,
             hand.tile,
-            hand.source,
+            Source.WALL if from_front else hand.source,
             supplier=None if hand.self_drawn else (hand.seat + 3) % 4,
             sets_before=len(hand.melds),
             wall_empty=hand.last_tile,
             discards=1 if hand.first_discard else 0 if hand.first_turn and not hand.seat else 2,
             kong_run=hand.kong_run,
             called=hand.riichi,
+            exhausted=hand.gone,
+            east_wins=hand.east_wins,
         )
         held = (*hand.concealed, *[hand.tile] * hand.self_drawn)
         declared = DeclaredHand(hand.melds, hand.bonus, held, hand.seat, hand.wind, options, win)
@@ -129,6 +139,23 @@ class Classical(RuleSet):
         after = evolve(hand.standing.after(hand.changes), east_wins=wins)
         lost = hand.wins and not east_won(hand)
         return after.with_deal_passed() if lost or wins >= LONGEST_RUN else after
+
+    own_circumstances = frozenset({"original_call", "gone", "others", "liable", "streak"})
+
+    def why_impossible(self, hand: WinningHand, how: Circumstances) -> str | None:
+        if how.streak >= LONGEST_RUN:
+            return f"East can have won at most {LONGEST_RUN - 1} times in a row before this hand"
+        return None
+
+    def score_loser(self, hand: WrittenHand, how: Circumstances, options: Options) -> Score:
+        declared = DeclaredHand(
+            hand.melds, hand.bonus, hand.concealed, how.seat, how.round, options
+        )
+        return best_loss(declared)[1]
+
+    def settle_real(self, score: Score, how: Circumstances, options: Options) -> Settlement:
+        scores = [score.total if seat == how.seat else how.others.get(seat, 0) for seat in range(4)]
+        return settle(scores, how.seat, options, None if how.robbed else how.supplier, how.liable)
 
 
 def _too_many_chows(options: Options) -> str:

@@ -10,7 +10,8 @@ from mjserver.rules.options import Options
 from mjserver.rules.ruleset import HandState
 from mjserver.rules.score import Award, Score, counted
 from mjserver.rules.sets.classical import items
-from mjserver.rules.sets.classical.items import DeclaredHand, Item
+from mjserver.rules.sets.classical.items import DeclaredHand
+from mjserver.rules.sets.classical.table import Item
 from protocol.tiles import MAJORS, Tile
 
 MAX_SCORE = 100_000_000
@@ -53,6 +54,8 @@ def _earned(hand: DeclaredHand) -> Iterator[tuple[Item, tuple[Tile, ...]]]:
 def award_for(item: Item, options: Options, tiles: tuple[Tile, ...] = ()) -> ClassicalAward:
     """What an item gives under these options."""
     worth = item.worth if isinstance(item.worth, int) else getattr(options, item.worth)
+    if options.own:
+        worth = dict(options.own).get(item.option, worth)
     percent, rest = divmod(worth, LIMIT_PERCENT)
     if percent and not (options.no_limit and rest):
         return ClassicalAward(item.name, tiles, 0, "point", 0, percent)

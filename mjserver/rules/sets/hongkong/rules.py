@@ -1,5 +1,8 @@
 """Hong Kong Old Style."""
 
+from collections.abc import Sequence
+
+from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.moves import Seat
@@ -10,7 +13,8 @@ from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.hongkong import scoring
 from mjserver.rules.win import Source, Win, WinningHand
-from protocol.tiles import DRAGONS, WIND_NAMES
+from mjserver.rules.written import HandError
+from protocol.tiles import DRAGONS, WIND_NAMES, Tile
 
 _LADDERS = {
     "half-spicy": (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384),
@@ -85,13 +89,31 @@ class HongKong(RuleSet):
         win = hand.win
         if win is None or (liable := _liable(hand, win)) is None:
             return super().settle(hand)
-        shares = self.payments(hand.holdings[win.seat].score or 0, win.seat, None, hand.options)
-        payment = Payment(liable, win.seat, sum(share.amount for share in shares))
+        return self._paid_by(liable, hand.holdings[win.seat].score or 0, win.seat, hand.options)
+
+    def _paid_by(self, liable: Seat, score: int, winner: Seat, options: Options) -> Settlement:
+        shares = self.payments(score, winner, None, options)
+        payment = Payment(liable, winner, sum(share.amount for share in shares))
         note = f"{WIND_NAMES[liable]} is liable, and pays for everybody."
         return Settlement((payment,), liable, note)
 
     def dealer_stays(self, hand: HandState) -> bool:
         return east_won(hand) if hand.wins else bool(hand.options.value_of("DealerStaysOnDraw"))
+
+    own_circumstances = frozenset({"liable"})
+
+    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
+        if (score := scoring.flower_win(bonus)) and how.robbed:
+            raise HandError("a bonus tile cannot be robbed under the hongkong rules")
+        return score
+
+    def settle_real(self, score: Score, how: Circumstances, options: Options) -> Settlement:
+        liable = how.liable if how.self_drawn and options.value_of("Liability") else None
+        if how.robbed and options.value_of("RobbedKongPaysSelfDraw"):
+            liable = how.supplier
+        if liable is None:
+            return super().settle_real(score, how, options)
+        return self._paid_by(liable, score.total, how.seat, options)
 
 
 def _liable(hand: HandState, win: Win) -> Seat | None:

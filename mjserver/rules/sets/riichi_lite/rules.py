@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.melds import Meld, Shape
@@ -138,6 +139,12 @@ class RiichiLite(RuleSet):
     def standing_after(self, hand: HandState) -> Standing:
         counters = hand.standing.counters + 1 if east_won(hand) or not hand.wins else 0
         return evolve(super().standing_after(hand), counters=counters)
+
+    own_circumstances = frozenset({"riichi", "double_riichi", "indicator", "counters", "deposits"})
+
+    def settle_real(self, score: Score, how: Circumstances, options: Options) -> Settlement:
+        taken = [Payment(None, how.seat, _DEPOSIT * how.deposits)] * bool(how.deposits)
+        return Settlement((*super().settle_real(score, how, options).payments, *taken))
 
 
 def _deposited(hand: HandState, seat: Seat) -> bool:

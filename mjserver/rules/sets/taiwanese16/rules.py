@@ -1,7 +1,10 @@
 """The 16-tile game of Taiwan."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
+from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.melds import Shape
@@ -15,7 +18,8 @@ from mjserver.rules.sets.taiwanese16 import scoring
 from mjserver.rules.shapes import Counts, list_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.win import Source, Win, WinningHand
-from protocol.tiles import BONUS
+from mjserver.rules.written import HandError
+from protocol.tiles import BONUS, Tile
 
 _PASSED_WIN = "You let a win pass, so first you must discard a tile that would not have won"
 
@@ -125,6 +129,15 @@ class Taiwanese(RuleSet):
     def standing_after(self, hand: HandState) -> Standing:
         streak = hand.standing.counters + 1 if self.dealer_stays(hand) else 0
         return evolve(super().standing_after(hand), counters=streak)
+
+    own_circumstances = frozenset({"streak"})
+
+    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
+        if len(bonus) == len(BONUS) and how.robbed:
+            raise HandError("no bonus tile is left to rob when the hand has all eight")
+        if len(bonus) == len(BONUS) - 1 and not how.robbed:
+            raise HandError("seven bonus tiles win only by robbing the eighth: give --robbed")
+        return scoring.flower_win(bonus, how.robbed)
 
 
 def _other_with_flowers(hand: HandState, seat: Seat) -> Seat | None:
