@@ -34,6 +34,8 @@ class Option:
     """If there are any, the only values that it can take, each with a word for it."""
     mid_hand: bool = False
     """Whether it may be changed while a hand is being played."""
+    applies: str = "from the next deal"
+    """When a change takes effect."""
 
     def check(self, value: int) -> None:
         if self.kind == "bool" and value not in (0, 1):

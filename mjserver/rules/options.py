@@ -8,9 +8,14 @@ import attrs
 from mjserver.rules.house_rules import HOUSE_RULES
 from mjserver.rules.option import DOUBLE, Option, OptionError, OptionTable, OptionType
 
+_NOW, _CLAIM, _DEAL = "at once", "from the next discard", "from the next deal"
 
-def _option(default: int, kind: OptionType, meaning: str) -> Any:
-    return attrs.field(default=default, metadata={"kind": kind, "meaning": meaning})
+
+def _option(
+    default: int, kind: OptionType, meaning: str, applies: str = "from the next hand to be scored"
+) -> Any:
+    metadata = {"kind": kind, "meaning": meaning, "applies": applies}
+    return attrs.field(default=default, metadata=metadata)
 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
@@ -21,20 +26,24 @@ class Options:
     Read any other with `value_of`.
     """
 
-    timeout: int = _option(15, "nat", "seconds to claim a tile; 0 for no limit")
-    timeout_grace: int = _option(5, "nat", "extra seconds when all clients run their own clocks")
+    timeout: int = _option(15, "nat", "seconds to claim a tile; 0 for no limit", _CLAIM)
+    timeout_grace: int = _option(
+        5, "nat", "extra seconds when all clients run their own clocks", _CLAIM
+    )
     score_limit: int = _option(1000, "nat", "the most a hand can score, and a limit hand's worth")
     no_limit: bool = _option(False, "bool", "scores are not capped")
     mah_jong_score: int = _option(20, "score", "what going out is worth")
-    seven_pairs: bool = _option(False, "bool", "any seven pairs make a complete hand")
+    seven_pairs: bool = _option(False, "bool", "any seven pairs make a complete hand", _NOW)
     seven_pairs_val: int = _option(20, "score", "what seven pairs are worth on top")
-    flowers: bool = _option(True, "bool", "the wall has flowers and seasons")
-    flowers_loose: bool = _option(False, "bool", "a bonus tile is replaced from the dead wall")
+    flowers: bool = _option(True, "bool", "the wall has flowers and seasons", _DEAL)
+    flowers_loose: bool = _option(
+        False, "bool", "a bonus tile is replaced from the dead wall", _NOW
+    )
     flowers_own_each: int = _option(0, "score", "worth of one's own flower, and of one's season")
     flowers_own_both: int = _option(DOUBLE, "score", "worth of holding both of them")
     flowers_bouquet: int = _option(DOUBLE, "score", "worth of every flower, or of every season")
-    dead_wall: bool = _option(True, "bool", "the last tiles are kept back as a dead wall")
-    dead_wall16: bool = _option(False, "bool", "16 tiles are kept back, and never topped up")
+    dead_wall: bool = _option(True, "bool", "the last tiles are kept back as a dead wall", _DEAL)
+    dead_wall16: bool = _option(False, "bool", "16 tiles are kept back, and never topped up", _DEAL)
     concealed_fully: int = _option(DOUBLE, "score", "worth of a win with nothing claimed")
     concealed_almost: int = _option(0, "score", "worth of a win that claims only its last tile")
     losers_purity: bool = _option(
@@ -44,8 +53,10 @@ class Options:
     east_doubles: bool = _option(True, "bool", "payments to and from East are doubled")
     losers_settle: bool = _option(True, "bool", "losers settle the differences in their scores")
     disc_doubles: bool = _option(False, "bool", "whoever discards the winning tile pays twice")
-    show_on_washout: bool = _option(False, "bool", "all hands are shown when nobody wins")
-    num_rounds: int = _option(4, "nat", "rounds in the game: 1, 2 or a multiple of 4")
+    show_on_washout: bool = _option(False, "bool", "all hands are shown when nobody wins", _NOW)
+    num_rounds: int = _option(
+        4, "nat", "rounds in the game: 1, 2 or a multiple of 4", "when this round ends"
+    )
 
     # Fixed by the server, and not among the options that players see.
     bonus_scores: bool = True

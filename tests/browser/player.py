@@ -26,11 +26,11 @@ class Player:
             viewport=size, has_touch=touch, is_mobile=touch, ignore_https_errors=True
         )
         prefs = {"name": "Ann", "pace": 0, "motion": False, "sound": False, **prefs}
-        context.add_init_script(
-            f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)}); {script}"
-        )
+        kept = f"localStorage['mj-table.1.prefs'] ??= JSON.stringify({json.dumps(prefs)})"
+        # A blank tab has no storage.
+        context.add_init_script(f"if (location.protocol.startsWith('http')) {{ {kept}; {script} }}")
         context.set_default_timeout(PATIENCE * 1000)
-        self.errors, self.frames = [], []
+        self.errors, self.frames = [], []  # only Chromium reports frames
         self.expected = [
             "status of 400",
             "WebSocket connection to",

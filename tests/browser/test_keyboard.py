@@ -37,7 +37,9 @@ def test_a_claim_takes_the_focus_says_each_chow_and_gives_it_back(site, visit):
     assert "Chow of 3 bamboos, 4 bamboos, 5 bamboos, key 3. Pass, key N" in spoken
     ann.keys("ArrowDown")
     ann.has_focus_on(".hand button")
-    ann.keys("ArrowUp", "ArrowRight", "ArrowRight", "?", "Escape")
+    ann.keys("ArrowUp", "ArrowRight", "ArrowRight", "?")
+    ann.has_focus_on('[aria-label="Close"]')
+    ann.keys("Escape")
     ann.has_focus_on('[data-move="p"]')
     ann.keys("Enter")
     ann.page.wait_for_selector('[aria-label^="Exposed pung"]')

@@ -93,7 +93,6 @@ def test_arranging_original_call_a_barred_move_and_declaring_by_hand(site, visit
     assert "Original Call" in ann.page.inner_text(f"{RESULT} .won")
 
 
-@in_both_browsers
 def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     ann = visit(site.url).open(document(two_suits()))
     ann.page.get_by_label("On your right", exact=True).select_option("A friend")

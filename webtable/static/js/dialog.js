@@ -20,7 +20,16 @@ export class Dialog extends Component {
     this.opener = document.activeElement;
     this.base.showModal();
     speakFrom(this.base);
-    this.base.querySelector("[data-first]")?.focus();
+    this.focus();
+  }
+
+  componentDidUpdate() {
+    if (document.activeElement === document.body) this.focus(); // what had it has gone
+  }
+
+  /** Never on the banner, where Enter would make a claim. */
+  focus() {
+    (this.base.querySelector("[data-first]") ?? this.base.querySelector(".heading .tool")).focus();
   }
 
   componentWillUnmount() {

@@ -6,7 +6,7 @@ import { send } from "./socket.js";
 import { closeDialog, state, update } from "./store.js";
 
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
-const spaced = (name) => name.replace(/([a-z])([A-Z0-9])|([0-9])([A-Z])/g, "$1$3 $2$4");
+const spaced = (name) => name.replace(/[a-z](?=[A-Z0-9])|[0-9](?=[A-Z])/g, "$& ");
 
 export const usualOptions = () => Object.fromEntries(state.about.options.map((o) => [o.name, o.default]));
 
@@ -38,11 +38,11 @@ function Worth({ label, note, value, onChange, disabled }) {
     </div>`;
 }
 
-export function OptionFields({ values, onChange, disabled, except = [] }) {
+export function OptionFields({ values, onChange, disabled, inPlay, except = [] }) {
   return state.about.options
     .filter(({ name }) => !except.includes(name))
-    .map(({ name, kind, meaning }) => {
-      const text = { label: spaced(name), note: sentence(meaning) };
+    .map(({ name, kind, meaning, applies }) => {
+      const text = { label: spaced(name), note: sentence(meaning) + (inPlay ? `. A change applies ${applies}.` : "") };
       const control = { value: values[name], disabled, onChange: (value) => onChange({ [name]: Number(value) }) };
       if (kind === "bool") return html`<${Switch} ...${text} ...${control} />`;
       if (kind === "score") return html`<${Worth} ...${text} ...${control} />`;
@@ -95,6 +95,7 @@ export class OptionsDialog extends Component {
   /** It closes only once the table has taken every change. */
   componentDidUpdate() {
     if (this.state.applied && !this.pending.length) closeDialog();
+    else if (this.state.applied && state.toast?.text === state.refusal) update({ toast: null }); // it is in the footer
   }
 
   render(_, { changes, applied }) {
@@ -111,7 +112,7 @@ export class OptionsDialog extends Component {
     return html`
       <${Dialog} title="Game options" onSubmit=${apply} footer=${table.manager && footer}
         subtitle=${table.manager ? "Everybody is told of a change, and when it applies." : "Only the table's manager can change these."}>
-        <${OptionFields} values=${{ ...options, ...changes }} disabled=${!table.manager}
+        <${OptionFields} values=${{ ...options, ...changes }} disabled=${!table.manager} inPlay=${table.manager}
           onChange=${(change) => this.setState({ changes: { ...changes, ...change }, applied: false })} />
       <//>`;
   }
