@@ -41,10 +41,11 @@ def _count(given: int) -> int:
     return given
 
 
-def _scores(given: str | Mapping[str, int]) -> dict[Seat, int]:
-    """From text such as ``S=12,W=4``, or from a mapping with the same keys."""
-    text = given if isinstance(given, str) else ",".join(f"{k}={v}" for k, v in given.items())
-    text = re.sub(r"[\s,]", "", text)
+def _scores(given: str | Mapping[str, int] | Mapping[Seat, int]) -> dict[Seat, int]:
+    """From text such as ``S=12,W=4``, or from a mapping by seat."""
+    if not isinstance(given, str):
+        given = ",".join(f"{WIND_NAMES[_wind(seat)]}={score}" for seat, score in given.items())
+    text = re.sub(r"[\s,]", "", given)
     if not re.fullmatch(r"([a-zA-Z]{1,5}=[0-9]{1,9}){0,4}", text):
         raise HandError(f"write the losers' scores in a form such as S=12,W=4, not {text!r:.40}")
     scores = {_wind(seat): int(score) for seat, score in re.findall(r"([^=0-9]+)=([0-9]+)", text)}

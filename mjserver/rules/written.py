@@ -45,11 +45,16 @@ def read_hand(text: str, size: int = 13, seasons: bool = True) -> WrittenHand:
     """Read a hand, in any letter case and spacing. Raises `HandError`.
 
     ``2S`` can be a season or, as in ``123m 456p 789s``, a bamboo. `size`, the tiles that a waiting
-    hand has, helps to tell which, and so does whether the game has `seasons`. It is not checked.
+    hand has, helps to tell which, and so does whether the game has `seasons`.
     """
     parts = _split(_squeezed(text), _PART)
     ways = [_assemble(parts, chosen) for chosen in _season_choices(parts, seasons)]
     hand = next((way for way in ways if way.size == size or not way.tiles), ways[0])
+    if hand.tile is not None and min(way.size for way in ways) < size < hand.size:
+        raise HandError(
+            f"the hand has {hand.size} tiles and needs {size}; "
+            "if an s is a season, show which by writing the bamboos with B"
+        )
     check_copies([*hand.tiles, *hand.bonus])
     return hand
 

@@ -82,6 +82,7 @@ def test_melds_are_written_as_they_are_read():
         ("+12C", "only one tile can win"),
         ("+1F", "a bonus tile cannot be the winning tile"),
         ("[555D] 456D +5D", "there are 5 of 5D"),
+        ("123m 456p 789p 55m 2s 3s 1s +4s", "if an s is a season"),
         ("1F 1F", "there are 2 of 1F"),
         ("1C " * 200, "at most 500 characters"),
     ],

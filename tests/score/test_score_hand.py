@@ -1,10 +1,18 @@
 """Scoring real tiles from Python: payments, circumstances, and what is refused."""
 
+import random
 import re
+from collections import Counter
 
 import pytest
+from attrs import fields
 
+from mjserver.rules.circumstances import Circumstances
+from mjserver.rules.sets.registry import RULE_SETS
+from mjserver.rules.written import write_melds
 from mjserver.score import HandError, score_hand
+from protocol.tiles import CODES, format_tiles
+from tests.rules.random_hands import random_win
 
 PLAIN = "[123C] 456D 777B 23B 99C +4B"
 CLOSED = "123C 456D 777B 23B 99C +4B"
@@ -163,3 +171,24 @@ def test_only_a_claimed_kong_is_concealed_under_three_types():
 def test_what_cannot_be_is_named(hand, how, reason):
     with pytest.raises(HandError, match=re.escape(reason)):
         score_hand(hand, **how)
+
+
+def test_any_mix_of_hand_rules_and_circumstances_is_scored_or_refused_in_words():
+    rng, outcomes = random.Random(1), Counter()
+    switches = [f.name for f in fields(Circumstances) if f.default is False]
+    for _ in range(1500):
+        hand = random_win(rng)
+        held = format_tiles(hand.concealed + hand.bonus)
+        text = f"{write_melds(hand.melds)} {held} +{CODES[hand.tile]}"
+        if rng.random() < 0.2:
+            cut = rng.randrange(len(text))
+            text = text[:cut] + rng.choice("[]{}+ 059sSzW") + text[cut + 1 :]
+        how = dict.fromkeys(rng.sample(switches, rng.randrange(4)), True)
+        try:
+            answer = score_hand(text, rng.choice([*RULE_SETS]), seat=hand.seat, **how)
+        except HandError:
+            outcomes["refused"] += 1
+        else:
+            assert answer["wins"] == bool(answer["payments"]) == (answer["reason"] is None)
+            outcomes[answer["wins"]] += 1
+    assert len(outcomes) == 3

@@ -91,6 +91,10 @@ def test_dora_follow_the_indicator_round_its_group(indicator, dora):
     assert (han(score).get("Dora", 0), score.qualifying) == (dora, 2)
 
 
+def test_a_bonus_tiles_replacement_is_no_yaku():
+    assert han(south(f"{CLOSED} 1F --after-flower")) == {"Closed tsumo": 1}
+
+
 def test_dora_are_no_yaku():
     score = south(f"{CLOSED} --indicator 6B")
     assert (score.total, score.qualifying, score.awards) == (0, 0, ())
