@@ -1,14 +1,14 @@
-"""Games from and to files of any kind.
-
-The formats are imported where used, since every server imports this and most load nothing.
-"""
+"""Games from and to files of any kind."""
 
 from pathlib import Path
 
 from attrs import evolve
 
 from mjserver.records.disk import read_file, write_atomically
+from mjserver.records.documents.write import position, resume, without_secrets
+from mjserver.records.mjs import write_hand_history, write_mjs
 from mjserver.records.session import GameSession
+from mjserver.records.sources import read_game, read_source
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet
 
@@ -27,8 +27,6 @@ def load_game(
     `matches` is the length of a tournament bundle. `options` are for what the source does not set.
     `rules` chooses among the rule sets under which a deal can be played.
     """
-    from mjserver.records.sources import read_game, read_source
-
     return read_game(*read_source(source), matches, options, rules)
 
 
@@ -37,8 +35,6 @@ def load_file(path: Path, options: Options | None = None) -> GameSession:
 
 
 def load_bytes(data: bytes, name: str, options: Options | None = None) -> GameSession:
-    from mjserver.records.sources import read_game
-
     return read_game(data, name, options=options)
 
 
@@ -52,9 +48,6 @@ def save_game(session: GameSession, path: Path, *, new: bool = False) -> None:
 
     Here and below, `new` raises `NameTaken` in place of replacing a file.
     """
-    from mjserver.records.documents.write import resume
-    from mjserver.records.mjs import write_mjs
-
     as_mjs = path.suffix.lower() == ".mjs"
     data = write_mjs(session) if as_mjs else resume(session).json().encode()
     write_atomically(path, data, new=new)
@@ -62,8 +55,6 @@ def save_game(session: GameSession, path: Path, *, new: bool = False) -> None:
 
 def save_hand_history(session: GameSession, path: Path, *, new: bool = False) -> None:
     """The last finished hand, as the reference's --hand-history writes it."""
-    from mjserver.records.mjs import write_hand_history
-
     write_atomically(path, write_hand_history(session), new=new)
 
 
@@ -72,8 +63,6 @@ def export_hand(session: GameSession, path: Path, *, new: bool = False) -> None:
 
     A wall that was chosen may be dealt again, here or at another table, so its file is private.
     """
-    from mjserver.records.documents.write import position, without_secrets
-
     last = evolve(session, game=evolve(session.game, history=session.game.history[-1:]))
     data = position(without_secrets(last)).json().encode()
     write_atomically(path, data, new=new, private=not session.game.schedule.is_secret)

@@ -19,6 +19,7 @@ from mjserver.store.rows import GameStatus
 from mjserver.table.directory import MAX_PARKED
 from mjserver.table.lifecycle import Status
 from mjserver.table.refusal import Refusal
+from mjserver.table.registry import TableRegistry
 from mjserver.table.services import Loaded
 from mjserver.table.snapshot import TableSnapshot
 from mjserver.table.table import Table
@@ -50,6 +51,12 @@ class AutoSaver:
         self._parked: dict[str, _Autosave] = {}  # oldest first
         self._warned = False
 
+    def close(self) -> None:
+        """It keeps no file open."""
+
+    def restore(self, registry: TableRegistry, now: float) -> None:
+        """Another server may be using the folder's autosaves, so they are loaded only if asked."""
+
     def commit(self, changed: Mapping[Table, bool]) -> bool:
         self._changed.update(changed)
         return True
@@ -78,7 +85,7 @@ class AutoSaver:
             answer,
         )
 
-    async def run(self, on_commit: Callable[[], None]) -> NoReturn:
+    async def run(self, commit: Callable[[], None]) -> NoReturn:
         """Save the changed tables in turn, so that other work with files is not kept waiting."""
         while True:
             next_round = trio.current_time() + ROUND_SECONDS

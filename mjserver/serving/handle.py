@@ -13,18 +13,17 @@ import trio
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.serving.accepting import accept_forever
-from mjserver.serving.autosave import AutoSaver
 from mjserver.serving.connections import LINGER_SECONDS, SocketConnection, StreamConnection
 from mjserver.serving.file_queue import FileQueue
 from mjserver.serving.file_worker import FileWorker
 from mjserver.serving.listening import listening, way_in
 from mjserver.serving.memory_stream import memory_stream_pair
+from mjserver.serving.recorder import Recorder
 from mjserver.serving.robot_pool import RobotPool
 from mjserver.serving.saves import Saves
 from mjserver.serving.server import Server
 from mjserver.serving.services import ServerServices
 from mjserver.serving.settings import Settings
-from mjserver.serving.store_writer import StoreWriter
 from mjserver.serving.tls import TlsEntrance
 from mjserver.store.rows import StoredTable
 from mjserver.system import allow_many_connections
@@ -54,6 +53,17 @@ class _Timer:
             server.tick()
 
 
+def _recorder_for(settings: Settings, files: FileQueue) -> Recorder:
+    """Each is slow to import, and a server needs only one."""
+    if settings.store:
+        from mjserver.serving.store_writer import StoreWriter
+
+        return StoreWriter(settings.store, files, many=settings.tables.policy.many)
+    from mjserver.serving.autosave import AutoSaver
+
+    return AutoSaver(settings, files)
+
+
 class ServerHandle:
     """Tables go by the id of their game. Methods that change one raise `Refusal`."""
 
@@ -66,9 +76,7 @@ class ServerHandle:
         self._settings = settings
         many = settings.tables.policy.many
         self._files = FileQueue(opened.enter_context(closing(FileWorker())) if many else None)
-        self._recorder: StoreWriter | AutoSaver = AutoSaver(settings, self._files)
-        if settings.store:
-            self._recorder = opened.enter_context(closing(StoreWriter(settings.store, self._files)))
+        self._recorder = opened.enter_context(closing(_recorder_for(settings, self._files)))
         self._robots = RobotPool(way_in(self._listeners[0]), tls=bool(settings.certificate))
         saves = Saves(settings, self._files)
         self._services = ServerServices(
@@ -80,8 +88,7 @@ class ServerHandle:
         )
         self._registry = self._server.registry
         self._accepting = trio.CancelScope()
-        if isinstance(self._recorder, StoreWriter):
-            self._server.run(partial(self._recorder.restore, self._registry, many=many))
+        self._server.run(partial(self._recorder.restore, self._registry))
         if settings.metrics:
             from mjserver.serving.metrics import serving_metrics  # slow to import
 

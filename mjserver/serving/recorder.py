@@ -1,9 +1,10 @@
 """What keeps games safe as they are played: the store, or else files."""
 
-from collections.abc import Mapping
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from typing import NoReturn, Protocol
 
 from mjserver.store.rows import GameStatus
+from mjserver.table.registry import TableRegistry
 from mjserver.table.services import Loaded
 from mjserver.table.snapshot import TableSnapshot
 from mjserver.table.table import Table
@@ -13,6 +14,14 @@ class Recorder(Protocol):
     @property
     def survives_restart(self) -> bool:
         """Whether the same command would bring every game back as it now is."""
+
+    def close(self) -> None: ...
+
+    def restore(self, registry: TableRegistry, now: float) -> None:
+        """Put the unfinished games of an earlier run back on tables. Raises `RecordError`."""
+
+    async def run(self, commit: Callable[[], None]) -> NoReturn:
+        """Do the work that time calls for. `commit` has the server call `commit` again."""
 
     def commit(self, changed: Mapping[Table, bool]) -> bool:
         """Record what `TableRegistry.take_changed` gave, and say whether clients may hear of it.

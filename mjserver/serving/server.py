@@ -64,12 +64,11 @@ class Server:
         clock: Callable[[], float],
         wake_at: Callable[[float], None],
     ) -> None:
-        """`wake_at` is told when `tick` is due sooner than was last said."""
+        """`wake_at` is told each new `deadline`."""
         self._router = RequestRouter(settings.tables, services, settings.new_game)
         self.registry = self._router.registry
         self.messages = 0
         self.dropped = 0
-        self.deadline = math.inf
         self.on_change: Callable[[str], None] = lambda game_id: None
         """Told of each table at which more has happened than a move."""
         self._services, self._recorder = services, recorder
@@ -80,7 +79,13 @@ class Server:
         self._unsent: list[Client] = []
         self._finishing: dict[Client, None] = {}  # oldest first
         self._deadlines = Deadlines()
-        self._retry_at = math.inf
+        self._retry_at = self._due = self._held_until = math.inf
+        self._holding = False
+
+    @property
+    def deadline(self) -> float:
+        """When `tick` is next due."""
+        return min(self._due, self._held_until)
 
     @property
     def connections(self) -> int:
@@ -111,8 +116,8 @@ class Server:
             self._depart(client)
         if urgent:
             self._commit_and_send(now)
-        elif now + HOLD_SECONDS < self.deadline:
-            self._tick_at(now + HOLD_SECONDS)
+        elif not self._holding:
+            self._hold(now)
 
     def disconnect(self, client: Client, *, stopped_reading: bool = False) -> None:
         del self._links[client]
@@ -123,7 +128,7 @@ class Server:
             self._depart(client)
 
     def tick(self) -> None:
-        now, self.deadline = self._clock(), math.inf
+        now, self._due, self._held_until = self._clock(), math.inf, math.inf
         self._guarded(self._router.handshake.tick, now)
         for game_id in self._deadlines.take_due(now):
             if table := self.registry.tables.get(game_id):
@@ -163,10 +168,19 @@ class Server:
         self._send(everybody=True)
 
     def _commit_and_send(self, now: float) -> None:
+        self._holding = False
         self._send(everybody=self._commit(now))
         due = min(self._deadlines.earliest, self._router.handshake.deadline, self._retry_at)
-        if due < self.deadline:
-            self._tick_at(due)
+        if due < self._due:
+            self._due = due
+            self._wake_at(self.deadline)
+
+    def _hold(self, now: float) -> None:
+        """Setting the timer costs more than a pass, so one that is set for long enough stays."""
+        self._holding = True
+        if not now + HOLD_SECONDS / 2 < self._held_until < math.inf:
+            self._held_until = now + HOLD_SECONDS
+            self._wake_at(self.deadline)
 
     def _commit(self, now: float) -> bool:
         """Whether the record has all that the clients are about to hear."""
@@ -242,7 +256,3 @@ class Server:
             pass  # the registry has logged it, and closed the table
         except Exception:
             self._services.fault(None)
-
-    def _tick_at(self, when: float) -> None:
-        self.deadline = when
-        self._wake_at(when)

@@ -50,9 +50,9 @@ def _state(snapshot: TableSnapshot) -> object:
 class StoreWriter:
     """The `Recorder` of a server with a store."""
 
-    def __init__(self, path: Path, queue: FileQueue) -> None:
+    def __init__(self, path: Path, queue: FileQueue, *, many: bool) -> None:
         """Raises `RecordError`."""
-        self._store, self._queue = Store(path), queue
+        self._store, self._queue, self._many = Store(path), queue, many
         self._cursors: dict[str, GameCursor] = {}  # by game id, for parked games too
         self._written: dict[str, _Written] = {}
         self._changed: dict[Table, bool] = {}
@@ -63,14 +63,13 @@ class StoreWriter:
     def close(self) -> None:
         self._store.close()
 
-    def restore(self, registry: TableRegistry, now: float, *, many: bool) -> None:
-        """Put every unfinished game back on its table. Raises `RecordError`."""
+    def restore(self, registry: TableRegistry, now: float) -> None:
         games = self._store.open_games()
-        parked = self._store.parked_games(MAX_PARKED)[::-1] if many else []
+        parked = self._store.parked_games(MAX_PARKED)[::-1] if self._many else []
         for damage in self._store.damaged:
             log.warning("a stored game is set aside", reason=damage)
         names = [table.name for _, table, session in games if not session.game.over]
-        if not many and names not in ([], [ONLY_TABLE]):
+        if not self._many and names not in ([], [ONLY_TABLE]):
             raise RecordError(f"{self._store.path}: its unfinished games need --tables")
         self._cursors = {table.game_id: GameCursor(number) for number, table in parked}
         registry.park(table for _, table in parked)
@@ -128,11 +127,8 @@ class StoreWriter:
 
         self._queue.submit(lambda: partial(read_game, self._store.path, cursor.number), read)
 
-    async def run(self, on_commit: Callable[[], None]) -> NoReturn:
-        """Get commits onto the disk, in a thread, and keep the store's logs short.
-
-        `on_commit` is to have `commit` called again, for what has been put off meanwhile.
-        """
+    async def run(self, commit: Callable[[], None]) -> NoReturn:
+        """Get commits onto the disk, in a thread, and keep the store's logs short."""
         while True:
             await trio.sleep(CHECKPOINT_SECONDS)
             try:
@@ -148,7 +144,7 @@ class StoreWriter:
                 for game_id, written in self._written.items():
                     if self._cursors[game_id].number in overdue:
                         written.state, self._changed[written.table] = None, True
-            on_commit()
+            commit()
 
     def _write(self) -> None:
         games, moves = self._retired.copy(), []
