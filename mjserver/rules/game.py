@@ -8,7 +8,7 @@ from mjserver.rules.hand import Hand, HandRecord
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
-from mjserver.rules.position import Phase
+from mjserver.rules.position import OVER
 from mjserver.rules.result import Figures
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall, WallError
@@ -52,7 +52,7 @@ class Game:
         events = hand.play(seat, move)
         position = hand.position
         self.options = position.options
-        if position.phase is Phase.OVER:
+        if position.phase is OVER:
             before = self.standing
             self.history.append(hand.record())
             self.hand = None

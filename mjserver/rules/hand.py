@@ -16,12 +16,20 @@ from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
 from mjserver.rules.payments import Settlement, others
-from mjserver.rules.position import Phase, Position
+from mjserver.rules.position import (
+    CLAIMS,
+    DECLARING,
+    OPENING,
+    OVER,
+    PLACING,
+    TURN,
+    Position,
+)
 from mjserver.rules.result import NO_SCORES, UNKNOWN_REVISION, Figures, Result
 from mjserver.rules.standing import Standing
 from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES
 from mjserver.rules.wall import Wall
-from mjserver.rules.win import Source
+from mjserver.rules.win import DISCARD
 from protocol.tiles import BONUS, CODES, HIDDEN, Place, Tile
 
 MAX_MOVES = 1000
@@ -64,7 +72,7 @@ class Hand:
         """The hand so far."""
         position, win, result = self.position, self.position.win, None
         scores = tuple(holding.score for holding in position.holdings)
-        if position.phase is Phase.OVER:
+        if position.phase is OVER:
             result = Result(
                 win.seat if win else None,
                 win.supplier if win else None,
@@ -127,20 +135,18 @@ class Hand:
             return False
         elif (reason := why_not(position, seat, move)) and not self._won_then(seat, reason):
             raise IllegalMove(reason)
-        elif phase is Phase.CLAIMS:
+        elif phase is CLAIMS:
             assert isinstance(move, mv.Claim)
             self._emit(ev.Claimed(seat, position.serial, move))
             self._settle_claims()
-        elif phase is Phase.TURN or phase is Phase.OPENING:
+        elif phase is TURN or phase is OPENING:
             self._move_in_turn(seat, move)
-        elif phase is Phase.PLACING:
+        elif phase is PLACING:
             self._take(seat, move)
         else:
             self._declare(seat, move)
         # Asking again where a chow goes changes nothing, and could lengthen the record for ever.
-        return not (
-            isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not Phase.CLAIMS
-        )
+        return not (isinstance(move, mv.Chow) and move.place is Place.ANY and phase is not CLAIMS)
 
     def _won_then(self, seat: Seat, reason: str) -> bool:
         """Whether a recorded win, too small by today's scoring, was enough when it was played."""
@@ -181,7 +187,7 @@ class Hand:
                 if not position.robbing:
                     self._draw(seat, loose=True)
             case mv.MahJong():
-                drawn = position.source is not Source.DISCARD
+                drawn = position.source is not DISCARD
                 tile = position.holdings[seat].last_drawn if drawn else position.taken
                 self._go_out([seat], tile, robbed=False)
 
@@ -314,7 +320,7 @@ class Hand:
 
     def _rule(self, seat: Seat, ruling: Ruling) -> None:
         position = self.position
-        if position.phase is Phase.OVER:
+        if position.phase is OVER:
             raise IllegalMove("No hand is being played")
         if len(self.moves) >= MAX_MOVES and not isinstance(ruling, mv.Abandon):
             raise IllegalMove("This hand has had too many changes")
@@ -335,8 +341,8 @@ class Hand:
         option = options.find(ruling.name)
         if not option.mid_hand:
             raise IllegalMove(f"{option.name} can be changed only between hands")
-        going_out = position.phase is Phase.DECLARING or (
-            position.phase is Phase.CLAIMS and mv.MahJong() in position.answers
+        going_out = position.phase is DECLARING or (
+            position.phase is CLAIMS and mv.MahJong() in position.answers
         )
         # Otherwise a winner with seven pairs could be left with nothing to declare.
         if going_out and position.options.seven_pairs and not options.seven_pairs:
@@ -345,7 +351,7 @@ class Hand:
 
     def _swap(self, seat: Seat, swap: mv.SwapTile) -> None:
         position = self.position
-        claiming = position.phase in (Phase.CLAIMS, Phase.PLACING)
+        claiming = position.phase in (CLAIMS, PLACING)
         if position.win or (claiming and isinstance(position.answers[seat], mv.Claim)):
             raise IllegalMove("Tiles cannot be swapped once they are promised to a claim or a win")
         if not position.holdings[seat].counts[swap.old]:

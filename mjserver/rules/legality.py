@@ -6,14 +6,21 @@ from mjserver.rules import moves as mv
 from mjserver.rules.holding import Holding
 from mjserver.rules.melds import PLACES, Meld, Shape, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import Phase, Position
+from mjserver.rules.position import (
+    CLAIMS,
+    DECLARING,
+    OPENING,
+    PLACING,
+    TURN,
+    Position,
+)
 from mjserver.rules.shapes import (
     is_thirteen_wonders,
     list_tiles,
     without,
 )
 from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES, swaps, take_with
-from mjserver.rules.win import Source
+from mjserver.rules.win import DISCARD, ROBBED
 from protocol.tiles import BONUS, CODES, FIRST_FLOWER, HIDDEN, Place, Tile
 
 _LEAST_BONUS_WIN = 7
@@ -29,13 +36,13 @@ _PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
 def why_not(position: Position, seat: Seat, move: Move) -> str | None:
     """Why the rules refuse the move, or None if they allow it."""
     phase = position.phase
-    if phase is Phase.CLAIMS:
+    if phase is CLAIMS:
         return _why_not_answer(position, seat, move)
-    if phase is Phase.TURN or phase is Phase.OPENING:
+    if phase is TURN or phase is OPENING:
         return _why_not_in_turn(position, seat, move)
-    if phase is Phase.DECLARING:
+    if phase is DECLARING:
         return _why_not_declare(position, seat, move)
-    if phase is Phase.PLACING:
+    if phase is PLACING:
         if seat != position.turn or not isinstance(move, mv.Chow):
             return "The player who won the chow has yet to place the tile"
         return _why_not_take(position, seat, move)
@@ -43,11 +50,7 @@ def why_not(position: Position, seat: Seat, move: Move) -> str | None:
 
 
 def may_pass(position: Position, seat: Seat) -> bool:
-    return (
-        position.phase is Phase.CLAIMS
-        and position.answers[seat] is None
-        and seat != position.supplier
-    )
+    return position.phase is CLAIMS and position.answers[seat] is None and seat != position.supplier
 
 
 def legal_moves(position: Position, seat: Seat) -> list[Move]:
@@ -83,7 +86,7 @@ def _winning_offer(position: Position) -> Tile:
 def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
     holding = position.holdings[seat]
     counts = holding.counts
-    if position.phase is Phase.CLAIMS:
+    if position.phase is CLAIMS:
         assert position.offer is not None
         yield _MAH_JONG
         if counts[position.offer] >= 2:
@@ -93,9 +96,9 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
         yield _PASS
         return
     held = [tile for tile in range(HIDDEN) if counts[tile]]
-    if position.phase is Phase.PLACING:
+    if position.phase is PLACING:
         yield from _CHOWS
-    elif position.phase is Phase.DECLARING:
+    elif position.phase is DECLARING:
         yield from _CHOWS
         yield from (_PUNG, mv.Pair(), mv.Wonders(), mv.FormWonders())
         yield from (form(tile) for form in FORMED_SHAPES for tile in held)
@@ -105,7 +108,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
         yield from (mv.DeclareBonus(tile) for tile in held if tile in BONUS)
         yield from (mv.ConcealedKong(tile) for tile in held if counts[tile] == 4)
         yield from (mv.AddToPung(m.tile) for m in holding.melds if m.shape is Shape.PUNG)
-        if position.phase is Phase.OPENING:
+        if position.phase is OPENING:
             yield mv.FinishOpening()
         else:
             yield from (_DISCARDS[tile] for tile in held)
@@ -116,7 +119,7 @@ def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
 def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
     if seat != position.turn:
         return "It is not your turn"
-    if position.phase is Phase.OPENING:
+    if position.phase is OPENING:
         if isinstance(move, mv.FinishOpening):
             return None
         if not isinstance(move, mv.DeclareBonus | mv.ConcealedKong):
@@ -138,7 +141,7 @@ def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:
         return _BONUS_FIRST
     if (
         rules.swap_ban
-        and position.source is Source.DISCARD
+        and position.source is DISCARD
         and move.tile in swaps(holding.melds[-1], position.taken)
     ):
         return f"You cannot discard {CODES[move.tile]} straight after that claim"
@@ -150,7 +153,7 @@ def _why_not_replace(
 ) -> str | None:
     """The moves that bring a replacement tile."""
     holding, options = position.holdings[seat], position.options
-    if position.source is Source.DISCARD and not options.declare_after_claim:
+    if position.source is DISCARD and not options.declare_after_claim:
         to_claimed_pung = isinstance(move, mv.AddToPung) and move.tile == holding.melds[-1].tile
         if not (to_claimed_pung and options.add_to_claimed_pung):
             return "After claiming a tile you must discard before you declare anything else"
@@ -179,7 +182,7 @@ def _why_not_answer(position: Position, seat: Seat, move: Move) -> str | None:
     assert position.offer is not None
     if isinstance(move, mv.MahJong):
         return _why_not_win(position, seat)
-    if position.source is Source.ROBBED:
+    if position.source is ROBBED:
         return "A kong can be robbed only for mah-jong"
     if position.holdings[seat].calling:
         return f"After {position.rules.call} you can claim only mah-jong"
@@ -226,7 +229,7 @@ def _why_not_take(position: Position, seat: Seat, move: Move) -> str | None:
             f"You do not hold the tiles for that {TAKEN_SHAPES[move.__class__].value} with {code}"
         )
     rules, possible = position.rules, list(filter(None, ways))
-    if position.phase is Phase.DECLARING:
+    if position.phase is DECLARING:
         if any(
             rules.is_complete(rest, [*holding.melds, meld], position.options)
             for meld, rest in possible

@@ -26,10 +26,11 @@ class Settlement:
     @property
     def changes(self) -> tuple[int, ...]:
         """Each seat's gain."""
-        return tuple(
-            sum(p.amount * ((p.payee == seat) - (p.payer == seat)) for p in self.payments)
-            for seat in range(4)
-        )
+        gains = dict.fromkeys((0, 1, 2, 3, None), 0)
+        for payment in self.payments:
+            gains[payment.payer] -= payment.amount
+            gains[payment.payee] += payment.amount
+        return tuple(gains[seat] for seat in range(4))
 
     def explain(self) -> str:
         lines = [self.note] if self.note else []

@@ -26,7 +26,7 @@ from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import wall_size
-from mjserver.rules.win import Source, Win
+from mjserver.rules.win import DISCARD, LOOSE, ROBBED, WALL, Source, Win
 from protocol.tiles import BONUS, HIDDEN, Tile
 
 _PASS = Pass()
@@ -42,6 +42,10 @@ class Phase(Enum):
     PLACING = "placing"
     DECLARING = "declaring"
     OVER = "over"
+
+
+# The referee uses these names throughout: Python 3.11 takes longer over `Phase.TURN` than a call.
+DEALING, OPENING, TURN, CLAIMS, PLACING, DECLARING, OVER = Phase
 
 
 class Position:
@@ -67,11 +71,11 @@ class Position:
         self.rules = rule_set(options.rules)
         self.standing = standing
         self.holdings: tuple[Holding, ...] = (Holding(), Holding(), Holding(), Holding())
-        self.phase = Phase.DEALING
+        self.phase = DEALING
         self.turn: Seat = 0
         self.serial = 0
         # How the seat on turn got its tile; during CLAIMS, how a claimant would get it.
-        self.source = Source.WALL
+        self.source = WALL
         # The discard or kong tile that lies unused, who gave the latest one, and the answers.
         self.offer: Tile | None = None
         self.supplier: Seat = 0
@@ -128,7 +132,7 @@ class Position:
     @property
     def robbing(self) -> bool:
         """Whether a kong, or a bonus tile, is waiting to be robbed or let stand."""
-        return self.source is Source.ROBBED and self.phase is Phase.CLAIMS
+        return self.source is ROBBED and self.phase is CLAIMS
 
     def next_draw(self, loose: bool) -> int | None:
         """The place in the wall of the next loose or live tile, if there is one."""
@@ -142,12 +146,12 @@ class Position:
 
     def awaited(self) -> list[Seat]:
         """The seats that the hand is waiting for."""
-        if self.phase is Phase.CLAIMS:
+        if self.phase is CLAIMS:
             return [s for s in range(4) if self.answers[s] is None and s != self.supplier]
-        if self.phase is Phase.DECLARING:
+        if self.phase is DECLARING:
             declaring = () if self.rules.automatic else range(4)
             return [seat for seat in declaring if self.holdings[seat].score is None]
-        return [] if self.phase in (Phase.DEALING, Phase.OVER) else [self.turn]
+        return [] if self.phase in (DEALING, OVER) else [self.turn]
 
     def threats(self, seat: Seat, tile: Tile, *, discarding: bool = False) -> frozenset[Enum]:
         """The threats of `seat` that make `tile` dangerous: now, or once it is discarded."""
@@ -156,7 +160,7 @@ class Position:
     def melds_seen_by_others(self, seat: Seat) -> list[Meld]:
         """A seat's melds, with HIDDEN for the tile of a kong that lies face down."""
         melds = self.holdings[seat].melds
-        if not self.rules.face_down_kongs or self.phase is Phase.OVER:
+        if not self.rules.face_down_kongs or self.phase is OVER:
             return melds
         return [meld if meld.exposed else _FACE_DOWN for meld in melds]
 
@@ -167,7 +171,7 @@ class Position:
     def win_for(self, seat: Seat, tile: Tile) -> Win:
         """The circumstances of a mah-jong by `seat` now. `tile` counts only if it was drawn."""
         holding = self.holdings[seat]
-        claimed = self.source in (Source.DISCARD, Source.ROBBED)
+        claimed = self.source in (DISCARD, ROBBED)
         melded_already = claimed and self.offer is None
         if claimed:
             tile = self.taken if self.offer is None else self.offer
@@ -180,7 +184,7 @@ class Position:
             exhausted=frozenset(kind for kind, count in enumerate(self.seen) if count == 4),
             wall_empty=self.live_tiles == 0,
             discards=self.discard_count,
-            kong_run=self.kong_run if self.source is Source.LOOSE else 0,
+            kong_run=self.kong_run if self.source is LOOSE else 0,
             called=holding.calling,
             east_wins=self.standing.east_wins,
             fourth=self.seen[tile] - claimed == 3,
@@ -202,7 +206,7 @@ class Position:
                 self.seen[tile] += 1
 
     def _open_claims(self, seat: Seat, tile: Tile, serial: int, source: Source) -> None:
-        self.phase, self.offer = Phase.CLAIMS, tile
+        self.phase, self.offer = CLAIMS, tile
         self.supplier, self.serial, self.source = seat, serial, source
         self.answers = [None] * 4
 
@@ -215,7 +219,7 @@ class Position:
         raise ev.ImpossibleEvent(f"there is no such {old.value}")
 
     def _take_offer(self, tile: Tile) -> None:
-        if self.source is Source.DISCARD:
+        if self.source is DISCARD:
             holding = self.holdings[self.supplier]
             if not holding.discards:
                 raise ev.ImpossibleEvent("there is no discard to take")
@@ -237,16 +241,16 @@ class Position:
             ):
                 self._live_end -= 2
             self._live_end = min(self._live_end, self._end)
-            self.source = Source.LOOSE
+            self.source = LOOSE
         else:
             self._front += 1
-            self.source = Source.WALL
+            self.source = WALL
         self.offer = None
         if self._after_opening:
-            self.phase, self.turn = Phase.TURN, event.seat
+            self.phase, self.turn = TURN, event.seat
         elif self._front > 4 * self.rules.hand_size:
             self._after_opening = self.rules.automatic
-            self.phase = Phase.TURN if self._after_opening else Phase.OPENING
+            self.phase = TURN if self._after_opening else OPENING
 
     def _bonus_declared(self, event: ev.BonusDeclared) -> None:
         self._lay_down(event.seat, event.tile)
@@ -256,7 +260,7 @@ class Position:
         self.kong_run = 0
 
     def _bonus_offered(self, event: ev.BonusOffered) -> None:
-        self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+        self._open_claims(event.seat, event.tile, event.serial, ROBBED)
 
     def _indicator_shown(self, event: ev.IndicatorShown) -> None:
         self.indicators += (event.tile,)
@@ -264,9 +268,9 @@ class Position:
 
     def _opening_finished(self, event: ev.OpeningFinished) -> None:
         self.turn = (event.seat + 1) % 4
-        self.source, self.kong_run = Source.WALL, 0
+        self.source, self.kong_run = WALL, 0
         if self.turn == 0:
-            self.phase, self._after_opening = Phase.TURN, True
+            self.phase, self._after_opening = TURN, True
 
     def _discarded(self, event: ev.Discarded) -> None:
         holding = self.holdings[event.seat]
@@ -281,7 +285,7 @@ class Position:
         self.discarded[event.tile] += 1
         self.discard_count += 1
         self.kong_run = 0
-        self._open_claims(event.seat, event.tile, event.serial, Source.DISCARD)
+        self._open_claims(event.seat, event.tile, event.serial, DISCARD)
 
     def _kong_declared(self, event: ev.KongDeclared) -> None:
         holding = self.holdings[event.seat]
@@ -295,7 +299,7 @@ class Position:
             self._lay_down(event.seat, *[event.tile] * 4)
             holding.melds.append(Meld(Shape.KONG, event.tile))
         if event.annexed or self.rules.wonders_rob_concealed_kong:
-            self._open_claims(event.seat, event.tile, event.serial, Source.ROBBED)
+            self._open_claims(event.seat, event.tile, event.serial, ROBBED)
         else:
             self.serial = event.serial
 
@@ -315,8 +319,8 @@ class Position:
         self.answers[event.seat] = event.claim
 
     def _chow_granted(self, event: ev.ChowGranted) -> None:
-        if self.phase is Phase.CLAIMS:
-            self.phase, self.turn = Phase.PLACING, event.seat
+        if self.phase is CLAIMS:
+            self.phase, self.turn = PLACING, event.seat
 
     def _took(self, event: ev.Took) -> None:
         meld = claimed_meld(event.shape, event.tile, event.place)
@@ -333,8 +337,8 @@ class Position:
         self.kong_run = int(event.shape is Shape.KONG)
         if event.shape is Shape.KONG:
             self._kong_claimed_at, holding.last_offer = self.serial, len(self.offers)
-        if self.phase is not Phase.DECLARING:
-            self.phase, self.turn = Phase.TURN, event.seat
+        if self.phase is not DECLARING:
+            self.phase, self.turn = TURN, event.seat
 
     def _danger_announced(self, event: ev.DangerAnnounced) -> None:
         claimant, threats = self._danger
@@ -347,7 +351,7 @@ class Position:
         if event.robbed and event.tile not in BONUS and not self.wins:
             self._replace_meld(self.supplier, Shape.KONG, event.tile, Shape.PUNG)
         self.wins += (self.win_for(event.seat, event.tile),)
-        self.phase, self.turn = Phase.DECLARING, self.wins[0].seat
+        self.phase, self.turn = DECLARING, self.wins[0].seat
 
     def _formed(self, event: ev.Formed) -> None:
         if event.shape is Shape.CHOW and not starts_chow(event.tile):
@@ -374,13 +378,13 @@ class Position:
         self.holdings[event.seat].score = event.score
 
     def _settled(self, event: ev.Settled) -> None:
-        self.phase, self.changes = Phase.OVER, event.changes
+        self.phase, self.changes = OVER, event.changes
 
     def _paid(self, event: ev.Paid) -> None:
         self.changes = event.changes
 
     def _washed_out(self, event: ev.WashedOut) -> None:
-        self.phase, self.wins, self.offer = Phase.OVER, (), None
+        self.phase, self.wins, self.offer = OVER, (), None
 
     def _option_set(self, event: ev.OptionSet) -> None:
         self.options = self.options.changed({event.name: event.value})

@@ -8,10 +8,14 @@ from mjserver.rules.legality import legal_moves, shortfall
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.options import Options
-from mjserver.rules.position import Phase, Position
+from mjserver.rules.position import (
+    CLAIMS,
+    TURN,
+    Position,
+)
 from mjserver.rules.score import Score
 from mjserver.rules.standing import Standing
-from mjserver.rules.win import Source, WinningHand
+from mjserver.rules.win import DISCARD, WALL, WinningHand
 from protocol.tiles import FIRST_FLOWER, HONOURS, Tile
 
 
@@ -39,7 +43,7 @@ class View(Position):
 
     def shortfall(self) -> str | None:
         """What this seat's hand lacks, if it could go out now but for the minimum."""
-        asked = self.phase in (Phase.TURN, Phase.CLAIMS) and self.seat in self.awaited()
+        asked = self.phase in (TURN, CLAIMS) and self.seat in self.awaited()
         return shortfall(self, self.seat) if asked else None
 
     def score_if(
@@ -59,7 +63,7 @@ class View(Position):
             tuple(melds),
             tuple(concealed),
             tile,
-            Source.WALL if drawn else Source.DISCARD,
+            WALL if drawn else DISCARD,
             tuple(self.mine.bonus),
             self.seat,
             self.standing.wind,

@@ -18,6 +18,9 @@ class Source(Enum):
     ROBBED = "robbed"
 
 
+WALL, LOOSE, DISCARD, ROBBED = Source  # for the referee, as with the phases
+
+
 @frozen
 class Win:
     """How the hand was won: all that scoring needs besides the winner's melds."""
