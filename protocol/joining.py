@@ -31,6 +31,8 @@ class JoinOptions:
     id: int = 0
     kind: str = ""
     """One of `rq.CLIENT_KINDS`, which our own server is told."""
+    rules: tuple[str, ...] = ()
+    """The ids of the rule sets that the client knows, which our own server is told."""
     password: str = field(default="", repr=False)
     table: str | None = None
     token: str | None = field(default=None, repr=False)
@@ -78,6 +80,8 @@ async def join(
             await _require_extensions(connection, "return to that game")
             opening.append(rq.ExpectGame(options.game))
         optional: list[rq.Request] = [rq.DeclareKind(options.kind)] if options.kind else []
+        if options.rules:
+            optional.append(rq.KnownRules(" ".join(options.rules)))
         if options.token is not None:
             optional.append(rq.UseToken(options.token))
         if options.ticket:
@@ -96,6 +100,8 @@ async def watch(options: JoinOptions, stream: trio.abc.Stream | None = None) -> 
         proofs: list[rq.Request] = [rq.ExpectGame(options.game)] if options.game else []
         if options.token:
             proofs.append(rq.UseToken(options.token))
+        if options.rules:
+            proofs.append(rq.KnownRules(" ".join(options.rules)))
         await connection.send(*proofs, rq.Watch(options.table or ""))
         await _reply(connection, options)
     return connection

@@ -12,6 +12,7 @@ from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.serving.handle import ServerHandle
 from mjserver.table import access
 from mjserver.table import commands as cmd
@@ -206,6 +207,7 @@ class LocalTables:
         """With no name, as a spectator."""
         invited = access.is_invited(found.table.invitation_hash, key.invite)
         options = JoinOptions(
+            rules=tuple(RULE_SETS),
             address=self._server.address,
             kind=PAGE,
             name=name or "",

@@ -9,6 +9,7 @@ import click
 
 from mjserver.cli.common import Failure
 from mjserver.records.people import MAX_ID
+from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import Address
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ def join_options_from(flags: Mapping[str, Any], address: Address, name: str) -> 
     if flags["password"] and flags["password_file"]:
         raise click.UsageError("Give --password or --password-file, not both")
     return JoinOptions(
+        rules=tuple(RULE_SETS),
         address=address,
         tls=_tls(flags["tls_ca"]) if flags["tls"] or flags["tls_ca"] else None,
         name=name,

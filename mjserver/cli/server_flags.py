@@ -157,7 +157,10 @@ FLAGS = [
         default=Path(),
         help="Where saves are written and LoadState reads. Default: the working directory.",
     ),
-    _flag("--hand-history", help="Write each won hand there too, as hand-01.mjs and so on."),
+    _flag(
+        "--hand-history",
+        help="Write each won hand there too, as hand-01.mjs and so on, or .mjpf for other rules.",
+    ),
     _flag(
         "--export-dir",
         type=_FOLDER,

@@ -11,6 +11,7 @@ from attrs import Factory, define, evolve
 from mjserver.records import files
 from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import rule_set
 from mjserver.serving import save_folder
 from mjserver.serving.file_queue import FileQueue
 from mjserver.serving.save_folder import AUTOSAVE, Copy, Writer
@@ -99,7 +100,10 @@ class Saves:
             stem = f"match-{len(session.tournament.results) + 1}-{stem}"
         if settings.hand_history and won:
             folder = settings.folder_of(table.name)
-            self._write_hand(snapshot, files.save_hand_history, folder, stem, ".mjs")
+            if rule_set(session.game.options.rules).known_to_xmj:
+                self._write_hand(snapshot, files.save_hand_history, folder, stem, ".mjs")
+            else:
+                self._write_hand(snapshot, files.export_hand, folder, stem, ".mjpf")
         if settings.export_dir:
             stem = f"{date.today()}-{table.game_id[:8]}-{stem}"
             self._write_hand(snapshot, files.export_hand, settings.export_dir, stem, ".mjpf")

@@ -4,7 +4,7 @@ from mjserver.rules.events import ClaimDenied, visible_to
 from mjserver.rules.game import Game
 from mjserver.rules.moves import Seat
 from mjserver.wire.events import encode_event
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list
+from mjserver.wire.setup import game_notice, new_hand_notice, option_list, rules_notices
 from mjserver.wire.versions import protocol_of
 from protocol import notices as nt
 from protocol.codec import encode
@@ -17,6 +17,7 @@ def catch_up(
     record = game.hand.record() if game.hand else None
     options, standing = record.options if record else game.options, game.standing
     notices: list[nt.Notice] = [
+        *rules_notices(options, standing),
         game_notice(standing, ids, min(version, protocol_of(options)), manager),
         nt.Progress(standing.hands, standing.rounds),
         *option_list(options),

@@ -67,6 +67,8 @@ class Reconnecting:
 
     client: Client
     player_id: int
+    rules: str
+    """The rule sets that the client has said it knows."""
 
 
 @frozen

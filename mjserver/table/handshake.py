@@ -93,6 +93,8 @@ class Handshake:
                 if request.kind not in rq.CLIENT_KINDS:
                     raise Refusal(f"The kinds of client are {', '.join(rq.CLIENT_KINDS)}")
                 newcomer.asked = evolve(asked, kind=request.kind)
+            case rq.KnownRules():
+                newcomer.asked = evolve(asked, rules=request.names)
             case rq.ChooseTable():
                 newcomer.asked = _at_table(asked, request.name)
             case rq.UseToken():

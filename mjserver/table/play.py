@@ -22,6 +22,7 @@ from mjserver.table.refusal import Refusal
 from mjserver.table.requests import ADVANCED, NOT_ACTIVE, NOTED, NOTHING, MoveRequest, Outcome
 from mjserver.table.roster import Roster
 from mjserver.table.settings import TableSettings
+from mjserver.table.stalls import Stalls
 from mjserver.table.take_back import before_last_choice
 from mjserver.table.waits import Waits
 from mjserver.table.xmj import PlayerOptions
@@ -63,6 +64,7 @@ class Play:
         self.session, self.game = session, session.game
         self.clock, self.waits = Clock(), Waits(now)
         self.dealer = Dealer(self.game, salt, promises=not self._settings.debug)  # see `swap_tile`
+        self.stalls = Stalls()
         self._deal_failed = False
         self._paused_at: dict[Player, tuple[int, int]] = {}
 
@@ -171,7 +173,16 @@ class Play:
         except IllegalMove:
             if serial and not self._is_on_offer(seat):
                 raise Refusal(TOO_LATE) from None
+            player = self.game.standing.by_seat(self._roster.players)[seat]
+            if hand and hand.position.rules.known_to_xmj and not player.kind:
+                self.stalls.refused(now, hand, seat, move, self.waits.so_far(now, player))
             raise
+
+    def end_stalls(self, now: float) -> None:
+        """If play is stopped, the client will try again when it goes on."""
+        while found := self.stalls.next_move(now, self.game.hand):
+            if self.active and not self.clock.pause:
+                self._play(now, *found)
 
     def close_claims(self, now: float) -> None:
         """Pass for whoever has not answered, if the time is up."""

@@ -259,7 +259,9 @@ class TableRegistry:
                 self.close(now, table, Closing.NO_WALL, effect.reason)
             case fx.Reconnecting():
                 self._forget(effect.client)
-                again = JoinRequest(game=table.game_id, reconnecting=effect.player_id)
+                again = JoinRequest(
+                    game=table.game_id, reconnecting=effect.player_id, rules=effect.rules
+                )
                 self._on_reconnect(now, effect.client, again)
             case fx.PersonLeft():
                 if why := self._closing_after(now, table, effect):

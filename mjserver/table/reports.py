@@ -14,11 +14,11 @@ def hand_result(position: Position, people: Sequence[Person]) -> str:
     standing = position.standing
     names = [printable(person.label) for person in standing.by_seat(people)]
     head = f"Hand {standing.hands + 1}, {WIND_NAMES[standing.wind]} round"
-    if position.win is None:
-        return f"{head}: wash-out"
-    winner = position.win.seat
     changes = ", ".join(f"{n} {c:+}" for n, c in zip(names, position.changes, strict=True))
-    return f"{head}: {names[winner]} wins with {position.holdings[winner].score} ({changes})"
+    if position.win is None:
+        return f"{head}: wash-out" + f" ({changes})" * any(position.changes)
+    wins = (f"{names[w.seat]} wins with {position.holdings[w.seat].score}" for w in position.wins)
+    return f"{head}: {', '.join(wins)} ({changes})"
 
 
 def _score_lines(scores: Sequence[tuple[Person, int]]) -> list[str]:

@@ -20,6 +20,8 @@ class JoinRequest:
     name: str = ""
     kind: str = ""
     """One of `rq.CLIENT_KINDS`, or empty for a client that does not say."""
+    rules: str = ""
+    """The ids of the rule sets that it knows, with spaces between."""
     watch: bool = False
     table: str | None = None
     game: str | None = None

@@ -27,7 +27,7 @@ from mjserver.table.roster import Roster, usual_robots
 from mjserver.table.settings import Seating, TableSettings, TableSpec
 from mjserver.table.snapshot import PlayerSummary, TableSnapshot, TableSummary
 from mjserver.table.stand_ins import StandIns
-from mjserver.wire.setup import option_list, option_notice
+from mjserver.wire.setup import house_rules_in_words, option_list, option_notice, why_not_known
 from protocol import notices as nt
 from protocol import requests as rq
 
@@ -117,7 +117,10 @@ class Table:
     @property
     def deadline(self) -> float:
         """When `tick` is next due."""
-        return min(self._play.clock.claims_close, self._broadcaster.deadline, self._seats_due)
+        play = self._play
+        return min(
+            play.clock.claims_close, play.stalls.due, self._broadcaster.deadline, self._seats_due
+        )
 
     @property
     def stand_ins(self) -> int:
@@ -195,6 +198,7 @@ class Table:
         if not access.is_admitted(self._roster.players, self._spec.invitation_hash, asked):
             raise Refusal("This table is by invitation: give the whole name that yours shows")
         if asked.watch:
+            self._check_rules(asked)
             self._watch(client)
         else:
             self._sit(now, client, asked, *self._find_seat(client, asked))
@@ -238,6 +242,7 @@ class Table:
     def tick(self, now: float) -> None:
         self._broadcaster.release(now)
         self._play.close_claims(now)
+        self._play.end_stalls(now)
         if now >= self._seats_due:
             self._seats_due = self._attend_to_seats(now)
 
@@ -354,7 +359,12 @@ class Table:
 
     # Coming and going
 
+    def _check_rules(self, asked: JoinRequest) -> None:
+        if reason := why_not_known(self._play.game.options, asked.rules):
+            raise Refusal(reason)
+
     def _find_seat(self, client: Client, asked: JoinRequest) -> tuple[Player, Right]:
+        self._check_rules(asked)
         roster, settings, session = self._roster, self._settings, self._play.session
         proven = access.proven_player(roster.players, asked)
         if self.status is Status.OVER or (self._ended and not proven):
@@ -397,6 +407,8 @@ class Table:
             client.send(nt.Message(0, player.id, SEEDED))
         if self._private and self._play.session.training and not (asked.kind or player.robot):
             client.send(nt.Message(0, player.id, TRAINING))  # it has seen no invitation page
+        if not asked.kind and (house_rules := house_rules_in_words(self._play.game.options)):
+            client.send(nt.Message(0, player.id, house_rules))  # it will not read their own lines
         self._broadcaster.send_all(nt.Player(player.id, player.name), but=client)
         for robot in roster.rename_namesakes():
             self._broadcaster.send_all(nt.Player(robot.id, robot.name))
@@ -464,12 +476,13 @@ class Table:
     def _reconnect(self, now: float, client: Client, player: Player) -> None:
         if self._ended:
             raise Refusal("The game is over")
+        rules = player.request.rules if player.request else ""
         if not player.stand_in:
             self._play.suspend(now, f"{player.label} is reconnecting")
         self._broadcaster.release(math.inf)
         self._roster.expect(player, now + RECONNECT_SECONDS)
         self._part(now, client, ends_game=False)
-        self.effects.append(fx.Reconnecting(client, player.id))
+        self.effects.append(fx.Reconnecting(client, player.id, rules))
 
     def _add_robots(self, now: float, robots: Mapping[int, Person]) -> None:
         for player in self._roster:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from mjserver.rules import events as ev
 from mjserver.rules.game import Game
-from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.position import Position
 from mjserver.table.broadcast import Broadcaster
@@ -100,7 +99,7 @@ class PlayerOptions:
         for client in self.informed:
             own = self._broadcaster.audience[client]
             for seat in sorted(seats):
-                tiles = _info_tiles(ids[seat], position.holdings[seat], own=seat == own)
+                tiles = _info_tiles(ids[seat], position, seat, own=seat == own)
                 self._broadcaster.send(client, tiles)
 
 
@@ -108,17 +107,18 @@ def _without(clients: tuple[Client, ...], client: Client) -> tuple[Client, ...]:
     return tuple(other for other in clients if other is not client)
 
 
-def _info_tiles(player_id: int, holding: Holding, *, own: bool) -> nt.InfoTiles:
+def _info_tiles(player_id: int, position: Position, seat: int, *, own: bool) -> nt.InfoTiles:
     """A whole hand in one line, for clients that do not keep count."""
 
     def spelled(meld: Meld) -> str:
         return ("-" if meld.exposed else "+").join(CODES[tile] for tile in meld.tiles)
 
+    holding = position.holdings[seat]
     tiles = holding.tiles if own or holding.shown else [HIDDEN] * sum(holding.counts)
     parts = [
         format_tiles(tiles),
         "*",
-        *map(spelled, holding.melds),
+        *map(spelled, holding.melds if own else position.melds_seen_by_others(seat)),
         "*",
         format_tiles(holding.bonus),
     ]

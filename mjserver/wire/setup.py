@@ -10,6 +10,7 @@ from mjserver.wire.versions import protocol_of, since
 from protocol import notices as nt
 
 _HAS_NAT = 1020  # older clients know only int
+_NAMED_RULES = 12  # xmj shows a message on one line
 
 END_OF_OPTIONS = nt.GameOption(0, "End", "bool", 0, True, "1", "no more options")
 
@@ -66,6 +67,16 @@ def why_not_known(options: Options, names: str) -> str | None:
 
 def _is_house_rule(options: Options, option: Option) -> bool:
     return rule_set(options.rules).known_to_xmj and not option.attribute
+
+
+def house_rules_in_words(options: Options) -> str:
+    """Empty if none is in force."""
+    changed = options.differences().items()
+    rules = [
+        f"{name} {value}" for name, value in changed if _is_house_rule(options, options.find(name))
+    ]
+    more = f", and {len(rules) - _NAMED_RULES} more" * (len(rules) > _NAMED_RULES)
+    return f"House rules here: {', '.join(rules[:_NAMED_RULES])}{more}" if rules else ""
 
 
 def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption | nt.HouseRule:

@@ -76,3 +76,23 @@ def test_reference_robots_finish_a_game_while_being_killed_and_restarted(tmp_pat
             robots = {n: r if r.poll() is None else start(n) for n, r in robots.items()}
         assert server.wait() == 0
         assert server.stderr.count('"came"') > 14
+
+
+def test_reference_robots_play_on_when_house_rules_refuse_their_claims(tmp_path):
+    (tmp_path / "club").write_text("MaxChows 1\nMinimumScore 100\nNoChows 2 doubles\nTimeout 0\n")
+    flags = ("--server", tmp_path / "s", "--seed", 3, "--option-file", "club", "--logfile", "log")
+    with serving(tmp_path, *flags) as server, ExitStack() as running:
+        for _ in range(4):
+            argv = [needs.reference() / "mj-player", "--server", server.address]
+            running.enter_context(started(argv, stderr=subprocess.DEVNULL))
+        deadline = time.monotonic() + 3 * PATIENCE
+
+        def wait_until(holds):
+            while not holds():
+                assert time.monotonic() < deadline, server.stdout[-500:]
+                time.sleep(0.05)
+
+        for refusal in ("only 1 chow", "needs 100 points"):
+            wait_until(lambda text=refusal: text in (tmp_path / "log").read_text())
+        hands = server.stdout.count("Hand ")
+        wait_until(lambda: server.stdout.count("Hand ") > hands + 1)

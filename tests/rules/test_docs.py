@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 from mjserver.rules.options import OPTIONS, Options
 from mjserver.rules.sets.classical import table
 from mjserver.rules.sets.classical.scoring import award_for
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.wire.versions import since
 from tests.rules.staging import SOUTH, won
 from tests.support.needs import ROOT
@@ -43,3 +46,16 @@ def test_the_tables_of_scoring_items():
 def test_the_example_of_a_score():
     game = won("[RD RD RD] 999B 456B SW SW 78C", "draws 9C")
     assert f"```text\n{game.score(SOUTH).explain()}\n```" in PAGE
+
+
+@pytest.mark.parametrize(
+    "rules", [r for r in RULE_SETS.values() if r.automatic], ids=lambda r: r.id
+)
+def test_each_rule_set_is_listed_and_its_page_has_its_options(rules):
+    assert f"(rules/{rules.id}.md) | {rules.summary} |" in PAGE
+    page = (ROOT / "docs" / "rules" / f"{rules.id}.md").read_text(encoding="utf-8")
+    listed = re.findall(
+        r"(?m)^\| `(\w+)` \| (\d+) \| [^|]* \| (.*) \|$", page.split("## Options")[1]
+    )
+    offered = [option for option in rules.options.offered if not option.name.startswith("Timeout")]
+    assert listed == [(option.name, str(option.default), option.meaning) for option in offered]
