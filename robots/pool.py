@@ -21,8 +21,9 @@ from protocol.connection import ConnectionLost
 from protocol.joining import JoinOptions, Refused
 from protocol.requests import ROBOT
 from robots.client import Client
+from robots.style import NAMED, PLAIN
 from robots.threads import use_one_thread
-from robots.tiers import strategy_for
+from robots.tiers import robot_for
 
 HEARTBEAT_SECONDS = 1.0
 
@@ -62,7 +63,8 @@ async def _play_seat(line: str) -> None:
             game=order["game"],
             ticket=order["ticket"],
         )
-        await Client(options, strategy_for(person["robot"], order["seed"])).play()
+        personality = NAMED.get(person["personality"], PLAIN)
+        await Client(options, robot_for(person["robot"], order["seed"], personality)).play()
     except (Refused, ConnectionLost):
         pass  # the server sends a new order if it still wants a robot there
     except Exception:

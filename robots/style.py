@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
+from mjserver.records.people import PersonalityName
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import Shape
 from mjserver.rules.moves import Move
@@ -109,3 +110,13 @@ class Personality:
 
 
 PLAIN = Personality()
+
+NAMED: dict[PersonalityName, Personality] = {
+    "quick": Personality((Style(chowness=1),)),
+    "pungs": Personality((Style(chowness=-1),)),
+    "concealed": Personality((Style(hiddenness=1),)),
+    "majors": Personality((Style(majorness=0.7),)),
+    "oneSuit": Personality((Style(suitness=1),)),
+    "erratic": Personality((Style(randomness=1),)),
+}
+"""Those that a server's own robots can be given."""

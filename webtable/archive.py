@@ -55,7 +55,9 @@ def describe(upload: bytes) -> Json:
     if session.people:
         people = [session.people[place] for place in others]
         opponents = [
-            {"tier": p.robot or (None if p.name else tier), "name": p.name} for p in people
+            {"tier": p.robot or (None if p.name else tier), "name": p.name}
+            | ({"personality": p.personality} if p.personality else {})
+            for p in people
         ]
     return {
         **found,

@@ -72,7 +72,7 @@ class LocalTables:
                 taken = [other.name for other in (*opponents, *robots.values())]
                 robot_id = session.people[place].id if session.people else 0
                 name = opponent.name or _robot_name(place, taken)
-                robots[place] = Person(robot_id, name, opponent.tier)
+                robots[place] = Person(robot_id, name, opponent.tier, opponent.personality)
         if session.people:
             # With no name, a seat goes to whoever comes with the invitation.
             session.people = tuple(Person(person.id, "") for person in session.people)

@@ -9,7 +9,7 @@ import cattrs
 from attrs import NOTHING, Factory, field, fields, frozen, has
 from attrs.validators import ge, le, max_len, optional
 
-from mjserver.records.people import DEFAULT_TIER, MAX_NAME, Tier
+from mjserver.records.people import DEFAULT_TIER, MAX_NAME, PersonalityName, Tier
 from mjserver.table.broadcast import MAX_DELAY
 from mjserver.table.chat import MAX_CHAT
 from webtable.errors import RequestError
@@ -119,6 +119,7 @@ class Opponent:
     tier: Tier | None = DEFAULT_TIER
     """None keeps the seat for a friend."""
     name: Name = ""
+    personality: PersonalityName | None = None
 
 
 @frozen

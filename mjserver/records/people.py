@@ -8,6 +8,8 @@ Tier = Literal["basic", "moderate", "veryGood", "wizard"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 DEFAULT_TIER: Tier = "veryGood"
 
+PersonalityName = Literal["quick", "pungs", "concealed", "majors", "oneSuit", "erratic"]
+
 MAX_NAME = 64
 MAX_ID = 2**31 - 1
 
@@ -21,6 +23,8 @@ class Person:
     """Empty in anything made for sharing: anybody may then take the seat."""
     robot: Tier | None = None
     """Set for one of the server's own robots."""
+    personality: PersonalityName | None = None
+    """What such a robot leans towards, if anything."""
 
     @property
     def label(self) -> str:

@@ -17,7 +17,7 @@ from cattrs.preconf.json import make_converter
 
 from mjserver.records.documents.classical import read_options, write_options
 from mjserver.records.errors import RecordError
-from mjserver.records.people import Person, Tier
+from mjserver.records.people import Person, PersonalityName, Tier
 from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
@@ -52,6 +52,7 @@ class PersonRow:
     id: int
     name: str
     robot: Tier | None = None
+    personality: PersonalityName | None = None
 
 
 @frozen
@@ -135,13 +136,17 @@ class GameRow:
 
 def _person(data: object, _: type) -> Person:
     row = _converter.structure(data, PersonRow)
-    return Person(row.id, row.name, row.robot)
+    return Person(row.id, row.name, row.robot, row.personality)
 
 
 _converter = make_converter(forbid_extra_keys=True)
 _converter.register_structure_hook(Person, _person)
 _converter.register_unstructure_hook(
-    Person, lambda p: {"id": p.id, "name": p.name, "robot": p.robot}
+    Person,
+    lambda p: (
+        {"id": p.id, "name": p.name, "robot": p.robot}
+        | ({"personality": p.personality} if p.personality else {})
+    ),
 )
 
 

@@ -36,15 +36,19 @@ class Player:
             "WebSocket connection to",
         ]  # the browser logs these
         self.page = page = context.new_page()
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("pageerror", lambda error: self._failed(error.stack))
         page.on("console", self._logged)
         page.on("websocket", lambda ws: ws.on("framereceived", lambda f: self.frames.append(f)))
         page.on("request", lambda request: self._requested(request.url, url))
         page.goto(url)
 
     def _logged(self, message):
-        if message.type == "error" and not any(text in message.text for text in self.expected):
-            self.errors.append(message.text)
+        if message.type == "error":
+            self._failed(message.text)
+
+    def _failed(self, error):
+        if not any(text in error for text in self.expected):
+            self.errors.append(error)
 
     def _requested(self, asked, home):
         if not asked.startswith((home.partition("#")[0], "data:", "blob:")):
@@ -52,7 +56,7 @@ class Player:
 
     def expects_the_server_to_stop(self):
         """Whatever the browser is fetching just then fails, even an icon."""
-        self.expected += ["net::ERR_"]
+        self.expected += ["net::ERR_", "a connection to the server at ws:", "The connection to ws:"]
 
     def press(self, name):
         """Click the button of this name, in the dialog if one is open."""

@@ -21,7 +21,7 @@ TRANSLATE = """() => {
 
 def red_share(tile, corner=1.0):
     """How much of a tile's picture is red, in that part of its width and height."""
-    picture = Image.open(BytesIO(tile.screenshot(caret="initial"))).convert("RGB")
+    picture = Image.open(BytesIO(tile.screenshot())).convert("RGB")
     data = picture.crop((0, 0, picture.width * corner, picture.height * corner)).tobytes()
     return (
         sum(r > 150 and g < 90 for r, g in zip(data[::3], data[1::3], strict=True)) * 3 / len(data)
@@ -32,6 +32,7 @@ def red_share(tile, corner=1.0):
 def test_faces_need_no_network_and_can_go_without_numerals(site, visit):
     ann = visit(site.url)
     ann.sees("Play against three robots")
+    ann.expected.append("blocked an inline style")  # which a screenshot adds, in Firefox
     asked = []
     ann.page.on("request", lambda request: asked.append(request.url))
     ann.play_on(document(two_suits()))

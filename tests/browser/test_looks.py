@@ -98,7 +98,7 @@ def test_axe_finds_nothing_serious_on_any_screen(site, visit):
 
     check("start", ".begin")
     ann.press("With friends")
-    page.click("summary")
+    page.click("text=Every rule and score")
     check("new game", "details[open]")
     ann.press("Open the table")
     check("waiting", ".people")

@@ -3,6 +3,7 @@
 import json
 
 from mjserver import mjpf
+from tests.webtable.running import running
 from tests.webtable.staged import OPENED, document, every_claim, stacked
 
 # Kept by the page of the first release.
@@ -37,9 +38,9 @@ def test_remembered_rules_are_named_and_quick_sets_its_clock(site, visit):
         rules.select_option(label=name)
         assert (chosen(ann, "Rules"), clock.input_value()) == (name, seconds)
 
-    ann.page.click("summary")
+    ann.page.click("text=Every rule and score")
     ann.page.get_by_label("Score Limit").fill("")
-    ann.page.click("summary")
+    ann.page.click("text=Every rule and score")
     ann.press("Start the game")
     ann.page.wait_for_selector("details[open] input:invalid:focus")
     ann.page.keyboard.type("1000\n")
@@ -115,3 +116,35 @@ def test_the_table_takes_any_colour_and_stays_readable(site, visit):
     colour = ann.page.locator(".stage").evaluate("it => getComputedStyle(it).backgroundColor")
     assert colour == "rgb(255, 255, 238)"
     assert ann.accessibility_faults() == []
+
+
+def test_a_robots_personality_decides_its_claims_also_after_a_restart(tmp_path, visit):
+    """South is offered a pung of dragons that leaves it waiting, which any plain robot takes."""
+    game = stacked("258C 258D 258B EW SW WW NW RD", "234D 567D 88D 3B 7C 8C RD RD", moves=OPENED)
+    with running(tmp_path) as site:
+        ann = visit(site.url).open(document(game))
+        ann.page.get_by_label("On your right", exact=True).select_option("Strong robot")
+        ann.page.click("text=Robots' personalities")
+        ann.page.get_by_label("The robot to the right").select_option("Claims only to win")
+        ann.press("Play on")
+        ann.hand()
+        ann.expects_the_server_to_stop()
+    ann.page.wait_for_selector(".offline")
+    with running(tmp_path, port=site.port) as site:
+        ann.page.wait_for_selector(".offline", state="detached")
+        ann.hand()
+        ann.tile("RD").click()
+        ann.page.wait_for_selector(".at-right :is(.meld, .pond .tile)")
+        assert ann.page.locator(".at-right .meld").count() == 0
+
+        key = ann.page.evaluate("import('./js/store.js').then(({ state }) => state.key)")
+        saved = site.ask("share", source={"key": key}, kind="save")["file"]
+        ann.keys("q")
+        ann.open(saved).sees("Robots' personalities (1 set)")
+        ann.keys("Escape")
+        ann.open(document(game))
+        ann.page.get_by_label("On your right", exact=True).select_option("Strong robot")
+        ann.press("Play on")
+        ann.hand()
+        ann.tile("RD").click()
+        ann.page.wait_for_selector(".at-right .meld")

@@ -86,3 +86,12 @@ def test_advice_ranks_every_legal_move_as_the_tier_plays(tier):
     pupil = Pupil()
     list(hands_played_by(pupil, 2))
     assert pupil.asked > 10
+
+
+@pytest.mark.parametrize("hand", ["123456789C 1111D", "[111D] 123456789C 1D"])
+def test_a_hand_that_lacks_only_a_fifth_copy_is_not_waiting(hand):
+    summary = summarise(view_of(stage("West discards RD", south=hand)))
+    assert (summary.missing, summary.waits) == (2, ())
+    helpers = dict(summary.helpers)
+    assert ONE not in helpers
+    assert helpers[FOUR] == 4

@@ -60,7 +60,7 @@ def write_setup(session: GameSession) -> fl.Classical:
     return fl.Classical(
         fl.CLASSICAL_VERSION,
         write_options(game.options),
-        players=[fl.PlayerFields(p.id, p.name, p.robot) for p in session.people],
+        players=[fl.PlayerFields(p.id, p.name, p.robot, p.personality) for p in session.people],
         manager=session.manager,
         owners=[*session.owners[-MAX_OWNERS:]],
         schedule=fl.ScheduleFields(_seed(schedule.seed), schedule.is_match, wall),
@@ -95,7 +95,7 @@ def read_setup(ours: fl.Classical, base: Options) -> GameSession:
     )
     return GameSession(
         game,
-        tuple(Person(p.id, p.name, p.robot) for p in ours.players),
+        tuple(Person(p.id, p.name, p.robot, p.personality) for p in ours.players),
         ours.manager,
         to_beat=ours.to_beat,
         owners=tuple(ours.owners),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from attrs import Factory, frozen
 
 from mjserver.records.documents.converter import Seed
-from mjserver.records.people import MAX_ID, Tier
+from mjserver.records.people import MAX_ID, PersonalityName, Tier
 from mjserver.records.session import MAX_MATCHES
 from protocol.tiles import CODES, HIDDEN
 
@@ -124,6 +124,7 @@ class PlayerFields:
     id: Annotated[int, range(1, MAX_ID + 1)]
     name: str = ""
     robot: Tier | None = None
+    personality: PersonalityName | None = None
 
 
 @frozen

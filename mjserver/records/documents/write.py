@@ -111,6 +111,7 @@ def branch(session: GameSession, at: int, seat: Seat, hand: int | None = None) -
     data = whole.data
     for player in data[whole.our_key].get("players", [])[taken : taken + 1]:
         player.pop("robot", None)
+        player.pop("personality", None)
     game = {**data["game"], "humanSeat": seat, "branchPointIndex": at}
     return accept({**data, "requires": [*data["requires"], fl.BRANCH], "game": game})
 
@@ -225,7 +226,7 @@ def _start_of(game: Game, hand: int | None) -> tuple[int | None, Options, Standi
 
 
 def _nameless(session: GameSession) -> GameSession:
-    people = [Person(n + 1, "", person.robot) for n, person in enumerate(session.people)]
+    people = [evolve(person, id=n + 1, name="") for n, person in enumerate(session.people)]
     people = people or [Person(n + 1, "") for n in range(4)]
     return evolve(session, people=tuple(people), manager=0, owners=())
 

@@ -7,7 +7,7 @@ import { Component, counted, html, WINDS } from "./html.js";
 import { Whole } from "./options.js";
 import { openReplay } from "./replaying.js";
 import { startGame } from "./routes.js";
-import { claimSeconds, ClockField, NameField, Opponents, TrainingSwitch, TurnClockField } from "./setup.js";
+import { claimSeconds, ClockField, NameField, Opponents, Personalities, TrainingSwitch, TurnClockField } from "./setup.js";
 import { openDialog, state } from "./store.js";
 
 const TITLES = { deal: "A deal", resume: "A game in progress", result: "A result", "tournament-bundle": "A tournament" };
@@ -71,6 +71,7 @@ class DocumentDialog extends Component {
         ${found.remarks.map((remark) => html`<p>${remark}</p>`)}
         <${NameField} />
         <${Opponents} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
+        <${Personalities} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
         <${ClockField} note="${ownClock(found.timeout)} In seconds; 0 for no limit" value=${timeout}
           onChange=${(seconds) => this.setState({ timeout: seconds })} />

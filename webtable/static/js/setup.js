@@ -13,7 +13,17 @@ export const TIERS = [
   ["wizard", "Strongest robot"],
 ];
 const SITTERS = [...TIERS, [null, "A friend"]];
+const PERSONALITIES = [
+  [null, "Balanced"],
+  ["quick", "Goes out quickly"],
+  ["pungs", "Collects pungs"],
+  ["concealed", "Claims only to win"],
+  ["majors", "Likes major tiles"],
+  ["oneSuit", "Goes for one suit"],
+  ["erratic", "Erratic"],
+];
 const PLACES = ["On your right", "Opposite", "On your left"];
+const PLAYS = ["The robot to the right", "The robot across", "The robot to the left"];
 const LENGTHS = [[1, "One round"], [2, "Two rounds"], [4, "Four rounds"], [8, "Eight rounds"], [16, "Sixteen rounds"]];
 const FRIENDS_SECONDS = 20;
 
@@ -28,12 +38,13 @@ function usualSetup(withFriends) {
 
 /** How the game that `playRobots` starts differs from the usual one. */
 export function robotsGameNotes() {
-  const { options, training, random_seats } = usualSetup(false);
+  const { opponents, options, training, random_seats } = usualSetup(false);
   const { NumRounds, Timeout } = options;
   return [
     unusualRules(options),
     NumRounds !== usualOptions().NumRounds && counted(NumRounds, "round"),
     Timeout > 0 && `${counted(Timeout, "second")} to claim`,
+    opponents.some(({ personality }) => personality) && "robots with personalities",
     random_seats && "random seats",
     training && "training",
   ].filter(Boolean);
@@ -61,6 +72,19 @@ export const Opponents = ({ opponents, onChange }) =>
           onInput=${({ target }) => change({ name: target.value })} />
       </div>`;
   });
+
+export function Personalities({ opponents, onChange }) {
+  const count = opponents.filter(({ tier, personality }) => tier && personality).length;
+  return opponents.some(({ tier }) => tier) && html`
+    <details>
+      <summary><span>Robots' personalities${count > 0 && ` (${count} set)`}</span></summary>
+      ${opponents.map((opponent, index) => opponent.tier && html`
+        <${Field} label=${PLAYS[index]}>
+          <${Select} choices=${PERSONALITIES} value=${opponent.personality ?? null}
+            onChange=${(personality) => onChange(opponents.with(index, { ...opponent, personality }))} />
+        <//>`)}
+    </details>`;
+}
 
 export const TrainingSwitch = (props) =>
   html`<${Switch} label="Training table" note="Everybody may have hints and take moves back" ...${props} />`;
@@ -101,6 +125,7 @@ export class SetupDialog extends Component {
       <${Dialog} title="New game" onSubmit=${start} footer=${footer}>
         <${NameField} required=${withFriends} />
         <${Opponents} opponents=${opponents} onChange=${seat} />
+        <${Personalities} opponents=${opponents} onChange=${seat} />
         <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
           onChange=${(value) => this.setState({ random_seats: value })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
