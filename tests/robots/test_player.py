@@ -151,8 +151,9 @@ def test_bad_input_is_explained_and_nothing_is_lost(tmp_path, monkeypatch, flags
 
 
 def test_the_pool_outlives_bad_orders_and_ctrl_c_but_not_its_stdin(tmp_path):
-    def order(path, tier="basic"):
-        fields = {"ticket": "t", "id": 2, "name": "Robot 2", "tier": tier, "seed": 1}
+    def order(path):
+        person = {"id": 2, "name": "Robot 2", "robot": "basic", "personality": None}
+        fields = {"tls": False, "game": "g", "ticket": "t", "person": person, "seed": 1}
         print(json.dumps({"address": str(tmp_path / path), **fields}), file=pool.stdin, flush=True)
 
     argv = [sys.executable, "-P", "-m", "robots.pool"]
@@ -164,13 +165,15 @@ def test_the_pool_outlives_bad_orders_and_ctrl_c_but_not_its_stdin(tmp_path):
         door.listen()
         door.settimeout(PATIENCE)
         order("nobody")
-        order("s", tier="unheard of")
+        print("{}", file=pool.stdin, flush=True)
         order("s")
         door.accept()[0].close()
         pool.send_signal(signal.SIGINT)
         order("s")
         with door.accept()[0] as link:
             link.sendall(b"# mjserver hello 1\r\n")
-            assert link.recv(999) == b"# mjserver token t\r\nConnect 1111 2 Robot 2\r\n"
+            sent = link.recv(999).splitlines()
+            assert b"# mjserver ticket t" in sent
+            assert sent[-1] == b"Connect 1111 2 Robot 2"
             status, out, errors = ending(pool)
-    assert (status, out, errors.count("Traceback")) == (0, "", 1)
+    assert (status, out.strip("."), errors.count("Traceback")) == (0, "", 1)  # dots are heartbeats
