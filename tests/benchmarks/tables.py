@@ -9,13 +9,16 @@ import random
 import resource
 import selectors
 import socket
+import ssl
 import statistics
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 import psutil
+import trustme
 
 from protocol.address import parse_address
 from tests.support.servers import serving
@@ -42,12 +45,18 @@ class Player:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.socket.bind(source)
         self.socket.connect((address.host, address.port))
+        if self.load.tls:
+            self.socket = self.load.tls.wrap_socket(self.socket, server_hostname=address.host)
+            self.socket.setblocking(False)
         self.socket.send(b"Connect 1111 %d P@t%d\n" % (seat, table.number))
         self.unread, self.tiles, self.sent_at, self.unready = b"", [], None, 0
         self.opening = True
 
     def read(self):
-        data = self.socket.recv(65536)
+        try:
+            data = self.socket.recv(65536)
+        except ssl.SSLWantReadError:  # only a session ticket has come
+            return
         assert data, "the server closed a connection"
         now = time.perf_counter()
         *lines, self.unread = (self.unread + data).split(b"\r\n")
@@ -106,8 +115,8 @@ class Player:
 
 
 class Load:
-    def __init__(self, period):
-        self.period = period
+    def __init__(self, period, tls):
+        self.period, self.tls = period, tls
         self.selector = selectors.DefaultSelector()
         self.turns, self.waiting = [], []
         self.delays, self.discards = [], 0
@@ -153,12 +162,21 @@ class Load:
 @click.option(
     "--hands", default=0, show_default=True, help="Whole hands to play at each table first."
 )
-def main(tables, seconds, period, hands):
+@click.option("--tls", is_flag=True, help="Have every player connect with TLS.")
+def main(tables, seconds, period, hands, tls):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     flags = ("--tables", tables, "--store", "games.db", "--id-order-seats")
-    rng, load = random.Random(1), Load(period)
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder), *flags) as server:
+    rng, load = random.Random(1), Load(period, ssl.create_default_context() if tls else None)
+    with ExitStack() as opened:
+        folder = Path(opened.enter_context(tempfile.TemporaryDirectory()))
+        if tls:
+            authority = trustme.CA()
+            authority.configure_trust(load.tls)
+            issued = authority.issue_cert("127.0.0.1")
+            issued.private_key_and_cert_chain_pem.write_to_path(folder / "both.pem")
+            flags += ("--tls-cert", "both.pem")
+        server = opened.enter_context(serving(folder, *flags))
         process = psutil.Process(server.process.pid)
         empty = process.memory_info().rss
         load.seat(parse_address(server.address), tables, hands, rng)
