@@ -1,4 +1,4 @@
-"""Taking calls on a listening socket, also when the process has run out of descriptors."""
+"""Accepting connections on a listening socket, also when the process has run out of descriptors."""
 
 import errno
 import socket
@@ -25,8 +25,7 @@ async def accept_forever(
             try:
                 await serve(link, origin)
             finally:
-                if link.fileno() >= 0:
-                    trio.lowlevel.notify_closing(link)
+                trio.lowlevel.notify_closing(link)
 
     listener.setblocking(False)
     while True:
@@ -36,7 +35,7 @@ async def accept_forever(
                 link, where = listener.accept()
                 origin = where[0] if isinstance(where, tuple) else ""
                 connections.start_soon(serve_and_close, link, origin)
-        except OSError as error:  # none is left, or else its caller has already gone
+        except OSError as error:  # none is left, or else its client has already gone
             if error.errno in _SHORTAGES:
                 on_shortage()
                 await trio.sleep(_SHORTAGE_SECONDS)

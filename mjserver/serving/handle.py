@@ -13,7 +13,7 @@ import trio
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
 from mjserver.serving.accepting import accept_forever
-from mjserver.serving.connections import LINGER_SECONDS, SocketConnection, StreamConnection
+from mjserver.serving.connections import LINGER_SECONDS, Connection
 from mjserver.serving.file_queue import FileQueue
 from mjserver.serving.file_worker import FileWorker
 from mjserver.serving.listening import listening, way_in
@@ -24,6 +24,7 @@ from mjserver.serving.saves import Saves
 from mjserver.serving.server import Server
 from mjserver.serving.services import ServerServices
 from mjserver.serving.settings import Settings
+from mjserver.serving.socket_stream import DirectSocketStream
 from mjserver.serving.tls import TlsEntrance
 from mjserver.store.rows import StoredTable
 from mjserver.system import allow_many_connections
@@ -144,7 +145,7 @@ class ServerHandle:
 
         async def serve() -> None:
             async with far:
-                await StreamConnection(far, far).serve(self._server, origin)
+                await Connection(far, far).serve(self._server, origin)
 
         self._connections.start_soon(serve)
         return near
@@ -206,7 +207,8 @@ class ServerHandle:
                     nursery.start_soon(accept_forever, listener, self._connections, serve, free)
 
     async def _serve_plain(self, link: socket.socket, origin: str) -> None:
-        await SocketConnection(link).serve(self._server, origin)
+        stream = DirectSocketStream(link)
+        await Connection(stream, stream, stream.send_nowait).serve(self._server, origin)
 
     def _table(self, game_id: str) -> Table:
         if game_id not in self._registry.tables:

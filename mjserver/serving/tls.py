@@ -5,8 +5,9 @@ import socket
 import trio
 
 from mjserver.serving.certificate import Certificate
-from mjserver.serving.connections import BROKEN, StreamConnection
+from mjserver.serving.connections import BROKEN, Connection
 from mjserver.serving.server import Server
+from mjserver.serving.socket_stream import DirectSocketStream
 
 HANDSHAKE_SECONDS = 10.0
 MAX_HANDSHAKES = 256
@@ -21,13 +22,12 @@ class TlsEntrance:
         self._handshakes: dict[trio.CancelScope, None] = {}  # oldest first
 
     async def serve(self, link: socket.socket, origin: str) -> None:
-        with trio.socket.from_stdlib_socket(link) as own:
-            carrier, context = trio.SocketStream(own), self._certificate.context
-            secure = trio.SSLStream(carrier, context, server_side=True, https_compatible=True)
-            if await self._shake_hands(secure):
-                await StreamConnection(secure, carrier).serve(self._server, origin)
+        carrier, context = DirectSocketStream(link), self._certificate.context
+        secure = trio.SSLStream(carrier, context, server_side=True, https_compatible=True)
+        if await self._shake_hands(secure):
+            await Connection(secure, carrier).serve(self._server, origin)
 
-    async def _shake_hands(self, secure: trio.SSLStream[trio.SocketStream]) -> bool:
+    async def _shake_hands(self, secure: trio.SSLStream[DirectSocketStream]) -> bool:
         if len(self._handshakes) >= MAX_HANDSHAKES:
             self._handshakes.pop(oldest := next(iter(self._handshakes)))
             oldest.cancel()
