@@ -20,12 +20,16 @@ from mjserver.records.mjs import read_mjs, write_mjs
 from mjserver.records.option_file import read_option_file
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
+from mjserver.rules.game import Game
+from mjserver.rules.notation import read_move
 from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
 from mjserver.rules.options import Options
 from mjserver.rules.sets.hongkong import scoring as hongkong
 from mjserver.rules.sets.registry import RULE_SETS, rule_set
 from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule, Wall, kind_of, tile_ids
 from mjserver.store import mapping
+from protocol.tiles import BONUS
 from tests.support import needs
 from tests.support.games import new_game, play, steps
 
@@ -111,6 +115,44 @@ def test_every_kind_of_document_keeps_its_rules(name):
         assert rule_set(name).title in run("show", "-", stdin=document.json())
     with pytest.raises(RecordError, match="holds only Chinese Classical"):
         write_mjs(session)
+
+
+def saved_whole(game):
+    """The names of the events in the game's save, once that has loaded as the same game."""
+    session = GameSession(game, PEOPLE)
+    document = write.resume(session)
+    SCHEMA.validate(document.data)
+    assert state(through_a_save(session).game) == state(game)
+    return {name for event in document.data["events"] for name in event}
+
+
+def test_a_robbed_flower_and_a_face_down_kong_are_kept():
+    tiles = [kind_of(tile_id) for tile_id in tile_ids(honours=True, bonus=False)]
+    for place in (1, 2, 3):  # East is dealt all four 1C
+        tiles[place], tiles[4 * place] = tiles[4 * place], tiles[place]
+    # South replaces seven flowers at the deal, and East's kong brings the eighth.
+    first, *six, last = BONUS
+    tiles.insert(61, first)
+    wall = Wall.from_tiles([*tiles[:-1], last, tiles[-1], *six])
+    game = Game(rule_set("taiwanese16").options, Schedule(wall=wall))
+    game.deal()
+    for word in ["EK1C", "Eb4S", "Sm", "Wn", "Nn"]:
+        game.play(*read_move(word))
+        names = saved_whole(game)
+    assert {"offerBonus", "showKong"} <= names
+    assert game.standing.totals == (-14, 14, 0, 0)
+
+
+def test_ready_payments_are_kept():
+    game = play(
+        new_game(1, "riichi-lite", NumRounds=8),
+        until=lambda game: (
+            game.history
+            and game.history[-1].result.winner is None
+            and any(game.history[-1].result.changes)
+        ),
+    )
+    assert {"indicator", "pay"} <= saved_whole(game)
 
 
 def test_a_challenge_has_the_counters_and_deposits_of_its_hand():

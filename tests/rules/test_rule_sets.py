@@ -390,6 +390,13 @@ def test_the_dora_indicator_is_the_fifth_tile_from_the_back():
     assert game.hand.position.indicators == (game.hand.wall.tiles[131],)
 
 
+@pytest.mark.parametrize(("indicator", "score"), [("1C", 2600), ("1F", 1300)])
+def test_the_indicator_names_a_dora_unless_it_is_a_bonus_tile(indicator, score):
+    table = stage("West discards 5B", rules=RIICHI, south=SIMPLES, Flowers=1)
+    table.position.apply(ev.IndicatorShown(TILE_BY_CODE[indicator]))
+    assert f"South scores {score}" in table.play("South claims mah-jong; the rest pass")
+
+
 def test_a_hand_needs_a_yaku():
     stage("West discards 1B", rules=RIICHI, south=NO_YAKU).refuses(
         "South claims mah-jong", "a yaku"

@@ -13,7 +13,7 @@ from mahjong.meld import Meld as TheirMeld
 
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.win import Source, WinningHand
-from protocol.tiles import DRAGONS, FIRST_DRAGON, FIRST_WIND, Tile
+from protocol.tiles import BONUS, DRAGONS, FIRST_DRAGON, FIRST_WIND, Tile
 
 _THEIR_KINDS = (*range(FIRST_DRAGON), *reversed(DRAGONS))
 """They have the dragons as white, green, red, and number the four copies of kind k from 4k."""
@@ -67,7 +67,7 @@ def value_of(hand: WinningHand, readings: Sequence[tuple[Meld, ...]]) -> Value |
 
     melds = [TheirMeld(_THEIR_SHAPES[m.shape], copies(m.tiles), m.exposed) for m in hand.melds]
     tiles = [tile for meld in melds for tile in meld.tiles] + copies((*hand.concealed, hand.tile))
-    indicators = [4 * _THEIR_KINDS[tile] for tile in hand.indicators]
+    indicators = [4 * _THEIR_KINDS[tile] for tile in hand.indicators if tile not in BONUS]
     config = _config(hand)
     answer = HandCalculator.estimate_hand_value(tiles, tiles[-1], melds, indicators, config)
     if answer.error == HandCalculator.ERR_NO_YAKU:
