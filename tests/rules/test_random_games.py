@@ -194,4 +194,5 @@ def test_a_hand_is_rebuilt_from_its_moves_from_its_events_or_as_one_seat_saw_it(
 def test_the_random_games_meet_every_event_of_play():
     met = {type(e) for seed in SEEDS[:8] for _, _, events in positions(seed) for e in events}
     rulings_and_rarities = {ev.OptionSet, ev.TileSwapped, ev.WondersShown}
-    assert met >= set(ev.Event.__args__) - rulings_and_rarities
+    not_classical = {ev.KongShown, ev.BonusOffered, ev.IndicatorShown, ev.Paid}
+    assert met >= set(ev.Event.__args__) - rulings_and_rarities - not_classical
