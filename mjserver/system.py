@@ -19,6 +19,10 @@ _KEEPALIVE = {
     "TCP_KEEPCNT": 3,
     "TCP_USER_TIMEOUT": 60_000,
 }
+OUTPUT_ENCODING = "utf-8" if sys.platform == "win32" else None
+"""Or Windows would write a pipe or file in a code page that lacks most names. None is the usual."""
+MAX_POOL_PROCESSES = 61 if sys.platform == "win32" else sys.maxsize
+"""The most that a `ProcessPoolExecutor` accepts."""
 _MACOS_DESCRIPTORS = (61_440, 24_576, 10_240)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
@@ -103,6 +107,12 @@ def allow_many_connections() -> None:
                 with suppress(ValueError, OSError):
                     resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
                     break
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def child_process_options() -> dict[str, Any]:

@@ -73,6 +73,7 @@ def use_every_command(folder, programs):
     assert "12648430" in output("mjpf", "show", "deal.png")
     output("mjpf", "deal", "--seed", 271828, "-o", "new.png")
     assert "271828" in output("mjpf", "show", "new.png")
+    assert "dragons" in output("mj-score", "--drawn", "[RD RD RD] 999B 456B SW SW 78C +9C").lower()
     assert "wizard" in output("mj-arena", "wizard", "basic", "--hands", 4, "--workers", 1)
 
     argv = [programs / "mj-server", "--server", "127.0.0.1:0", "--robots", 3]

@@ -1,5 +1,6 @@
 """The web application: the page's files, its requests and its WebSocket."""
 
+import mimetypes
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
@@ -46,6 +47,12 @@ MAX_UPLOAD_BYTES = MAX_FILE_BYTES * 4 // 3 + MAX_BODY_BYTES  # a file, in base64
 BODY_SECONDS = 60.0
 MAX_REQUESTS_A_VISITOR = 8
 MAX_SOCKETS_A_VISITOR = 32
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 T = TypeVar("T")
 
@@ -80,6 +87,9 @@ def application(
             else ()
         ),
     ]
+    # The system's own list may be wrong, as Windows' often is, and a browser then refuses the file.
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     files = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(
         Starlette(routes=[*routes, WebSocketRoute("/{other:path}", _hang_up), files]), hosts

@@ -13,6 +13,7 @@ from mjserver.records.errors import RecordError
 from mjserver.records.people import TIERS
 from mjserver.rules.seeds import MAX_SEED
 from mjserver.rules.sets.registry import RULE_SETS
+from mjserver.system import OUTPUT_ENCODING
 from protocol.address import Address, parse_address
 from protocol.text import printable
 
@@ -78,9 +79,12 @@ def run(command: click.Command) -> NoReturn:
     """Run a command and exit: 0 when it is done, 1 for any failure, as the reference does."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=OUTPUT_ENCODING, errors="backslashreplace")
     try:
-        status = command.main(standalone_mode=False, help_option_names=["-h", "--help"])
+        # On Windows, click would expand *, ~ and $ in every argument, names and passwords too.
+        status = command.main(
+            standalone_mode=False, windows_expand_args=False, help_option_names=["-h", "--help"]
+        )
     except RecordError as error:
         Failure(str(error)).show()
         status = 1

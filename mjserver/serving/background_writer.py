@@ -1,6 +1,5 @@
 """Writing to a pipe or file that may be full, closed or slow, without ever waiting for it."""
 
-import os
 import queue
 import threading
 from contextlib import suppress
@@ -32,6 +31,7 @@ class BackgroundWriter:
         # Not through sys.stdout: Python would wait for that file's lock when it exits.
         while (text := self._waiting.get()) is not None:
             data = f"{text}\n".encode(errors="backslashreplace")
-            with suppress(OSError):
-                while data:
-                    data = data[os.write(self._descriptor, data) :]
+            # Unlike os.write, open gives a Windows console the characters and not their bytes.
+            with suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as file:
+                while data and (written := file.write(data)):
+                    data = data[written:]

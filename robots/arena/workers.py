@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 
+from mjserver.system import MAX_POOL_PROCESSES
 from robots.arena.contest import Contest, Fault, Share
 
 BATCH = 16
@@ -45,7 +46,7 @@ def _start_worker() -> None:
 @contextmanager
 def _processes(workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    pool = ProcessPoolExecutor(min(workers, MAX_POOL_PROCESSES), context, _start_worker)
     try:
         yield pool
     except BrokenExecutor:

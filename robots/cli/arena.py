@@ -1,7 +1,6 @@
 """mj-arena: strategies against each other, with no server."""
 
 import json
-import os
 import sys
 import time
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from mjserver.rules.hand import Hand
 from mjserver.rules.options import Options
+from mjserver.system import usable_cores
 from protocol.text import printable
 from robots.arena.contest import Contest, Fault, Share
 from robots.arena.tally import Figures, tallies_for
@@ -107,8 +107,7 @@ def _one(contest: Contest, flags: dict[str, Any]) -> Iterator[list[Share]]:
 
 
 def _all(contest: Contest, hands: int, flags: dict[str, Any]) -> Iterator[list[Share]]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    results = batches(contest, hands, flags["workers"] or cores or 1, flags["scheduler"])
+    results = batches(contest, hands, flags["workers"] or usable_cores(), flags["scheduler"])
     bar = click.progressbar(
         length=hands, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
     )
