@@ -80,12 +80,12 @@ class PromptState:
         """The moves to put to the player."""
         return [] if self._automatic_move() else self._open_moves()
 
-    def due(self, *, among_people: bool) -> Due | None:
+    def due(self, *, among_people: bool, turn_clock: float | None = None) -> Due | None:
         move = self._automatic_move()
         if move is None:
             return None
-        timeout = self._client.options.timeout
-        hold = min(self._hold, timeout * 0.8) if timeout else self._hold
+        clocks = filter(None, (self._client.options.timeout, turn_clock))
+        hold = min([self._hold, *(seconds * 0.8 for seconds in clocks)])
         return Due(move, self.claims_opened + hold if among_people and move == _PASS else 0)
 
     def choose(self, move: Move, prompt_id: int) -> Move | None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from mjserver.records.people import player_label
 from mjserver.rules import events as ev
 from mjserver.rules.option import OptionError
 from mjserver.rules.position import Phase
@@ -48,7 +49,7 @@ class SeatHistory:
         return self.last_view is not None and self._client.standing.hands == 0
 
     def name_of(self, player_id: int) -> str:
-        return self._client.names.get(player_id, f"Player {player_id}")
+        return player_label(player_id, self._client.names.get(player_id, ""))
 
     def names(self, view: View) -> tuple[str, ...]:
         """By seat."""

@@ -23,7 +23,7 @@ from protocol.codec import ProtocolError
 from protocol.connection import Connection, ConnectionLost
 from webtable.errors import RequestError, SeatLost
 from webtable.messages import AutoPlay, Json
-from webtable.prompt_state import PromptState
+from webtable.prompt_state import Due, PromptState
 from webtable.seat_history import SeatHistory
 from webtable.table_feed import TableFeed
 
@@ -302,7 +302,7 @@ class SeatSession:
             now, wake_at = trio.current_time(), self._leaves_at()
             if now >= wake_at:
                 self.end(ConnectionLost("no page was showing this seat"))
-            due = None if self.stood_in_for else self.prompts.due(among_people=self.among_people)
+            due = self._due()
             if self._pace != self._pace_wanted():
                 self._pace = self._pace_wanted()
                 await self._set_pace()
@@ -313,6 +313,12 @@ class SeatSession:
             else:
                 with trio.move_on_at(min(wake_at, due.at if due else math.inf)):
                     await self._notified.wait()
+
+    def _due(self) -> Due | None:
+        if self.stood_in_for:
+            return None
+        turn_clock = self.table.spec.turn_clock if self.table else None
+        return self.prompts.due(among_people=self.among_people, turn_clock=turn_clock)
 
     async def _make(self, move: Move) -> None:
         assert self.client.view is not None

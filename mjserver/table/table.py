@@ -514,7 +514,9 @@ class Table:
 
     def _charge_waits(self, now: float) -> None:
         """Comes before every change but a move, since any may alter who is waited for."""
-        self._play.waits.charge(now, self._play.awaited())
+        # Time away counts only where absence brings a stand-in: a turn clock stops for it.
+        timed = (p for p in self._play.awaited() if p.client or self._settings.stand_in)
+        self._play.waits.charge(now, timed)
         self._seats_due = -math.inf
 
     def _attend_to_seats(self, now: float) -> float:

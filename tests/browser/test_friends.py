@@ -23,7 +23,7 @@ def sit(visit, url, name, **more):
     player = visit(url, name=name, **more)
     player.expects_the_server_to_stop()
     player.press("Take a seat")
-    player.page.wait_for_selector(".bar .tool")
+    player.page.get_by_label("Menu").wait_for()
     return player
 
 
@@ -170,6 +170,8 @@ def test_the_waiting_room(visit, site):
     assert xmj.expect(nt.ConnectReply).id
     cy.page.wait_for_selector(".people li:nth-child(2):has-text('Old Di')")
     ann.press("Fill 1 empty seat")
+    xmj.expect(nt.StartPlay)
+    xmj.say(rq.Ready())
     cy.page.wait_for_selector(".board")
 
 

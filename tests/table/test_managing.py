@@ -5,6 +5,7 @@ import pytest
 from mjserver.records.people import Person
 from mjserver.rules.position import Phase
 from mjserver.table import commands as cmd
+from mjserver.table.access import IDLE_SECONDS, why_not_manage_seat
 from mjserver.table.credentials import digest
 from mjserver.table.roster import MANAGER_GRACE_SECONDS
 from protocol import notices as nt
@@ -108,3 +109,34 @@ def test_the_turn_clock_runs_for_an_idle_player_but_not_for_an_absent_one_or_in_
     assert server.summary.players[0].awaited_until == server.now + 60
     server.wait(60)
     assert [robot.view.id for robot in server.robots_arrive()] == [ann.view.id]
+
+
+def test_a_long_absence_takes_nothing_from_the_turn_clock():
+    server, (ann, *_) = among_friends(turn_clock=60)
+    server.play_to(Phase.TURN)
+    server.wait(10)
+    ann.hang_up()
+    server.wait(1000)
+    sit(server, "Ann", ann.last(nt.Token).token)
+    server.play_to(Phase.TURN)
+    assert (server.summary.players[0].awaited_until, server.orders) == (server.now + 50, [])
+
+
+def test_an_idle_players_seat_can_be_filled_and_anybody_can_replace_an_idle_manager():
+    def why_not(asker, player, for_good):
+        table = server.summary
+        return why_not_manage_seat(
+            table, table.player(asker), table.player(player), for_good=for_good
+        )
+
+    server, _ = among_friends()
+    server.play_to(Phase.TURN)
+    server.wait(IDLE_SECONDS - 1)
+    assert "manager" in why_not(2, 1, False)
+    server.wait(1)
+    assert why_not(2, 1, False) is None and "manager" in why_not(2, 1, True)
+    server.apply(cmd.StandInFor(1))
+    server.robots_arrive()
+    server.wait(1)
+    assert server.summary.manager == 2
+    assert why_not(2, 1, True) is None and "is here" in why_not(2, 3, True)

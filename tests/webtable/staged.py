@@ -69,6 +69,12 @@ def two_suits(**options):
     return stacked(east, south, draws="RD 3B 3B 6C", moves=OPENED, **options)
 
 
+def far_from_winning(**more):
+    """Nobody holds a pair, or two tiles of a chow."""
+    south = "258C 258D 28B EW SW WW NW GD"
+    return stacked(f"{south} WD", south, moves=OPENED, **more)
+
+
 def crowded():
     """East has four kongs and all the bonus tiles, and the wall is nearly gone."""
     game = stacked(

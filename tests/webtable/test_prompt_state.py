@@ -82,6 +82,8 @@ def test_among_people_a_chosen_pass_is_held_just_as_an_automatic_one_is():
 def test_a_held_pass_beats_the_clock():
     holds = [Seat(every_claim(Timeout=1), 2).due(among_people=True).at - NOW for _ in range(20)]
     assert max(holds) < 1
+    seats = (Seat(every_claim(), 2).prompts for _ in range(20))
+    assert max(seat.due(among_people=True, turn_clock=1).at for seat in seats) < NOW + 1
 
 
 def test_a_chow_is_not_offered_once_a_pung_has_been_claimed():

@@ -6,7 +6,12 @@ import pytest
 
 from tests.support import games
 from tests.webtable.running import FRIEND, ROBOT, Refused, running
-from tests.webtable.staged import OPENED, document, every_claim, stacked, two_suits
+from tests.webtable.staged import (
+    document,
+    every_claim,
+    far_from_winning,
+    two_suits,
+)
 from tests.webtable.test_tables import WITH_A_FRIEND, own, two_people
 
 
@@ -86,7 +91,7 @@ def test_nobody_takes_the_seat_of_somebody_who_is_playing(site):
 
 
 def test_the_turn_clock_brings_a_stand_in_who_stays_until_the_player_says_so(site):
-    ann, bo = two_people(site, two_suits(), turn_clock=2)
+    ann, bo = two_people(site, far_from_winning(), turn_clock=2)
     ann.until(lambda state: state["clock"])
     until_presence(bo, "Ann", "stand_in")
     bo.play(bo.offered()[0])
@@ -96,9 +101,7 @@ def test_the_turn_clock_brings_a_stand_in_who_stays_until_the_player_says_so(sit
     assert (person(bo, "Ann")["presence"], bo.state["clock"]) == ("stand_in", None)
     ann.until(lambda state: state["prompt"]["text"] == "A robot is playing for you")
     ann.send("ManageSeat", player=person(ann, "Ann")["id"], action="wait")
-    ann.until(
-        lambda _: not any("Ann" in p["name"] and p["actions"] for p in ann.state["table"]["people"])
-    )
+    until_presence(ann, "Ann", "here")
 
 
 def test_robots_are_never_left_to_play_a_game_out(site):
@@ -189,12 +192,11 @@ def test_a_pause_during_a_claim_stops_its_clock(site):
 
 
 def test_one_press_takes_back_a_decision_past_a_flower_and_the_others_are_told(site):
-    east, south = "222333444555C 6C RD", "222333444555D 7D"
-    game = stacked(east, south, draws="RD 3B 3B 1F", loose="8B", moves=OPENED)
+    game = far_from_winning(draws="RD 3B 3B 1F", loose="7B")
     ann, bo = two_people(site, game, training=True)
     ann.offered()
     before = own(ann)["tiles"]
-    ann.play("d6C")
+    ann.play("dWD")
     bo.play("dRD")
     ann.until(lambda state: own(ann)["bonus"] and state["prompt"]["moves"])
     ann.send("Press", button="take_back")

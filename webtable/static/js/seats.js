@@ -43,7 +43,8 @@ const LABELS = {
 
 /** @param {Person} person */
 function about({ you, robot, manager, presence = "here" }) {
-  const facts = [you && "you", robot && "robot", manager && "manager", PRESENCE[presence]];
+  const absence = !(you && presence === "idle") && PRESENCE[presence];
+  const facts = [you && "you", robot && "robot", manager && "manager", absence];
   return facts.filter(Boolean).join(", ");
 }
 
