@@ -6,9 +6,9 @@ import re
 import sys
 from pathlib import Path
 
-from mjserver.records import mjqr, mjs, qr
+from mjserver.records import mjs, qr
 from mjserver.records.disk import MAX_FILE_BYTES, error_context, read_file, within
-from mjserver.records.documents import jsontext, write
+from mjserver.records.documents import jsontext, mjqr, write
 from mjserver.records.documents.document import Document, accept
 from mjserver.records.documents.load import game_to_play
 from mjserver.records.errors import RecordError

@@ -1,7 +1,7 @@
 """The options of Chinese Classical that xmj does not have."""
 
+from mjserver.rules.classical_table import ITEMS
 from mjserver.rules.option import Option
-from mjserver.rules.sets.classical.table import ITEMS
 
 HOUSE_RULES = (
     Option("MinimumScore", 0, "nat", "the least that a hand must score to go out"),

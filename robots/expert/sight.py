@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from mjserver.rules.classical_table import ITEMS
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.options import Options
 from mjserver.rules.sets.classical import items
 from mjserver.rules.sets.classical.items import DeclaredHand
 from mjserver.rules.sets.classical.scoring import award_for, awards_of
-from mjserver.rules.sets.classical.table import ITEMS
 from mjserver.rules.view import View
 from protocol.tiles import BONUS, DRAGONS, FIRST_WIND, MAJORS, PLAYING, WINDS, Tile
 from robots.expert import layout as at

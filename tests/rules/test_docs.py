@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from mjserver.rules import classical_table
 from mjserver.rules.options import OPTIONS, Options
-from mjserver.rules.sets.classical import table
 from mjserver.rules.sets.classical.scoring import award_for
 from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.wire.versions import since
@@ -30,10 +30,10 @@ def test_the_table_of_options():
 
 def test_the_tables_of_scoring_items():
     tables = {
-        "For every hand": table.EVERY_HAND,
-        "For bonus tiles": table.BONUS,
-        "For the winner, and for losers under `LosersPurity`": table.PURITY,
-        "For the winner": table.WINNER,
+        "For every hand": classical_table.EVERY_HAND,
+        "For bonus tiles": classical_table.BONUS,
+        "For the winner, and for losers under `LosersPurity`": classical_table.PURITY,
+        "For the winner": classical_table.WINNER,
     }
     for heading, items in tables.items():
         worths = [award_for(item, Options()).worth or "nothing" for item in items]

@@ -138,3 +138,11 @@ def test_the_manual_has_every_flag():
 def test_listening_everywhere_keeps_the_address_under_which_a_browser_has_its_games():
     for host in ("127.0.0.1", "0.0.0.0"):
         assert page_url(TcpAddress(host, 8144), ip_address(host)) == "http://127.0.0.1:8144/"
+
+
+def test_scripts_are_served_as_such_whatever_the_system_calls_them(tmp_path, monkeypatch):
+    wrong = "import mimetypes; mimetypes.add_type('text/plain', '.js')"
+    (tmp_path / "sitecustomize.py").write_text(wrong)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with running(tmp_path / "data") as site:
+        assert site.fetch("/js/main.js")[1]["Content-Type"].startswith("text/javascript")

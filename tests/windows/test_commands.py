@@ -17,10 +17,6 @@ from tests.support.servers import PATIENCE, play_discards, serving, started, wai
 from tests.webtable.running import Site
 
 QUICK = ("--option-file", "quick", "--tier", "basic")
-SCRIPTS_AS_PLAIN_TEXT = """
-from winreg import *
-SetValueEx(CreateKey(HKEY_CLASSES_ROOT, ".js"), "Content Type", 0, REG_SZ, "text/plain")
-"""
 
 
 def server_on(windows, *flags):
@@ -111,8 +107,6 @@ def test_a_robot_with_a_token_plays_a_game_over_tls(windows):
 
 
 def test_a_hand_is_played_at_the_browser_table(windows):
-    # Some editors register this type, and a browser runs no module that is served with it.
-    windows.run("python", "-c", SCRIPTS_AS_PLAIN_TEXT)
     with table_on(windows) as site:
         assert site.fetch("/")[0] == 200
         status, headers, _ = site.fetch("/js/main.js")

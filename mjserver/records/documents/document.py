@@ -6,9 +6,8 @@ from typing import Any, get_args
 
 from attrs import evolve, frozen
 
-from mjserver.records import mjqr
 from mjserver.records.disk import error_context
-from mjserver.records.documents import classical, jsontext
+from mjserver.records.documents import classical, jsontext, mjqr
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.converter import structure
 from mjserver.records.documents.jsontext import Json, brief

@@ -3,8 +3,8 @@
 import pytest
 
 from mjserver.records.option_file import read_option_file
+from mjserver.rules.classical_table import ITEMS
 from mjserver.rules.options import Options
-from mjserver.rules.sets.classical.table import ITEMS
 from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.score import score_hand
 from tests.rules.sets.scorers import split_flags

@@ -1,14 +1,14 @@
-"""When each item of `table` applies."""
+"""When each item of `classical_table` applies."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 from attrs import define
 
+from mjserver.rules.classical_table import ITEMS, Item
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
-from mjserver.rules.sets.classical.table import ITEMS, Item
 from mjserver.rules.shapes import count_tiles, waits
 from mjserver.rules.standing import LONGEST_RUN
 from mjserver.rules.win import Source, Win

@@ -5,6 +5,7 @@ from enum import Enum
 
 from attrs import evolve
 
+from mjserver.rules import classical_table
 from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import DeadWall, TopUp
 from mjserver.rules.forms import Forms, sets_and_pair, seven_pairs, thirteen_orphans
@@ -14,7 +15,6 @@ from mjserver.rules.options import Options
 from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
-from mjserver.rules.sets.classical import table
 from mjserver.rules.sets.classical.danger import END_TILES, threats_matched
 from mjserver.rules.sets.classical.declaring import best_loss, best_win
 from mjserver.rules.sets.classical.items import DeclaredHand
@@ -84,9 +84,9 @@ class Classical(RuleSet):
 
     def scoring_table(self, options: Options) -> tuple[Entry, ...]:
         """What can be earned under these options."""
-        absent = [*table.BONUS] * (not options.flowers or not options.bonus_scores)
-        absent += [table.ITEMS["Seven pairs"]] * (not options.seven_pairs)
-        worths = ((item, award_for(item, options).worth) for item in table.ITEMS.values())
+        absent = [*classical_table.BONUS] * (not options.flowers or not options.bonus_scores)
+        absent += [classical_table.ITEMS["Seven pairs"]] * (not options.seven_pairs)
+        worths = ((item, award_for(item, options).worth) for item in classical_table.ITEMS.values())
         return tuple(
             Entry(item.name, worth, item.meaning, item.example)
             for item, worth in worths

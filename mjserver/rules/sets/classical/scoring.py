@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from mjserver.rules.classical_table import Item
 from mjserver.rules.moves import Seat
 from mjserver.rules.option import DOUBLE, LIMIT_PERCENT
 from mjserver.rules.options import Options
@@ -11,7 +12,6 @@ from mjserver.rules.ruleset import HandState
 from mjserver.rules.score import Award, Score, counted
 from mjserver.rules.sets.classical import items
 from mjserver.rules.sets.classical.items import DeclaredHand
-from mjserver.rules.sets.classical.table import Item
 from protocol.tiles import MAJORS, Tile
 
 MAX_SCORE = 100_000_000

@@ -1,4 +1,7 @@
-"""Everything that scores in Chinese Classical, declared once. `items` says when each applies."""
+"""Everything that scores in Chinese Classical, declared once, where its options can read it.
+
+`sets.classical.items` says when each applies.
+"""
 
 from attrs import frozen
 
