@@ -29,6 +29,8 @@ class Holding:
     called_first_turn: bool = False
     last_offer: int = 0
     """How many `offers` came before this seat's latest discard or kong."""
+    last_kong: Meld | None = None
+    """The latest kong that this seat has made since it last discarded."""
     given: tuple[Tile, ...] = ()
     """The discards that were claimed."""
     suppliers: tuple[tuple[int, Seat], ...] = ()

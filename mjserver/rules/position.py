@@ -52,15 +52,7 @@ class Position:
     """Everything known about the hand in play. Only `apply` changes it."""
 
     __slots__ = (
-        *(
-            "_after_opening",
-            "_danger",
-            "_end",
-            "_front",
-            "_kong_claimed_at",
-            "_live_end",
-            "answers",
-        ),
+        *("_after_opening", "_danger", "_end", "_front", "_live_end", "answers"),
         *("changes", "discard_count", "discarded", "holdings", "indicators", "kong_run", "offer"),
         *("offers", "options", "phase", "rules", "seen", "serial", "source", "standing"),
         *("supplier", "taken", "turn", "wins"),
@@ -94,9 +86,8 @@ class Position:
         self._end = wall_size(options)
         self._live_end = self._end - self.rules.dead_wall(options).size
         self._after_opening = False
-        # 1 after a kong in this turn, and 2 after one made with a kong's replacement.
+        # 1 after a kong in this turn, and 2 after one that the rules count as kong on kong.
         self.kong_run = 0
-        self._kong_claimed_at = -1
         self._danger = (0, _NO_THREATS)
 
     @property
@@ -123,11 +114,6 @@ class Position:
         if dead_wall.top_up is TopUp.NEVER:
             return self.dead_tiles > 0
         return self._end - self._front > (dead_wall.size if dead_wall.top_up is TopUp.EACH else 0)
-
-    @property
-    def after_claimed_kong(self) -> bool:
-        """Whether the latest discard was claimed for a kong, and no other kong has followed."""
-        return self._kong_claimed_at == self.serial
 
     @property
     def robbing(self) -> bool:
@@ -276,7 +262,7 @@ class Position:
         holding = self.holdings[event.seat]
         self._lay_down(event.seat, event.tile)
         holding.discards.append(event.tile)
-        holding.last_offer = len(self.offers)
+        holding.last_offer, holding.last_kong = len(self.offers), None
         self.offers.append(event.tile)
         if event.calling:
             holding.calling, holding.called_at = True, holding.last_offer
@@ -289,8 +275,12 @@ class Position:
 
     def _kong_declared(self, event: ev.KongDeclared) -> None:
         holding = self.holdings[event.seat]
-        self.kong_run = 2 if self.kong_run and holding.last_drawn == event.tile else 1
+        if self.rules.any_second_kong:
+            self.kong_run = 2 if holding.last_kong else 1
+        else:
+            self.kong_run = 2 if self.kong_run and holding.last_drawn == event.tile else 1
         holding.last_offer = len(self.offers)
+        holding.last_kong = Meld(Shape.KONG, event.tile, event.annexed, event.annexed)
         if event.annexed:
             self.offers.append(event.tile)
             self._lay_down(event.seat, event.tile)
@@ -336,7 +326,7 @@ class Position:
         self._take_offer(event.tile)
         self.kong_run = int(event.shape is Shape.KONG)
         if event.shape is Shape.KONG:
-            self._kong_claimed_at, holding.last_offer = self.serial, len(self.offers)
+            holding.last_offer, holding.last_kong = len(self.offers), meld
         if self.phase is not DECLARING:
             self.phase, self.turn = TURN, event.seat
 

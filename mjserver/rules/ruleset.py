@@ -48,8 +48,6 @@ class HandState(Protocol):
     @property
     def has_loose_tile(self) -> bool: ...
     @property
-    def after_claimed_kong(self) -> bool: ...
-    @property
     def win(self) -> Win | None: ...
 
 
@@ -81,6 +79,8 @@ class RuleSet(ABC):
     """A claimant may not at once discard a tile that would have made the same set."""
     face_down_kongs: ClassVar[bool] = False
     wonders_rob_concealed_kong: ClassVar[bool] = False
+    any_second_kong: ClassVar[bool] = False
+    """Any second kong in a turn is kong on kong, not only one made with the first's replacement."""
     three_may_win: ClassVar[bool] = False
     """When all three claim a tile to win, all win. Otherwise the first in turn does."""
 
@@ -169,9 +169,10 @@ class RuleSet(ABC):
         """What going out in this way is worth; None if there is no such win."""
         score = self.score(winning_hand(hand, win), hand.options)
         bonus = self.bonus_win(hand, win)
-        if bonus and (not score or bonus.total > score.total or self.lacks(score, hand.options)):
-            return bonus
-        return score
+        if not bonus or not score:
+            return bonus or score
+        barred = self.lacks(score, hand.options) or self.why_not_win(hand, win)
+        return bonus if barred or bonus.total > score.total else score
 
     def score_of(self, hand: HandState, seat: Seat) -> Score | None:
         """The score of a seat whose tiles have been shown; None for one that is not scored."""

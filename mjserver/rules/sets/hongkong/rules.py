@@ -50,6 +50,7 @@ class HongKong(RuleSet):
     options = default_options(id, _OPTIONS, rounds=4, flowers=True)
 
     wonders_rob_concealed_kong = True
+    any_second_kong = True
 
     def forms(self, options: Options) -> Forms:
         return scoring.FORMS

@@ -7,7 +7,7 @@ from attrs import evolve
 from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
-from mjserver.rules.melds import Shape
+from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
 from mjserver.rules.option import Option
 from mjserver.rules.options import Options, default_options
@@ -59,7 +59,8 @@ class Taiwanese(RuleSet):
         return super().why_not_take(hand, seat, shape)
 
     def why_not_win(self, hand: HandState, win: Win) -> str | None:
-        if win.supplier is None and hand.after_claimed_kong:
+        kong = hand.holdings[win.seat].last_kong
+        if kong and kong.exposed and not kong.annexed:
             return "You cannot win on the replacement for a claimed kong"
         if self._passed_a_win(hand, win.seat, waiting_tiles(hand.holdings[win.seat], win)):
             return _PASSED_WIN
@@ -67,14 +68,24 @@ class Taiwanese(RuleSet):
 
     def _passed_a_win(self, hand: HandState, seat: Seat, counts: Counts) -> bool:
         """Whether the seat's last discard or kong, or a tile offered since, would have won."""
-        holding, options = hand.holdings[seat], hand.options
+        holding = hand.holdings[seat]
+        melds, kong = holding.melds, holding.last_kong
+        if kong and not kong.exposed:
+            before = [count + 3 * (tile == kong.tile) for tile, count in enumerate(counts)]
+            return self._would_win(hand, Win(seat, kong.tile, Source.WALL), before, melds[:-1])
         gone_by = hand.offers[holding.last_offer : None if hand.offer is None else -1]
-        for tile in set(gone_by).intersection(self.waits(counts, holding.melds, options)):
-            declined = winning_hand(hand, Win(seat, tile, Source.DISCARD, supplier=hand.supplier))
-            score = self.score(evolve(declined, concealed=list_tiles(counts)), options)
-            if score and not self.lacks(score, options):
+        waits = self.waits(counts, melds, hand.options)
+        first_is_own = kong.annexed if kong else holding.discards_made > 0
+        for place, tile in enumerate(gone_by):
+            source = Source.WALL if first_is_own and not place else Source.DISCARD
+            if tile in waits and self._would_win(hand, Win(seat, tile, source), counts, melds):
                 return True
         return False
+
+    def _would_win(self, hand: HandState, win: Win, counts: Counts, melds: list[Meld]) -> bool:
+        then = evolve(winning_hand(hand, win), concealed=list_tiles(counts), melds=tuple(melds))
+        score = self.score(then, hand.options)
+        return score is not None and not self.lacks(score, hand.options)
 
     def may_rob_bonus(self, hand: HandState, seat: Seat) -> bool:
         return len(hand.holdings[seat].bonus) == len(BONUS) - 1
