@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from attrs import frozen
 
 from mjserver.store.rows import StoredTable
 from mjserver.system import is_portable_name
 from mjserver.table import access
-from mjserver.table.credentials import digest
+from mjserver.table.credentials import address_of, digest
 from mjserver.table.player import Player
 from mjserver.table.refusal import Refusal
 from mjserver.table.requests import JoinRequest
@@ -32,6 +32,10 @@ class ParkedTable:
 
     stored: StoredTable
 
+    @property
+    def name(self) -> str:
+        return self.stored.name
+
     def expects(self, origin: str, asked: JoinRequest) -> bool:
         players = [Player.restore(player) for player in self.stored.players]
         if self.stored.invitation_hash:
@@ -48,13 +52,26 @@ def table_name(asked: str) -> str:
     return name
 
 
-def _keys(stored: StoredTable) -> frozenset[str]:
+def _keys(stored: StoredTable, name_key: str) -> frozenset[str]:
     """What a returning player may give in order to be led here."""
-    keys = {f"table {stored.name}"}
+    keys = {name_key, stored.invitation_hash}
     for player in stored.players:
-        if not player.person.robot:
-            keys |= {f"player {player.person.name}", player.token_hash, player.code_hash}
+        person, origin = player.person, player.origin
+        keys |= {player.token_hash, player.code_hash}
+        if not (person.robot or player.token_hash):
+            address = "anywhere" if origin is None else address_of(origin)
+            keys |= {f"from {address} {person.name}", f"id {person.id} {person.name}"}
     return frozenset(keys - {""})
+
+
+def _keys_given(origin: str, asked: JoinRequest) -> list[str]:
+    """Each is narrow, so that the work of finding a table does not grow with the parked ones."""
+    keys = [digest(secret) for secret in (asked.token, asked.code, asked.invitation) if secret]
+    if not asked.watch:
+        keys += [f"from {address} {asked.name}" for address in (address_of(origin), "anywhere")]
+    if asked.has_password:
+        keys.append(f"id {asked.id} {asked.name}")
+    return keys
 
 
 class TableDirectory:
@@ -73,12 +90,12 @@ class TableDirectory:
         self._listing, self._listing_until = b"", -math.inf
 
     def new_name(self) -> str:
-        return next(str(n) for n in self._numbers if f"table {n}" not in self._by_key)
+        return next(str(n) for n in self._numbers if not any(self._named(str(n))))
 
     def update(self, now: float, table: Table, summary: TableSummary, stored: StoredTable) -> None:
         """Add a table, or take note of who is at it now."""
         self.tables[table.game_id] = table
-        self._index(table, _keys(stored))
+        self._index(table, _keys(stored, f"table {table.name}"))
         if summary.has_people or summary.only_robots:
             self.empty_since.pop(table, None)
         else:
@@ -97,7 +114,7 @@ class TableDirectory:
 
     def park(self, stored: StoredTable) -> None:
         parked = self.parked[stored.game_id] = ParkedTable(stored)
-        self._index(parked, _keys(stored))
+        self._index(parked, _keys(stored, f"parked {stored.name}"))
         if len(self.parked) > MAX_PARKED:
             self.unpark(next(iter(self.parked)))
 
@@ -113,24 +130,19 @@ class TableDirectory:
             if (parked := self.parked.get(asked.game)) and parked.expects(origin, asked):
                 return parked
             raise Refusal("That game is no longer being played here")
-        if asked.table is not None:
-            keys = [f"table {asked.table}"]
-        else:
-            keys = [digest(secret) for secret in (asked.token, asked.code) if secret]
-            keys.append(f"player {asked.name}")
-        for key in keys:
+        for key in _keys_given(origin, asked):
             for table in self._with_key(key):
-                if table.expects(origin, asked):
+                if asked.table in (None, table.name) and table.expects(origin, asked):
                     return table
         if asked.table is not None:
-            return next((t for t in self._with_key(keys[0]) if isinstance(t, Table)), None)
+            return next(self._with_key(f"table {asked.table}"), None)
         if asked.watch:
             return next(iter(self.tables.values()), None)
         return next((table for table in self._filling if table.has_room_for(asked)), None)
 
     def files_of_others(self, table: Table) -> set[str]:
         """The files of the other games that share a table's folder."""
-        others = (other for other in self._with_key(f"table {table.name}") if other is not table)
+        others = (other for other in self._named(table.name) if other is not table)
         stored = (o.stored if isinstance(o, ParkedTable) else o.snapshot().table for o in others)
         return {file for other in stored for file in other.files}
 
@@ -140,6 +152,9 @@ class TableDirectory:
             self._listing = b"".join(map(encode, [*filter(None, listed), nt.TablesEnd()]))
             self._listing_until = now + len(listed) // _TABLES_LISTED_A_SECOND
         return self._listing
+
+    def _named(self, name: str) -> Iterator[Table | ParkedTable]:
+        return chain(self._by_key.get(f"table {name}", ()), self._by_key.get(f"parked {name}", ()))
 
     def _with_key(self, key: str) -> Iterator[Table | ParkedTable]:
         """Those in play first, and then the parked ones from the latest."""

@@ -126,7 +126,7 @@ class Handshake:
         if request.version // 1000 != VERSION // 1000:
             raise Refusal(f"This server speaks protocol {VERSION}, and not {request.version}")
         asked, (name, code) = newcomer.asked, take_return_code(request.name)
-        if asked.table is None and asked.game is None:
+        if asked.table is None and not asked.ticket:
             name, table = self._policy.split_name(name)
             asked = asked if table is None else _at_table(asked, table)
         if not name.strip() or len(name) > MAX_NAME:

@@ -174,3 +174,11 @@ def test_repeated_wrong_passwords_are_judged_slowly_but_the_right_one_still_work
     assert (slowed.gone, right.view.id) == (True, 0)
     server.wait(SECONDS_A_GUESS)
     assert right.view.id == 1
+
+
+def test_a_tables_name_is_taken_off_a_returning_players_too():
+    server = MemoryServer(tables=1)
+    ann, bo, *_ = [server.join(f"P{n}@tea") for n in range(4)]
+    ann.hang_up()
+    server.join("P0@tea", 1, rq.ExpectGame(ann.last(nt.Joined).game))
+    assert (bo.view.active, bo.view.names[1]) == (True, "P0")
