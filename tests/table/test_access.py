@@ -61,7 +61,7 @@ def test_the_addresses_of_localhost_count_as_one():
 def test_the_return_code_opens_a_seat_from_anywhere_and_is_told_to_nobody_else(form):
     server, (ann, bo, *_) = in_play(tables=2)
     code = code_of(ann)
-    assert server.join(f"Ann{code_of(bo)[:-1]}x@1", origin=AWAY).gone
+    assert server.join("Ann#0000-0000-0000@1", origin=AWAY).gone
     back = server.join(form.format(code.upper()), origin=AWAY)
     assert (ann.gone, back.view.id, bo.view.names[1]) == (True, 1, "Ann")
     assert code[1:] not in repr(bo.heard).lower() + repr(server.table.snapshot().table)
