@@ -21,9 +21,7 @@ from mjserver.records import qr
 from mjserver.records.disk import MAX_FILE_BYTES
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME
-from mjserver.records.presets import presets
 from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
-from mjserver.rules.options import OPTIONS
 from mjserver.table.chat import MAX_CHAT
 from mjserver.table.refusal import Refusal
 from protocol.joining import Refused
@@ -38,6 +36,7 @@ from webtable.messages import Json
 from webtable.page_socket import serve_page
 from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
+from webtable.rules_json import rule_set_choices
 from webtable.wording import error_text
 from webtable.workers import WorkerPool
 
@@ -103,12 +102,8 @@ async def _hang_up(socket: WebSocket) -> None:
 def _about() -> Json:
     return {
         "tiles": dict(zip(CODES, NAMES, strict=True)),
-        "options": [attrs.asdict(option) for option in OPTIONS],
+        "rule_sets": rule_set_choices(),
         "worth": {"double": DOUBLE, "percent": LIMIT_PERCENT},
-        "presets": {
-            name: {"description": description, "values": values}
-            for name, (description, values) in presets().items()
-        },
         "turn_clock": USUAL_TURN_SECONDS,
         "limits": {
             "name": MAX_NAME,

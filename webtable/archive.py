@@ -15,8 +15,9 @@ from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat, SetOption
 from mjserver.rules.option import MAX_VALUE
-from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
+from mjserver.rules.ruleset import RuleSet
+from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
 from webtable import board_json
 from webtable.coaching import differences
 from webtable.messages import Json, Setup, Share, Source
@@ -43,11 +44,14 @@ def describe(upload: bytes) -> Json:
         "open_ended": open_ended,
     }
     try:
-        unset = Options().changed({"Timeout": _NO_CLOCK_GIVEN})
-        matches = 1 if open_ended else None
-        session = _playable(load.game_to_play(document, matches=matches, options=unset))
+        matches, games = 1 if open_ended else None, {}
+        for rules in _rule_sets(document):
+            unset = rules.options.changed({"Timeout": _NO_CLOCK_GIVEN})
+            game = load.game_to_play(document, matches=matches, options=unset, rules=rules)
+            games[rules.id] = _playable(game)
     except RecordError as error:
         return {**found, "barred": sentence(error_text(error).removeprefix(f"{_UPLOAD}: "))}
+    session = next(iter(games.values()))
     standing, timeout = session.game.standing, session.game.options.timeout
     others = [(human_of(session) + turn) % 4 for turn in (1, 2, 3)]
     tier = session.tier or DEFAULT_TIER
@@ -61,7 +65,7 @@ def describe(upload: bytes) -> Json:
         ]
     return {
         **found,
-        "remarks": session.remarks,
+        "rule_sets": [{"id": name, "remarks": game.remarks} for name, game in games.items()],
         "hand": standing.hands,
         "wind": standing.wind,
         "seat": standing.seat_of(human_of(session)),
@@ -78,9 +82,10 @@ def game_to_play(subject: Subject, setup: Setup) -> GameSession:
         document = mjpf.read(subject, _UPLOAD)
     else:
         document = _branch(_game_of(subject), source)
-    options = Options().changed(setup.options)
-    session = _playable(load.game_to_play(document, matches=setup.matches, options=options))
-    game = session.game
+    rules = RULE_SETS[setup.rules] if setup.rules else _rule_sets(document)[0]
+    options = rules.options.changed(setup.options)
+    session = load.game_to_play(document, matches=setup.matches, options=options, rules=rules)
+    game = _playable(session).game
     if setup.timeout is not None and setup.timeout != game.options.timeout:
         options = game.options.changed({"Timeout": setup.timeout})  # refuses a bad one
         if game.hand:
@@ -105,7 +110,7 @@ def replay(subject: Subject, source: Source) -> Json:
     frames: list[Json] = []
     for step, (hand, events) in enumerate(record.replay()):
         position = hand.position
-        told = [narrate(event, names) for event in events if not isinstance(event, UNTOLD)]
+        told = [narrate(e, names, position.rules) for e in events if not isinstance(e, UNTOLD)]
         if not frames:
             told = ["The tiles are dealt"]
         elif not told and position.phase.value != frames[-1]["board"]["phase"]:
@@ -159,6 +164,13 @@ def finished_hands(session: GameSession) -> GameSession:
 
 def human_of(session: GameSession) -> int:
     return session.human or 0
+
+
+def _rule_sets(document: mjpf.Document) -> list[RuleSet]:
+    """Those that it can be played under, its own first. If none, loading it will say why."""
+    own = document.our_rules or document.own_rules
+    possible = load.rule_sets_for(document) or [DEFAULT_RULES]
+    return sorted(possible, key=lambda rules: rules is not own)
 
 
 def _playable(session: GameSession) -> GameSession:

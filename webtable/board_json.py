@@ -6,14 +6,12 @@ from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
 from mjserver.rules.position import Phase, Position
-from mjserver.rules.score import Score
-from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
-from mjserver.rules.sets.classical.settlement import settlement_of
+from mjserver.rules.score import Score, counted
 from mjserver.rules.wall import wall_size
-from mjserver.rules.win import Source
-from protocol.tiles import CODES, HIDDEN, NAMES
+from mjserver.rules.win import Source, Win
+from protocol.tiles import BONUS, CODES, HIDDEN, NAMES
 from webtable.messages import Json
-from webtable.wording import codes
+from webtable.wording import codes, sentence
 
 _HOW_WON = {
     Source.WALL: "{winner} draws {tile} from the wall",
@@ -26,7 +24,7 @@ _HOW_WON = {
 def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = ()) -> Json:
     """`names` are by seat."""
     standing, phase = position.standing, position.phase
-    totals = standing.by_seat(position.standing_after().totals)
+    rules, totals = position.rules, _totals(position)
     return {
         "seats": [
             {
@@ -46,6 +44,10 @@ def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = (
         "last_discarder": _last_discarder(position),
         "wind": standing.wind,
         "hand": standing.hands,
+        "hand_size": rules.hand_size,
+        "call": {"name": sentence(rules.call), "deposit": rules.call_deposit},
+        "indicators": codes(position.indicators),
+        "stakes": _stakes(position),
         "wall": {
             "size": wall_size(position.options),
             "front": position.undrawn.start,
@@ -61,40 +63,44 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
     `told` is the server's own account of each score and of the settlement. It is shown where its
     figures are not ours, as the reference's sometimes are not.
     """
-    win, standing = position.win, position.standing
-    totals = standing.by_seat(position.standing_after().totals)
+    standing, rules = position.standing, position.rules
+    totals, winners = _totals(position), [win.seat for win in position.wins]
     hands = []
     for seat, holding in enumerate(position.holdings):
+        ready = rules.automatic and not winners and holding.shown
         hand = {
             **_holding(holding),
             "name": names[seat],
-            "score": holding.score if win else None,
+            "score": holding.score if winners else None,
             "change": position.changes[seat],
             "total": totals[seat],
+            "tags": [sentence(rules.call)] * (holding.calling and bool(rules.call_deposit))
+            + ["Ready"] * ready,
         }
-        if win:
-            score = score_hand(declared_hand(position, seat))
+        if winners and (score := rules.score_of(position, seat)):
             hand |= itemised(score) if score.total == holding.score else {"told": told[seat]}
+            # Where nobody declares, the scorer's reading puts the winning hand into sets.
+            if rules.automatic and sum(len(meld.tiles) for meld in score.melds) > rules.hand_size:
+                hand |= {"melds": [_meld(meld) for meld in score.melds], "tiles": []}
         hands.append(hand)
     ending: Json = {
         "hand": standing.hands,
         "wind": standing.wind,
         "dealer": standing.dealer,
         "hands": hands,
-        "winner": None,
-        "how": "Nobody went out, and nobody pays",
+        "winner": winners[0] if winners else None,
+        "winners": winners,
+        "how": _how(position, names),
+        "unit": "points",
+        "indicators": codes(position.indicators),
+        "stakes": _stakes(position),
     }
-    if win:
-        supplier = "" if win.supplier is None else names[win.supplier]
-        tile = "the last tile" if win.tile == HIDDEN else NAMES[win.tile]
-        how = _HOW_WON[win.source].format(winner=names[win.seat], tile=tile, supplier=supplier)
-        ending |= {"winner": win.seat, "how": how}
-        settlement = settlement_of(position)
-        if settlement.changes == tuple(position.changes):
-            ending["cannon"] = settlement.cannon
-            ending["payments"] = [[p.payer, p.payee, p.amount] for p in settlement.payments]
-        else:
-            ending["told"] = told[4]
+    settlement = rules.settle(position)
+    if settlement.changes != tuple(position.changes):
+        ending["told"] = told[4]
+    elif winners or settlement.payments:
+        ending["cannon"], ending["liability"] = settlement.cannon, rules.liability
+        ending["payments"] = [[p.payer, p.payee, p.amount] for p in settlement.payments]
     return ending
 
 
@@ -104,6 +110,40 @@ def itemised(score: Score) -> Json:
         for award in score.awards
     ]
     return {"awards": awards, "summary": score.summary}
+
+
+def _totals(position: Position) -> list[int]:
+    """By seat, as the players would count them."""
+    totals = position.standing.by_seat(position.standing_after().totals)
+    return [position.rules.start_points + total for total in totals]
+
+
+def _stakes(position: Position) -> list[str]:
+    """What earlier hands have left for this one's winner."""
+    counters, deposits = position.standing.counters, position.standing.deposits
+    named = f"{counters} {position.rules.counter}{'s' * (counters > 1)}"
+    return [named] * bool(counters) + [f"{counted(deposits, 'point')} on the table"] * bool(
+        deposits
+    )
+
+
+def _how(position: Position, names: Sequence[str]) -> str:
+    if position.wins:
+        return ". ".join(_how_won(position, win, names) for win in position.wins)
+    if any(position.changes):
+        return "Nobody went out"
+    return "Nobody went out, and nobody pays"
+
+
+def _how_won(position: Position, win: Win, names: Sequence[str]) -> str:
+    rules, winner = position.rules, names[win.seat]
+    supplier = "" if win.supplier is None else names[win.supplier]
+    tile = "the last tile" if win.tile == HIDDEN else NAMES[win.tile]
+    if win.source is Source.ROBBED and win.tile in BONUS:
+        return f"{winner} robs {tile} from {supplier}, and wins with flowers and seasons"
+    if (bonus := rules.bonus_win(position, win)) and bonus == rules.score_of(position, win.seat):
+        return f"{winner} wins with flowers and seasons"
+    return _HOW_WON[win.source].format(winner=winner, tile=tile, supplier=supplier)
 
 
 def _holding(holding: Holding) -> Json:

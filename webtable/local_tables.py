@@ -11,8 +11,7 @@ from attrs import evolve
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
-from mjserver.rules.options import Options
-from mjserver.rules.sets.registry import RULE_SETS
+from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
 from mjserver.serving.handle import ServerHandle
 from mjserver.table import access
 from mjserver.table import commands as cmd
@@ -61,7 +60,8 @@ class LocalTables:
     def open(self, setup: Setup, session: GameSession | None, visitor: str) -> Key:
         """Open a table for a new game, or for `session`."""
         invite, from_document = secrets.token_urlsafe(18), session is not None
-        session = session or GameSession(Game(Options().changed(setup.options)))
+        rules = RULE_SETS[setup.rules or DEFAULT_RULES.id]
+        session = session or GameSession(Game(rules.options.changed(setup.options)))
         session.training = setup.training
         own = human_of(session)
         opponents = setup.opponents or [Opponent(session.tier or DEFAULT_TIER)] * 3

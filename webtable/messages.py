@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 import cattrs
 from attrs import NOTHING, Factory, field, fields, frozen, has
-from attrs.validators import ge, le, max_len, optional
+from attrs.validators import ge, in_, le, max_len, optional
 
 from mjserver.records.people import DEFAULT_TIER, MAX_NAME, PersonalityName, Tier
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.table.broadcast import MAX_DELAY
 from mjserver.table.chat import MAX_CHAT
 from webtable.errors import RequestError
@@ -128,6 +129,8 @@ class Setup:
 
     opponents: tuple[Opponent, Opponent, Opponent] | None = None
     """From the opener's right. With none given, robots take all three seats."""
+    rules: str | None = field(default=None, validator=optional(in_(RULE_SETS)))
+    """The rule set. With none given it is that of `source`, or else the default."""
     options: dict[str, int] = Factory(dict)
     timeout: int | None = None
     """Seconds to claim a tile, in place of those that `source` comes with."""

@@ -4,15 +4,15 @@ from collections.abc import Collection
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
-from mjserver.rules.options import OPTIONS
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from mjserver.rules.win import Source
 from mjserver.table import access
 from mjserver.table.snapshot import PlayerSummary, TableSummary
-from protocol.tiles import NAMES
+from protocol.tiles import BONUS, NAMES
 from webtable import board_json
 from webtable.messages import Json
+from webtable.rules_json import rules_in_force
 from webtable.seat_session import SeatSession
 from webtable.wording import button
 
@@ -24,9 +24,11 @@ def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
     """`unattended` are the ids of seats that are kept for a page that has gone."""
     client, history = session.client, session.history
     view, people = history.view, _people(session, unattended)
+    options = session.options
     shown: Json = {
         "table": _table(session, people),
-        "options": {option.name: session.options.value_of(option.name) for option in OPTIONS},
+        "rules": rules_in_force(options),
+        "options": {option.name: options.value_of(option.name) for option in options.offered},
         "talk": [*history.chat],
         "moves": [*history.moves],
         "board": None,
@@ -51,6 +53,7 @@ def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
         "prompt": {
             "stamp": session.prompts.prompt_id,
             "text": text,
+            "note": history.barred_wins.note(view) if client.id else "",
             "moves": [button(move, view) for move in choices],
         },
         "result": history.results.get(view.standing.hands) if view.phase is Phase.OVER else None,
@@ -180,6 +183,7 @@ def _question(view: View, choices: list[Move], names: tuple[str, ...]) -> str:
     if view.phase is Phase.CLAIMS:
         assert view.offer is not None
         act = "makes a kong of" if view.source is Source.ROBBED else "discards"
+        act = "declares" if view.source is Source.ROBBED and view.offer in BONUS else act
         return f"{names[view.supplier]} {act} {NAMES[view.offer]}"
     if view.phase is Phase.OPENING:
         return "Declare any bonus tiles and kongs"

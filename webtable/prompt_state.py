@@ -11,7 +11,7 @@ from mjserver.rules.legality import why_not
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.sets.classical.declaring import best_declaration
-from mjserver.rules.shapes import waits, without
+from mjserver.rules.shapes import without
 from mjserver.rules.view import View
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
@@ -160,6 +160,4 @@ def _is_vain_call(move: Move, view: View) -> bool:
         return False
     holding = view.holdings[view.seat]
     rest = without(holding.counts, [move.tile])
-    return not (
-        rest and any(map(view.unseen, waits(rest, holding.melds, view.options.seven_pairs)))
-    )
+    return not (rest and any(map(view.unseen, view.rules.waits(rest, holding.melds, view.options))))

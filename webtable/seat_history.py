@@ -13,6 +13,7 @@ from mjserver.table.chat import MAX_CHAT
 from mjserver.wire.client_state import ClientState
 from protocol import notices as nt
 from webtable import board_json
+from webtable.barred_wins import BarredWins
 from webtable.messages import Json
 from webtable.option_words import option_change
 from webtable.wording import UNTOLD, call_for, narrate
@@ -32,6 +33,7 @@ class SeatHistory:
         """By the hand's number."""
         self.last_view: View | None = None
         """Of the hand just ended. The client has none if it came later, or a match is over."""
+        self.barred_wins = BarredWins()
         self._client = client
         self._told = [""] * 5
         self._lines = 0
@@ -89,13 +91,16 @@ class SeatHistory:
         if event is None or view is None or isinstance(event, ev.OptionSet):
             return None
         self._keep_score(event, view)
+        barred = self.barred_wins.hear(event, view) if self._client.id else ""
         if isinstance(event, ev.Passed) and event.timed_out:
             return {"refusal": "The time to claim ran out"}
         if isinstance(event, UNTOLD) or (isinstance(event, ev.Drew) and not self._is_news(event)):
             return None
-        line = self._line(text=narrate(event, self.names(view)))
+        line = self._line(text=narrate(event, self.names(view), view.rules))
         self.moves.append(line)
-        return {**line, "seat": getattr(event, "seat", None), "call": call_for(event)}
+        if barred:
+            line = {**line, "text": f"{line['text']}. {barred}"}
+        return {**line, "seat": getattr(event, "seat", None), "call": call_for(event, view.rules)}
 
     def note(self, text: str, sender: int = 0, addressee: int = 0, name: str = "") -> Json:
         line = self._line(
@@ -150,7 +155,7 @@ class SeatHistory:
     def _keep_score(self, event: ev.Event, view: View) -> None:
         if isinstance(event, ev.Scored):
             self._told[event.seat] = event.explanation
-        elif isinstance(event, ev.Settled):
+        elif isinstance(event, ev.Settled | ev.Paid):
             self._told[4] = event.explanation
         if view.phase is Phase.OVER:
             self.keep_result(view)

@@ -9,13 +9,17 @@ from mjserver.rules.melds import Meld, Shape, claimed_meld
 from mjserver.rules.moves import Move
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.position import Position
+from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES
 from mjserver.rules.words import describe
-from protocol.tiles import CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
+from protocol.tiles import BONUS, CODES, HIDDEN, NAMES, TILE_BY_CODE, WIND_NAMES, Tile
 from webtable.errors import RequestError
 from webtable.messages import Json
 
-UNTOLD = (ev.Passed, ev.OpeningFinished, ev.ChowGranted, ev.Formed, ev.TilesShown, ev.Settled)
+UNTOLD = (
+    *(ev.Passed, ev.OpeningFinished, ev.ChowGranted, ev.BonusOffered),
+    *(ev.Formed, ev.TilesShown, ev.Settled, ev.Paid),
+)
 """Events that are not worth a sentence."""
 
 _CODE = re.compile(rf"\b({'|'.join(CODES[:HIDDEN])})\b")
@@ -70,15 +74,15 @@ def spelled(text: str) -> str:
     return _CODE.sub(lambda code: NAMES[TILE_BY_CODE[code[0]]], text)
 
 
-def narrate(event: ev.Event, names: Sequence[str]) -> str:
+def narrate(event: ev.Event, names: Sequence[str], rules: RuleSet) -> str:
     """A sentence about an event. `names` are by seat."""
-    clause = spelled(describe(event))
+    clause = spelled(describe(event, rules.call))
     if not hasattr(event, "seat"):
         return sentence(clause)
     return names[event.seat] + clause.removeprefix(WIND_NAMES[event.seat])
 
 
-def call_for(event: ev.Event) -> str | None:
+def call_for(event: ev.Event, rules: RuleSet) -> str | None:
     """What a player would call out."""
     match event:
         case ev.Claimed():
@@ -86,9 +90,9 @@ def call_for(event: ev.Event) -> str | None:
         case ev.KongDeclared():
             return "Kong!"
         case ev.WentOut():
-            return "Robbing the kong!" if event.robbed else "Mah-jong!"
+            return "Robbing the kong!" if event.robbed and event.tile not in BONUS else "Mah-jong!"
         case ev.Discarded(calling=True):
-            return "Original Call!"
+            return f"{sentence(rules.call)}!"
     return None
 
 
@@ -111,7 +115,7 @@ def button(move: Move, position: Position) -> Json:
     """A legal move as the page offers it."""
     kind, label = _BUTTONS[move.__class__]
     if isinstance(move, mv.Discard) and move.calling:
-        kind, label = "call", "Original Call"
+        kind, label = "call", sentence(position.rules.call)
     tiles = codes(tiles_of(move, position))
     return {"word": word_for(move), "kind": kind, "label": label, "tiles": tiles}
 

@@ -75,6 +75,13 @@ class RuleSet(ABC):
     must_declare_bonus: ClassVar[bool] = True
     call: ClassVar[str] = ""
     """The name of the call that can go with a discard and freezes the hand, if there is one."""
+    call_meaning: ClassVar[str] = ""
+    call_deposit: ClassVar[int] = 0
+    """The points that the call puts on the table."""
+    counter: ClassVar[str] = "counter"
+    """What players call one of a standing's `counters`."""
+    liability: ClassVar[str] = "is liable"
+    """What is said of a player who must pay for everybody."""
     swap_ban: ClassVar[bool] = False
     """A claimant may not at once discard a tile that would have made the same set."""
     face_down_kongs: ClassVar[bool] = False
@@ -83,6 +90,10 @@ class RuleSet(ABC):
     """Any second kong in a turn is kong on kong, not only one made with the first's replacement."""
     three_may_win: ClassVar[bool] = False
     """When all three claim a tile to win, all win. Otherwise the first in turn does."""
+
+    @abstractmethod
+    def guide(self, options: Options) -> tuple[str, ...]:
+        """A few paragraphs on winning and paying, for a person who knows what a set is."""
 
     def dead_wall(self, options: Options) -> DeadWall:
         return chosen_dead_wall(options.value_of("DeadWall"))
@@ -117,6 +128,10 @@ class RuleSet(ABC):
         """Going out with a complete hand, whatever it scores."""
         if hand.offer is None and hand.source is Source.DISCARD:
             return "After claiming a tile you must discard"
+        return None
+
+    def warning(self, hand: HandState, seat: Seat) -> str | None:
+        """A ban that a waiting seat should know of before its winning tile comes."""
         return None
 
     def may_rob_bonus(self, hand: HandState, seat: Seat) -> bool:

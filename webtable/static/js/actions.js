@@ -70,15 +70,16 @@ export function readyLabel() {
 }
 
 export function Actions() {
-  const { prompt, board, table, clock, advice, result } = state.live;
+  const { prompt, board, table, clock, advice, result, rules } = state.live;
   const moves = prompt?.moves ?? [];
   const claiming = moves.length > 0 && board.phase === "claims";
   return html`
     <div class=${classes("prompt", moves.length && "asked")}>
+      ${prompt?.note && html`<p class="barred-win">${prompt.note}</p>`}
       <p class="question">
         ${claiming && html`<${Tiles} codes=${[board.offer]} />`}
         <span class="words">
-          <span>${state.calling ? "Choose the tile to discard with Original Call" : prompt?.text}</span>
+          <span>${state.calling ? `Choose the tile to discard with ${rules.call.name}` : prompt?.text}</span>
           ${advice && html`<${Tip} move=${advice.move} />`}
         </span>
         ${(moves.length > 0 || table.must_ready) && clock && html`<${Countdown} clock=${clock} />`}
@@ -86,8 +87,8 @@ export function Actions() {
       <div class="buttons">
         <${MoveButtons} moves=${moves} claiming=${claiming} advised=${advice?.move?.word} />
         ${moves.some(({ kind }) => kind === "call") &&
-        html`<${Action} kind="quiet" label="Original Call" hotkey="O" aria-pressed=${state.calling}
-          title="Discard, and then keep this hand unchanged until it wins, for a double"
+        html`<${Action} kind="quiet" label=${rules.call.name} hotkey="O" aria-pressed=${state.calling}
+          title=${rules.call.meaning}
           onClick=${() => update({ calling: !state.calling })} />`}
         ${moves.length > 0 && board.phase === "declaring" &&
         html`<${Action} kind="quiet" label="Declare for me" hotkey="A" onClick=${() => press("declare")} />`}

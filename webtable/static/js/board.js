@@ -3,6 +3,7 @@
 import { classes, Component, counted, figure, html, WINDS } from "./html.js";
 import { fitTrays, flyIn, measurePrompt } from "./motion.js";
 import { PresenceTag } from "./seats.js";
+import { CallMark, Stakes } from "./stakes.js";
 import { state } from "./store.js";
 import { HIDDEN, Melds, Tile, tileNames, Tiles } from "./tiles.js";
 
@@ -10,7 +11,7 @@ const SIDES = ["bottom", "right", "top", "left"];
 
 const onTurn = ({ phase, turn }) => (phase === "over" || phase === "dealing" ? null : turn);
 
-const Plate = ({ seat, wind, active }) => html`
+const Plate = ({ seat, wind, active, call }) => html`
   <div class=${classes("plate", active && "active")}>
     <span class="wind" title=${WINDS[wind]} aria-hidden="true">${WINDS[wind][0]}</span>
     <span class="who">
@@ -19,7 +20,7 @@ const Plate = ({ seat, wind, active }) => html`
     </span>
     ${active && html`<span class="unseen">has the turn</span>`}
     <${PresenceTag} presence=${seat.presence} />
-    ${seat.calling && html`<abbr class="tag" title="Original Call">OC</abbr>`}
+    ${seat.calling && html`<${CallMark} call=${call} />`}
     <span class=${classes("thinking", seat.thinking && "on")} role="img" aria-label="thinking"
       aria-hidden=${!seat.thinking}><b /><b /><b /></span>
   </div>`;
@@ -63,6 +64,7 @@ function Compass({ board, bottom }) {
         <span>Hand ${board.hand + 1}</span>
       </span>
       <span class="left"><b>${board.wall.live}</b> <span>${board.wall.live === 1 ? "tile" : "tiles"} left</span></span>
+      <${Stakes} of=${board} />
       ${turn !== null && html`<span class="pointer to-${SIDES[(turn - bottom + 4) % 4]}" />`}
     </div>`;
 }
@@ -108,7 +110,7 @@ export class Board extends Component {
     const { board, hand, calls = [] } = this.props;
     const seat = board.seats[wind];
     const latest = board.last_discarder === wind;
-    const plate = html`<${Plate} seat=${seat} wind=${wind} active=${onTurn(board) === wind} />`;
+    const plate = html`<${Plate} seat=${seat} wind=${wind} active=${onTurn(board) === wind} call=${board.call} />`;
     const pond = html`<${Pond} seat=${seat} side=${side} latest=${latest} call=${calls[wind]} />`;
     const shown = html`<div class="hand"><${Tiles} codes=${seat.tiles} label="In hand" /></div>`;
     const place =
@@ -125,7 +127,7 @@ export class Board extends Component {
     const seats = SIDES.map((side, turn) => this.seat((bottom + turn) % 4, side));
     return html`
       <div class="stage">
-        <div class=${classes("board", state.prefs.wall && "walled")}>
+        <div class=${classes("board", state.prefs.wall && "walled", board.hand_size > 13 && "long")}>
           <div class="mat" />
           ${state.prefs.wall && html`<${Wall} wall=${board.wall} />`}
           <${Compass} board=${board} bottom=${bottom} />

@@ -27,7 +27,7 @@ export function Chart({ results }) {
   const now = rows.at(-1);
   return html`
     <figure class="chart">
-      <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Chart of the totals after each hand">
+      <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Chart of the totals after each hand, in ${results[0].unit}">
         ${levels.map(
           (level) => html`
             <path class=${level ? "level" : "level zero"} d="M${LEFT} ${y(level)}H${WIDTH - RIGHT}" />

@@ -8,6 +8,7 @@ import { classes, Component, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { Waiting } from "./invite.js";
 import { ResultDialog } from "./result.js";
+import { rulesInForce, unusualTitle } from "./rulesets.js";
 import { Side } from "./side.js";
 import { closeDialog, openDialog, state } from "./store.js";
 
@@ -74,7 +75,7 @@ export class Game extends Component {
 
   render() {
     const { table, board } = state.live;
-    const title = table?.barred.seat ? "Watching" : table?.training ? "Training" : "Mah-jong";
+    const title = table?.barred.seat ? "Watching" : table?.training ? "Training" : unusualTitle(rulesInForce()) || "Mah-jong";
     return html`
       <div class="screen">
         <${Bar} title=${title}>${table && html`<${Tools} />`}<//>

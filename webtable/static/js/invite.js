@@ -5,8 +5,9 @@ import { Button, Copyable, Dialog, Select } from "./dialog.js";
 import { Component, counted, html } from "./html.js";
 import { LocalOnly, pageAddress } from "./reach.js";
 import { go, goHome, heldKey, invitation, sitDown } from "./routes.js";
+import { tierUnder } from "./rulesets.js";
 import { People, somebodyIsMissing } from "./seats.js";
-import { NameField, TIERS } from "./setup.js";
+import { NameField, tiersOf } from "./setup.js";
 import { send } from "./socket.js";
 import { state } from "./store.js";
 
@@ -34,7 +35,7 @@ export class FillSeats extends Component {
     const { manager, empty, started } = state.live.table;
     return manager && !started && empty > 0 && html`
       <div class="row">
-        <${Select} aria-label="Strength" choices=${TIERS} value=${tier} onChange=${(t) => this.setState({ tier: t })} />
+        <${Select} aria-label="Strength" choices=${tiersOf(state.live.rules)} value=${tierUnder(tier, state.live.rules)} onChange=${(t) => this.setState({ tier: t })} />
         <${Button} kind="primary" onClick=${() => send("FillSeats", { tier })}>
           Fill ${counted(empty, "empty seat")} with robots
         <//>
@@ -68,6 +69,7 @@ export function Waiting() {
     <div class="centred">
       <div class="card">
         <h2>Waiting for players</h2>
+        <p class="note">${state.live.rules.title}. ${state.live.rules.summary}</p>
         <${People} people=${people} />
         ${training && html`<p>${TRAINING}</p>`}
         <${TurnClock} />

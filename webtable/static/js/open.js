@@ -7,6 +7,7 @@ import { Component, counted, html, WINDS } from "./html.js";
 import { Whole } from "./options.js";
 import { openReplay } from "./replaying.js";
 import { startGame } from "./routes.js";
+import { ruleSet, RuleSetField } from "./rulesets.js";
 import { claimSeconds, ClockField, NameField, Opponents, Personalities, TrainingSwitch, TurnClockField } from "./setup.js";
 import { openDialog, state } from "./store.js";
 
@@ -65,12 +66,16 @@ class DocumentDialog extends Component {
     if (found.barred) {
       return html`<${Dialog} title=${TITLES[found.kind]} footer=${footer}><p>${found.barred}.</p><//>`;
     }
+    const { id, remarks } = found.rule_sets.find(({ id }) => id === setup.rules) ?? found.rule_sets[0];
+    const rules = ruleSet(id);
     return html`
       <${Dialog} title=${TITLES[found.kind]} onSubmit=${start} footer=${footer}
         subtitle="${WINDS[found.wind]} round, hand ${found.hand + 1}. You are ${WINDS[found.seat]}.">
-        ${found.remarks.map((remark) => html`<p>${remark}</p>`)}
+        ${remarks.map((remark) => html`<p>${remark}</p>`)}
+        <${RuleSetField} rules=${rules} among=${found.rule_sets.map(({ id }) => ruleSet(id))}
+          onChange=${(chosen) => this.setState({ rules: chosen })} />
         <${NameField} />
-        <${Opponents} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
+        <${Opponents} rules=${rules} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${Personalities} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />
         <${ClockField} note="${ownClock(found.timeout)} In seconds; 0 for no limit" value=${timeout}

@@ -1,6 +1,7 @@
 // The game options with their meanings: for a new game, and for the manager of one in play.
 
 import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
+import { HouseRules, itemName } from "./houserules.js";
 import { Component, html } from "./html.js";
 import { send } from "./socket.js";
 import { closeDialog, state, update } from "./store.js";
@@ -8,11 +9,15 @@ import { closeDialog, state, update } from "./store.js";
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 const spaced = (name) => name.replace(/[a-z](?=[A-Z0-9])|[0-9](?=[A-Z])/g, "$& ");
 
-export const usualOptions = () => Object.fromEntries(state.about.options.map((o) => [o.name, o.default]));
+export const usualOptions = (rules) => Object.fromEntries(rules.options.map((o) => [o.name, o.default]));
 
 export const Whole = ({ value, onChange, max = 2 ** 31 - 1, ...rest }) => html`
   <input type="number" required min="0" max=${max} defaultValue=${value} ...${rest}
     onInput=${({ target }) => target.validity.valid && onChange(target.valueAsNumber)} />`;
+
+function showUnlessTyping(input, value) {
+  if (input && input !== document.activeElement && input.validity.valid) input.value = value;
+}
 
 /** A worth is one number on the wire: points, doubles and hundredths of the limit. */
 function Worth({ label, note, value, onChange, disabled }) {
@@ -29,7 +34,7 @@ function Worth({ label, note, value, onChange, disabled }) {
         ${parts.map(
           ([unit, step, part, max]) => html`
             <label>
-              <${Whole} value=${part} max=${max} disabled=${disabled}
+              <${Whole} ref=${(whole) => showUnlessTyping(whole?.base, part)} value=${part} max=${max} disabled=${disabled}
                 onChange=${(n) => onChange(value + (n - part) * step)} />
               <small>${unit}</small>
             </label>`,
@@ -38,26 +43,36 @@ function Worth({ label, note, value, onChange, disabled }) {
     </div>`;
 }
 
-export function OptionFields({ values, onChange, disabled, inPlay, except = [] }) {
-  return state.about.options
-    .filter(({ name }) => !except.includes(name))
-    .map(({ name, kind, meaning, applies }) => {
-      const text = { label: spaced(name), note: sentence(meaning) + (inPlay ? `. A change applies ${applies}.` : "") };
-      const control = { value: values[name], disabled, onChange: (value) => onChange({ [name]: Number(value) }) };
-      if (kind === "bool") return html`<${Switch} ...${text} ...${control} />`;
-      if (kind === "score") return html`<${Worth} ...${text} ...${control} />`;
-      return html`<${Field} ...${text}><${Whole} ...${control} /><//>`;
-    });
+function optionField(option, { values, onChange, disabled, inPlay }) {
+  const { name, kind, meaning, applies, choices, most, house } = option;
+  const when = inPlay ? `A change applies ${applies}.` : "";
+  const text = house && kind === "score"
+    ? { label: itemName(option), note: when }
+    : { label: spaced(name), note: sentence(meaning) + (when && `. ${when}`) };
+  const control = { value: values[name], disabled, onChange: (value) => onChange({ [name]: Number(value) }) };
+  if (kind === "bool") return html`<${Switch} ...${text} ...${control} />`;
+  if (kind === "score") return html`<${Worth} ...${text} ...${control} />`;
+  if (choices.length) return html`<${Field} ...${text}><${Select} choices=${choices} ...${control} /><//>`;
+  return html`<${Field} ...${text}><${Whole} max=${most} ...${control} /><//>`;
+}
+
+export const OptionFields = ({ rules, except = [], ...form }) =>
+  rules.options.filter(({ name, house }) => !house && !except.includes(name)).map((option) => optionField(option, form));
+
+export function HouseRuleFields({ rules, ...form }) {
+  const options = rules.options.filter(({ house }) => house);
+  return options.length > 0 && html`
+    <${HouseRules} options=${options} field=${(option) => optionField(option, form)} ...${form} />`;
 }
 
 const CUSTOM = "custom";
 
 /** The name of the rules that these options make: a preset's, "" for the usual ones, or CUSTOM. */
-function presetOf(options) {
+function presetOf(options, rules) {
   const { Timeout, NumRounds } = options; // these have fields of their own
   const fits = (values) =>
-    Object.entries({ ...usualOptions(), Timeout, NumRounds, ...values }).every(([name, n]) => options[name] === n);
-  const { presets } = state.about;
+    Object.entries({ ...usualOptions(rules), Timeout, NumRounds, ...values }).every(([name, n]) => options[name] === n);
+  const { presets } = rules;
   return Object.keys(presets).find((name) => fits(presets[name].values)) ?? (fits({}) ? "" : CUSTOM);
 }
 
@@ -65,19 +80,19 @@ const presetLabel = (name) =>
   name === CUSTOM ? "Custom rules" : name ? sentence(name.replaceAll("-", " ")) : "Usual rules";
 
 /** What to call these options, unless they are the usual ones. */
-export const unusualRules = (options) => presetOf(options) && presetLabel(presetOf(options));
+export const unusualRules = (options, rules) => presetOf(options, rules) && presetLabel(presetOf(options, rules));
 
 /** `onChange` is given what the chosen preset sets, and what the one before it set. */
-export function PresetField({ options, onChange }) {
-  const { presets } = state.about;
-  const preset = presetOf(options);
+export function PresetField({ rules, options, onChange }) {
+  const { presets } = rules;
+  const preset = presetOf(options, rules);
   const names = ["", ...Object.keys(presets), ...(preset === CUSTOM ? [CUSTOM] : [])];
-  const changed = Object.entries(usualOptions()).filter(
+  const changed = Object.entries(usualOptions(rules)).filter(
     ([name, n]) => options[name] !== n && name !== "Timeout" && name !== "NumRounds",
   );
   const note = preset === CUSTOM
     ? `Changed: ${changed.map(([name]) => spaced(name)).join(", ")}`
-    : (presets[preset]?.description ?? "Chinese Classical, as xmj plays it");
+    : (presets[preset]?.description ?? `${rules.title}, with no option changed`);
   return html`
     <${Field} label="Rules" note=${note}>
       <${Select} choices=${names.map((name) => [name, presetLabel(name)])} value=${preset}
@@ -99,21 +114,26 @@ export class OptionsDialog extends Component {
   }
 
   render(_, { changes, applied }) {
-    const { options, table } = state.live;
+    const { options, rules, table } = state.live;
     const apply = () => {
       update({ refusal: null });
       send("SetOptions", { values: Object.fromEntries(this.pending) });
       this.setState({ applied: true });
     };
     const refusal = applied && state.refusal?.replace(/\w+/g, (word) => (Object.hasOwn(options, word) ? spaced(word) : word));
+    const form = {
+      rules, values: { ...options, ...changes }, disabled: !table.manager, inPlay: table.manager,
+      onChange: (change) => this.setState({ changes: { ...changes, ...change }, applied: false }),
+    };
     const footer = html`
       ${refusal && html`<p class="refusal">${refusal}</p>`}
       <${Button} type="submit" kind="primary">Apply<//>`;
     return html`
       <${Dialog} title="Game options" onSubmit=${apply} footer=${table.manager && footer}
         subtitle=${table.manager ? "Everybody is told of a change, and when it applies." : "Only the table's manager can change these."}>
-        <${OptionFields} values=${{ ...options, ...changes }} disabled=${!table.manager} inPlay=${table.manager}
-          onChange=${(change) => this.setState({ changes: { ...changes, ...change }, applied: false })} />
+        <p class="note">${rules.title}. ${rules.summary}</p>
+        <${HouseRuleFields} ...${form} />
+        <${OptionFields} ...${form} />
       <//>`;
   }
 }

@@ -8,6 +8,7 @@ import { openReplay } from "./replaying.js";
 import { goHome } from "./routes.js";
 import { ShareDialog } from "./share.js";
 import { press } from "./socket.js";
+import { Stakes } from "./stakes.js";
 import { closeDialog, openDialog, state } from "./store.js";
 import { Melds, Tiles } from "./tiles.js";
 
@@ -25,6 +26,7 @@ const ScoredHand = ({ hand, wind, won }) => html`
       <span class="wind" title=${WINDS[wind]} aria-hidden="true">${WINDS[wind][0]}</span>
       <span class="unseen">${WINDS[wind]}: </span><bdi>${hand.name}</bdi>
       ${won && html`<span class="tag">Winner</span>`}
+      ${hand.tags.map((tag) => html`<span class="tag">${tag}</span>`)}
     </h3>
     <p class=${classes("change", hand.change < 0 && "loss")}>${signed(hand.change)}</p>
     <div class="laid">
@@ -36,15 +38,19 @@ const ScoredHand = ({ hand, wind, won }) => html`
     ${hand.told && html`<pre>${hand.told}</pre>`}
   </li>`;
 
-function Payments({ result: { payments, hands, cannon, told } }) {
+function Payments({ result: { payments, hands, cannon, liability, told } }) {
   if (!payments) return told && html`<pre>${told}</pre>`;
   const name = (seat) => html`<bdi>${hands[seat].name}</bdi>`;
+  const paying = (payer, payee) =>
+    payer === null ? html`${name(payee)} takes the sticks`
+    : payee === null ? html`${name(payer)} stakes a stick`
+    : html`${name(payer)} pays ${name(payee)}`;
   return html`
     <h3>Who pays whom</h3>
-    ${cannon !== null && html`<p>${name(cannon)} let off a cannon, and pays for everybody.</p>`}
+    ${cannon !== null && html`<p>${name(cannon)} ${liability}, and pays for everybody.</p>`}
     <ul class="payments">
       ${payments.map(
-        ([payer, payee, amount]) => html`<li><span>${name(payer)} pays ${name(payee)}</span> <b>${amount}</b></li>`,
+        ([payer, payee, amount]) => html`<li><span>${paying(payer, payee)}</span> <b>${amount}</b></li>`,
       )}
     </ul>`;
 }
@@ -59,9 +65,9 @@ function verdict(result, what) {
 export function ResultDialog({ result: given }) {
   const { table, results = [] } = state.live;
   const result = given ?? state.live.result;
-  const { hands, winner } = result;
+  const { hands, winner, winners } = result;
   const source = { key: state.key, hand: result.hand };
-  const ending = winner === null ? "Wash-out" : `Mah-jong for ${hands[winner].name}`;
+  const ending = winner === null ? "Wash-out" : `Mah-jong for ${winners.map((seat) => hands[seat].name).join(" and ")}`;
   const last = !given && table.over;
   // Once a tournament's next match is laid, the table no longer has this one's hands.
   const matchOver = !state.replay && table.between_matches;
@@ -83,12 +89,13 @@ export function ResultDialog({ result: given }) {
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
       ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}
       ${result.remarks?.map((text) => html`<${text.includes("\n") ? "pre" : "p"} class="remark">${text}<//>`)}
+      <${Stakes} of=${result} />
       <ol class="hands">
-        ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${seat === winner} />`)}
+        ${order.map((seat) => html`<${ScoredHand} hand=${hands[seat]} wind=${seat} won=${winners.includes(seat)} />`)}
       </ol>
       <div class="reckoning">
         <div><${Payments} result=${result} /></div>
-        ${upToNow.length > 0 && html`<div><h3>Totals</h3><${Chart} results=${upToNow} /></div>`}
+        ${upToNow.length > 0 && html`<div><h3>Totals, in ${result.unit}</h3><${Chart} results=${upToNow} /></div>`}
       </div>
     <//>`;
 }
@@ -103,12 +110,12 @@ export function ScoresDialog() {
         <${Button} kind="link" onClick=${() => openDialog(ResultDialog, { result })}>Hand ${result.hand + 1}<//>
       </th>
       ${byPlayer(result).map((hand) => {
-        const won = hand === result.hands[result.winner];
+        const won = result.winners.includes(result.hands.indexOf(hand));
         return html`<td>${won && html`<abbr title="Winner">★</abbr> `}${signed(hand.change)}</td>`;
       })}
     </tr>`;
   return html`
-    <${Dialog} title="Scores" subtitle="Choose a hand to see how it was scored.">
+    <${Dialog} title="Scores" subtitle="In ${results[0].unit}. Choose a hand to see how it was scored.">
       <${Chart} results=${results} />
       <table class="ledger">
         <thead><tr><td />${now.map(({ name }) => html`<th scope="col"><bdi>${name}</bdi></th>`)}</tr></thead>

@@ -2,8 +2,9 @@
 
 import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
 import { Component, counted, html } from "./html.js";
-import { OptionFields, PresetField, unusualRules, usualOptions, Whole } from "./options.js";
+import { HouseRuleFields, OptionFields, PresetField, unusualRules, usualOptions, Whole } from "./options.js";
 import { startGame } from "./routes.js";
+import { ruleSet, RuleSetField, tierUnder, unusualTitle } from "./rulesets.js";
 import { recall, remember, setPrefs, state } from "./store.js";
 
 export const TIERS = [
@@ -12,7 +13,7 @@ export const TIERS = [
   ["veryGood", "Strong robot"],
   ["wizard", "Strongest robot"],
 ];
-const SITTERS = [...TIERS, [null, "A friend"]];
+export const tiersOf = (rules) => TIERS.filter(([tier]) => rules.tiers.includes(tier));
 const PERSONALITIES = [
   [null, "Balanced"],
   ["quick", "Goes out quickly"],
@@ -33,16 +34,18 @@ export const claimSeconds = (opponents) => (opponents.every(({ tier }) => tier) 
 function usualSetup(withFriends) {
   const kept = recall(withFriends ? "friends" : "robots");
   const opponents = PLACES.map(() => ({ tier: withFriends ? null : "veryGood", name: "" }));
-  return { opponents, ...kept, options: { ...usualOptions(), Timeout: claimSeconds(opponents), ...kept?.options } };
+  return { opponents, ...kept, options: { ...usualOptions(ruleSet(kept?.rules)), Timeout: claimSeconds(opponents), ...kept?.options } };
 }
 
 /** How the game that `playRobots` starts differs from the usual one. */
 export function robotsGameNotes() {
-  const { opponents, options, training, random_seats } = usualSetup(false);
+  const { opponents, options, training, random_seats, rules: id } = usualSetup(false);
+  const rules = ruleSet(id);
   const { NumRounds, Timeout } = options;
   return [
-    unusualRules(options),
-    NumRounds !== usualOptions().NumRounds && counted(NumRounds, "round"),
+    unusualTitle(rules),
+    unusualRules(options, rules),
+    NumRounds !== usualOptions(rules).NumRounds && counted(NumRounds, "round"),
     Timeout > 0 && `${counted(Timeout, "second")} to claim`,
     opponents.some(({ personality }) => personality) && "robots with personalities",
     random_seats && "random seats",
@@ -58,13 +61,13 @@ export const NameField = (props) => html`
       placeholder="Player" onInput=${({ target }) => setPrefs({ name: target.value })} ...${props} />
   <//>`;
 
-export const Opponents = ({ opponents, onChange }) =>
+export const Opponents = ({ rules, opponents, onChange }) =>
   opponents.map((opponent, index) => {
     const change = (changes) => onChange(opponents.with(index, { ...opponent, ...changes }));
     return html`
       <div class="field opponent">
         <span>${PLACES[index]}</span>
-        <${Select} aria-label=${PLACES[index]} choices=${SITTERS} value=${opponent.tier}
+        <${Select} aria-label=${PLACES[index]} choices=${[...tiersOf(rules), [null, "A friend"]]} value=${tierUnder(opponent.tier, rules)}
           onChange=${(tier) => change({ tier })} />
         <input aria-label="${PLACES[index]}: name" maxlength=${state.about.limits.name}
           disabled=${!opponent.tier} value=${opponent.tier ? opponent.name : ""}
@@ -103,6 +106,7 @@ export class SetupDialog extends Component {
 
   render(_, setup) {
     const { opponents, options } = setup;
+    const rules = ruleSet(setup.rules);
     const withFriends = opponents.some(({ tier }) => !tier);
     const setOptions = (changes) => this.setState({ options: { ...options, ...changes } });
     const start = () => {
@@ -118,13 +122,18 @@ export class SetupDialog extends Component {
       const own = { Timeout: "Timeout" in before ? claimSeconds(opponents) : Timeout };
       if (!("NumRounds" in before)) own.NumRounds = NumRounds;
       this.presetsChosen++;
-      this.setState({ options: { ...usualOptions(), ...own, ...values } });
+      this.setState({ options: { ...usualOptions(rules), ...own, ...values } });
+    };
+    const chooseRules = (id) => {
+      this.presetsChosen++;
+      this.setState({ rules: id, options: { ...usualOptions(ruleSet(id)), Timeout } });
     };
     const footer = html`<${Button} type="submit" kind="primary">${withFriends ? "Open the table" : "Start the game"}<//>`;
     return html`
       <${Dialog} title="New game" onSubmit=${start} footer=${footer}>
         <${NameField} required=${withFriends} />
-        <${Opponents} opponents=${opponents} onChange=${seat} />
+        <${RuleSetField} rules=${rules} onChange=${chooseRules} />
+        <${Opponents} rules=${rules} opponents=${opponents} onChange=${seat} />
         <${Personalities} opponents=${opponents} onChange=${seat} />
         <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
           onChange=${(value) => this.setState({ random_seats: value })} />
@@ -134,13 +143,14 @@ export class SetupDialog extends Component {
         <//>
         <${ClockField} key="clock ${this.presetsChosen}" value=${Timeout} onChange=${(n) => setOptions({ Timeout: n })} />
         ${withFriends && html`<${TurnClockField} value=${setup.turn_clock} onChange=${(n) => this.setState({ turn_clock: n })} />`}
-        <${PresetField} options=${options} onChange=${choosePreset} />
+        ${Object.keys(rules.presets).length > 0 && html`<${PresetField} rules=${rules} options=${options} onChange=${choosePreset} />`}
         <details>
           <summary>Every rule and score</summary>
           <div key=${this.presetsChosen}>
-            <${OptionFields} values=${options} onChange=${setOptions} except=${["Timeout", "NumRounds"]} />
+            <${OptionFields} rules=${rules} values=${options} onChange=${setOptions} except=${["Timeout", "NumRounds"]} />
           </div>
         </details>
+        <${HouseRuleFields} key="house ${this.presetsChosen}" rules=${rules} values=${options} onChange=${setOptions} />
       <//>`;
   }
 }

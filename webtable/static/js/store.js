@@ -67,7 +67,7 @@ export const state = {
   calls: [], // by seat
   unread: 0,
   lit: null, // the kind of tile under the pointer
-  calling: false, // the next discard declares Original Call
+  calling: false, // the next discard goes with the call, such as riichi
 };
 
 let draw = () => {};

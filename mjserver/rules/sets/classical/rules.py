@@ -44,7 +44,24 @@ class Classical(RuleSet):
     automatic = False
     must_declare_bonus = False
     call = "Original Call"
+    call_meaning = "Discard, and then keep this hand unchanged until it wins, for a double"
+    liability = "let off a cannon"
     wonders_rob_concealed_kong = True
+
+    def guide(self, options: Options) -> tuple[str, ...]:
+        least, chows = self.minimum(options), options.value_of("MaxChows")
+        house = [f"A hand must score {least} to go out."] * bool(least)
+        house += [f"{_too_many_chows(options)}."] * (chows < 4)
+        return (
+            "Every hand scores, not only the winner's. Chows score nothing. Pungs, kongs and bonus "
+            "tiles give points: more when concealed, and more for ones, nines, winds and dragons. "
+            "Sets of dragons, of your own wind or of the round's wind double the score, and so do "
+            "fine winning hands, such as one with a single suit or with no chows.",
+            "By the usual rules everybody pays the winner, the losers settle their differences, "
+            "and East pays and receives double. Turn on hints to see what your hand is worth as "
+            "you play.",
+            *house,
+        )
 
     def dead_wall(self, options: Options) -> DeadWall:
         if not options.dead_wall:

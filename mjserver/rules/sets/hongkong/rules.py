@@ -52,6 +52,18 @@ class HongKong(RuleSet):
     wonders_rob_concealed_kong = True
     any_second_kong = True
 
+    def guide(self, options: Options) -> tuple[str, ...]:
+        share = "half, and the other two the rest" if options.value_of("DiscarderPays") else "alone"
+        return (
+            f"Patterns are worth faan. A hand needs {self.minimum(options)} faan to go out, and "
+            f"counts for at most {options.value_of('Limit')}."
+            + " Your seventh or eighth bonus tile offers a win by itself."
+            * options.flowers,
+            "Only the winner is paid, in points that rise steeply with the faan. All three pay for "
+            f"a self-drawn win. For a win on a discard, the discarder pays {share}. East deals "
+            "again after winning.",
+        )
+
     def forms(self, options: Options) -> Forms:
         return scoring.FORMS
 

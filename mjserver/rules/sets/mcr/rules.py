@@ -37,6 +37,15 @@ class Competition(RuleSet):
     must_declare_bonus = False
     face_down_kongs = True
 
+    def guide(self, options: Options) -> tuple[str, ...]:
+        return (
+            f"Patterns are worth points, and a hand needs {self.minimum(options)} to go out, not "
+            "counting flowers. Seven pairs, Thirteen Orphans and the knitted hands are complete "
+            "too. A concealed kong lies face down.",
+            f"Each of the others pays the winner {_BASE}. The discarder also pays the hand's "
+            "points, and for a self-drawn win all three do. The deal passes after every hand.",
+        )
+
     def why_not_bonus(self, hand: HandState) -> str | None:
         return None if hand.live_tiles else "No flower can be declared once the live wall is empty"
 

@@ -36,7 +36,26 @@ class RiichiLite(RuleSet):
     start_points = 25_000
 
     call = "riichi"
+    call_meaning = f"Discard, stake {_DEPOSIT} points and keep this hand unchanged, for a yaku"
+    call_deposit = _DEPOSIT
     swap_ban = True
+
+    def guide(self, options: Options) -> tuple[str, ...]:
+        return (
+            "A hand needs a yaku, which is a pattern worth han, to go out. Seven pairs and "
+            "Thirteen Orphans are complete too. The tile that follows the dora indicator is the "
+            "dora: each one in your hand adds a han, but is no yaku.",
+            "If you are one tile from a win and have claimed nothing, you may declare riichi with "
+            f"your discard. It is a yaku. It freezes your hand, and puts a stick of {_DEPOSIT} "
+            "points on the table for the next winner.",
+            "You are furiten if you have discarded a tile that would complete your hand, or have "
+            "let one pass since your last discard or since riichi. You can then win only on a "
+            "tile that you draw.",
+            f"Everybody starts with {self.start_points} points. Han and fu set the payment, which "
+            "the discarder makes, or all three share for a self-drawn win. East wins half as much "
+            f"again, and each counter adds {_COUNTER}. When the wall runs out, those who are not "
+            f"ready pay {_READY_PAYMENT} in all to those who are.",
+        )
 
     def indicator_places(self, options: Options) -> tuple[int, ...]:
         """The first tile that no replacement can reach."""
@@ -70,12 +89,20 @@ class RiichiLite(RuleSet):
     def why_not_win(self, hand: HandState, win: Win) -> str | None:
         if hand.offer is None:
             return super().why_not_win(hand, win)
-        holding = hand.holdings[win.seat]
+        return self._furiten(hand, win.seat)
+
+    def warning(self, hand: HandState, seat: Seat) -> str | None:
+        waiting = sum(hand.holdings[seat].counts) % 3 == 1
+        furiten = self._furiten(hand, seat) if waiting else None
+        return furiten and f"{furiten}. You can win only on a tile that you draw"
+
+    def _furiten(self, hand: HandState, seat: Seat) -> str | None:
+        holding = hand.holdings[seat]
         waits = set(self.waits(holding.counts, holding.melds, hand.options))
         if discarded := sorted(waits.intersection([*holding.discards, *holding.given])):
             return f"You are furiten: you have discarded {format_tiles(discarded)}, which would win"
         since = holding.called_at if holding.calling else holding.last_offer
-        if waits.intersection(hand.offers[since:-1]):
+        if waits.intersection(hand.offers[since : None if hand.offer is None else -1]):
             when = "riichi" if holding.calling else "your last discard"
             return f"You are furiten: you have let a winning tile pass since {when}"
         return None

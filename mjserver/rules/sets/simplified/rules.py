@@ -21,6 +21,13 @@ class Simplified(RuleSet):
 
     honours = False
 
+    def guide(self, options: Options) -> tuple[str, ...]:
+        return (
+            "There are no winds or dragons, and any complete hand wins.",
+            "Only the winner scores, and each of the others pays that score, whoever gave the "
+            "tile. The deal passes after every hand.",
+        )
+
     def why_not_take(self, hand: HandState, seat: Seat, shape: Shape) -> str | None:
         """The last discard can be claimed like any other."""
         return self.why_not_kong(hand, seat, None) if shape is Shape.KONG else None

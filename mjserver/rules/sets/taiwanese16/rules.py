@@ -47,9 +47,25 @@ class Taiwanese(RuleSet):
     options = default_options(id, _OPTIONS, rounds=4, flowers=True)
 
     hand_size = 16
+    counter = "repeat deal"
     swap_ban = True
     face_down_kongs = True
     three_may_win = True
+
+    def guide(self, options: Options) -> tuple[str, ...]:
+        least = self.minimum(options)
+        return (
+            "Patterns are worth tai. "
+            + (f"A hand needs {least} tai to go out." if least else "Any complete hand wins.")
+            + " So do all eight flowers, or seven and another player's eighth." * options.flowers,
+            "If you let a win pass, you can neither claim nor win until you have discarded a tile "
+            "that would not have won. After a claim you may not discard a tile that would have "
+            "made the same set. A concealed kong lies face down.",
+            f"A payment is {options.value_of('Base')} points, and {options.value_of('PerTai')} for "
+            "each tai. The discarder pays, or all three for a self-drawn win. East pays and is "
+            "paid one tai more, and two more for each repeat deal, which follows East's win or a "
+            "wash-out. If three claim one tile to win, they all win.",
+        )
 
     def why_not_take(self, hand: HandState, seat: Seat, shape: Shape) -> str | None:
         if shape is Shape.KONG and seat == (hand.supplier + 1) % 4:

@@ -1,0 +1,66 @@
+"""A rule set as the page needs it: its name, its options and its help. The page knows no rules."""
+
+from functools import lru_cache
+from typing import get_args
+
+import attrs
+
+from mjserver.records.people import Tier
+from mjserver.records.presets import presets
+from mjserver.rules.house_rules import HOUSE_RULES
+from mjserver.rules.options import Options
+from mjserver.rules.ruleset import RuleSet
+from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
+from webtable.messages import Json
+from webtable.wording import sentence
+
+_SETS_TO_WIN = {13: "four", 16: "five"}
+
+
+def rule_set_choices() -> list[Json]:
+    """What New game offers, the default first."""
+    ready = {
+        name: {"description": description, "values": values}
+        for name, (description, values) in presets().items()
+    }
+    return [
+        {**rules_in_force(rules.options), "presets": ready if rules is DEFAULT_RULES else {}}
+        for rules in RULE_SETS.values()
+    ]
+
+
+@lru_cache(maxsize=256)
+def rules_in_force(options: Options) -> Json:
+    rules = rule_set(options.rules)
+    return {
+        "id": rules.id,
+        "title": rules.title,
+        "summary": rules.summary,
+        "unit": rules.unit,
+        "call": rules.call and {"name": sentence(rules.call), "meaning": rules.call_meaning},
+        "declaring": not rules.automatic,
+        "tiers": get_args(Tier),
+        "options": [
+            {**attrs.asdict(option), "house": option in HOUSE_RULES} for option in options.offered
+        ],
+        "help": {
+            "tiles": rules.hand_size,
+            "goal": f"{_SETS_TO_WIN[rules.hand_size]} sets and a pair",
+            "sets": _sets(rules, options),
+            "guide": rules.guide(options),
+            "items": [[row.name, row.worth, row.meaning] for row in rules.scoring_table(options)],
+        },
+    }
+
+
+def _sets(rules: RuleSet, options: Options) -> list[tuple[str, list[str], str]]:
+    kong, pair = ("RD", "EW") if rules.honours else ("2C", "9B")
+    run = "A run in one suit. Claim one only from the player on your left."
+    bonus = ("Bonus tiles", ["1F", "2S"], "Flowers and seasons are laid aside, and replaced.")
+    return [
+        ("Chow", ["3B", "4B", "5B"], run),
+        ("Pung", ["7D"] * 3, "Three alike. Claim one from anybody."),
+        ("Kong", [kong] * 4, "Four alike. It counts as one set, and brings an extra tile."),
+        ("Pair", [pair] * 2, "Two alike. Claim one only to go out."),
+        *[bonus] * options.flowers,
+    ]
