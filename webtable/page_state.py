@@ -28,7 +28,8 @@ def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
     shown: Json = {
         "table": _table(session, people),
         "rules": rules_in_force(options),
-        "options": {option.name: options.value_of(option.name) for option in options.offered},
+        "options": {option.name: options.value_of(option.name) for option in options.offered}
+        | session.held_options,
         "talk": [*history.chat],
         "moves": [*history.moves],
         "board": None,

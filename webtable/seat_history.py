@@ -78,6 +78,8 @@ class SeatHistory:
                 return self.note(f"The game is saved as {notice.filename}")
             case nt.GameOption() if notice.setter:
                 return self._note_option(notice)
+            case nt.HouseRule() if self._client.active:
+                return self._note_option(notice)
             case nt.NewHand():
                 self.moves.clear()
                 self.last_view = None
@@ -128,8 +130,8 @@ class SeatHistory:
     def add_results(self, results: Iterable[Json]) -> None:
         self.results = {result["hand"]: result for result in results} | self.results
 
-    def _note_option(self, notice: nt.GameOption) -> Json:
-        setter = self.name_of(notice.setter)
+    def _note_option(self, notice: nt.GameOption | nt.HouseRule) -> Json:
+        setter = self.name_of(notice.setter) if isinstance(notice, nt.GameOption) else "The manager"
         try:
             option = self._client.options.find(notice.name)
         except OptionError:  # another server may have options that we lack

@@ -39,6 +39,7 @@ INVITING_SECONDS = 600.0
 HOSTING_SECONDS = 60.0
 """The same for a manager whose guests have come."""
 _HANDS_A_JOB = 16
+_HELD = "Your change will be made when this hand ends, if you are still at the table"
 
 log = structlog.get_logger()
 
@@ -70,6 +71,8 @@ class SeatSession:
         self.prompts = PromptState(self.client, AutoPlay())
         self.table: TableSummary | None = None
         """As of the last `refresh`."""
+        self.held_options: dict[str, int] = {}
+        """Changes that the table would refuse until this hand is over."""
         self.token = ""
         self.stopped = ""
         """Why play is suspended, in the server's words."""
@@ -229,9 +232,17 @@ class SeatSession:
             self.options.changed(values)
         except OptionError as error:
             raise RequestError(str(error)) from None
-        await self.send(
-            *(rq.SetGameOption(self.options.find(n).name, str(v)) for n, v in values.items())
-        )
+        for name, value in values.items():
+            option = self.options.find(name)
+            if option.mid_hand or not self._hand_in_play():
+                await self.send(rq.SetGameOption(option.name, str(value)))
+            else:
+                self.held_options[option.name] = value
+        if self.held_options.keys() & values.keys():
+            self.notify(self.history.note(_HELD))
+
+    def _hand_in_play(self) -> bool:
+        return bool(self.client.view and self.client.view.phase is not Phase.OVER)
 
     def _why_lost(self) -> RequestError | None:
         if self._feed is None:
@@ -306,6 +317,9 @@ class SeatSession:
             if self._pace != self._pace_wanted():
                 self._pace = self._pace_wanted()
                 await self._set_pace()
+            elif self.held_options and not self._hand_in_play():
+                held, self.held_options = self.held_options, {}
+                await self.set_options(held)
             elif self._pages and self._ready_is_due() and self._pause_is_routine():
                 await self.ready()
             elif due and due.at <= now:

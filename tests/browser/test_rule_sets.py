@@ -189,4 +189,9 @@ def test_a_rule_sets_own_option_is_changed_in_play(site, visit):
     ann.page.get_by_label("Discarder Pays").select_option(label="half")
     ann.press("Apply")
     ann.page.wait_for_selector("dialog", state="detached")
+    ann.sees("Your change will be made when this hand ends")
+    ann.keys("t", "Escape", "m")
+    ann.press("Next hand")
+    ann.sees("Ann sets “the discarder's share of a win” to half.")
+    ann.page.reload()
     assert options_of(ann)["DiscarderPays"] == 1

@@ -3,7 +3,8 @@
 import { Button, Dialog, Select } from "./dialog.js";
 import { Component, classes, html } from "./html.js";
 import { goHome } from "./routes.js";
-import { TIERS } from "./setup.js";
+import { rulesInForce, tierUnder } from "./rulesets.js";
+import { tiersOf } from "./setup.js";
 import { press, send } from "./socket.js";
 import { closeDialog, openDialog, state } from "./store.js";
 
@@ -72,7 +73,8 @@ class SeatButtons extends Component {
     const taker = action === "robot" ? "A robot takes" : "Whoever has the link can take";
     const loser = presence !== "free" && html` <bdi>${name}</bdi> cannot have it back.`;
     const tiers = html`
-      <${Select} aria-label="Strength" choices=${TIERS} value=${this.state.tier}
+      <${Select} aria-label="Strength" choices=${tiersOf(rulesInForce())}
+        value=${tierUnder(this.state.tier, rulesInForce())}
         onChange=${(/** @type {string} */ tier) => this.setState({ tier })} />`;
     return html`
       <p class="note" role="status">${taker} this seat for good.${loser}</p>

@@ -7,7 +7,7 @@ import { startGame } from "./routes.js";
 import { ruleSet, RuleSetField, tierUnder, unusualTitle } from "./rulesets.js";
 import { recall, remember, setPrefs, state } from "./store.js";
 
-export const TIERS = [
+const TIERS = [
   ["basic", "Beginner robot"],
   ["moderate", "Moderate robot"],
   ["veryGood", "Strong robot"],
