@@ -6,7 +6,7 @@ from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
 from mjserver.rules.position import Phase, Position
-from mjserver.rules.score import Score, counted
+from mjserver.rules.score import Score
 from mjserver.rules.wall import wall_size
 from mjserver.rules.win import Source, Win
 from protocol.tiles import BONUS, CODES, HIDDEN, NAMES
@@ -120,11 +120,10 @@ def _totals(position: Position) -> list[int]:
 
 def _stakes(position: Position) -> list[str]:
     """What earlier hands have left for this one's winner."""
-    counters, deposits = position.standing.counters, position.standing.deposits
-    named = f"{counters} {position.rules.counter}{'s' * (counters > 1)}"
-    return [named] * bool(counters) + [f"{counted(deposits, 'point')} on the table"] * bool(
-        deposits
-    )
+    standing, rules = position.standing, position.rules
+    sticks = standing.deposits // rules.call_deposit if rules.call_deposit else 0
+    counts = ((standing.counters, rules.counter), (sticks, f"{rules.call} stick"))
+    return [f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count]
 
 
 def _how(position: Position, names: Sequence[str]) -> str:

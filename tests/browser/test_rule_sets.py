@@ -70,7 +70,7 @@ def test_riichi_has_its_button_stick_indicator_and_counters(site, visit):
     ann = visit(site.url).play_on(document(riichi_hand(standing=standing)))
     ann.page.get_by_role("img", name="Dora indicator").wait_for()
     ann.sees("2 counters")
-    ann.sees("1000 points on the table")
+    ann.sees("1 riichi stick")
     assert "25000" in ann.page.inner_text(".at-bottom .total")
     for _ in each_size(ann):
         assert_it_fits(ann)
@@ -97,7 +97,7 @@ def test_those_who_are_not_ready_pay_at_a_draw(site, visit):
 def test_a_player_is_told_of_furiten_and_of_what_a_hand_lacks(site, visit):
     ann = visit(site.url, touch=True)
     ann.play_on(document(riichi_hand(moves=ONCE_ROUND)))
-    ann.answer(lambda: ann.keys("End", "d"))
+    ann.answer(lambda: ann.keys("ArrowDown", "End", "d"))
     ann.sees("You are furiten: you have discarded 4 bamboos")
     ann.keys("q")
     ann.play_on(

@@ -52,7 +52,7 @@ def face_down_kongs():
 
 
 def last_draw():
-    """East has declared riichi, nobody else is ready, and South is about to discard the last tile."""
+    """East has declared riichi, nobody else is ready, and South has drawn the last tile."""
     game = riichi_hand(moves="EoRD")
     position = game.hand.position
     while position.live_tiles or position.offer is not None:
