@@ -118,7 +118,7 @@ def test_friends_have_a_turn_clock_unless_it_is_turned_off(site):
         assert ann.until(lambda state: state["table"])["turn_clock"] == seconds
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
 def test_the_waiting_room_outlasts_a_restart(tmp_path, how):
     with running(tmp_path) as site:
         invitation = site.lay(opponents=[FRIEND] * 3)
@@ -127,7 +127,7 @@ def test_the_waiting_room_outlasts_a_restart(tmp_path, how):
         ann.send("SetOptions", values={"ScoreLimit": 500})
         ann.send("Chat", text="hello")
         ann.until(lambda state: "hello" in said(ann))
-        site.process.send_signal(how)
+        site.process.send_signal(signal.Signals[how])
         site.process.wait()
     with running(tmp_path) as site:
         bo = site.sit(guest)
