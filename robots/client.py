@@ -32,6 +32,7 @@ class Client:
         After losing the connection, try for `patience` seconds to return to the same game.
         Raises `Refused`, `ConnectionLost`, `ProtocolError` or `StrategyError`.
         """
+        self.entry = evolve(self.entry, rules=tuple(self.strategy.rule_sets))
         connection, reply = await join(self.entry)
         while True:
             try:

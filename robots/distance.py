@@ -4,7 +4,6 @@ Each suit, and the honours, is a number in base 5 that a table turns into a one-
 """
 
 import zlib
-from collections.abc import Iterator
 from functools import cache
 from operator import mul
 from pathlib import Path
@@ -72,36 +71,8 @@ class Distance:
         return self._missing[self._rests[group] | profile]
 
 
-def nearest(counts: Counts, sets: int, seven_pairs: bool) -> tuple[int, list[Tile]]:
-    """The tiles lacking for the nearest complete hand of any form, and the kinds that help.
-
-    `counts` is a hand between turns: 13 tiles, less three for each declared set.
-    """
-    distance = Distance(counts, sets)
-    wanted = [t for t in PLAYING if counts[t] < 4 and distance.after(t, 1) < distance.now]
-    forms = [(distance.now, wanted), *_special_forms(counts, sets, seven_pairs)]
-    least = min(missing for missing, _ in forms)
-    return least, sorted({tile for missing, tiles in forms if missing == least for tile in tiles})
-
-
-def missing_from(counts: Counts, sets: int, seven_pairs: bool) -> int:
-    """The same number alone, which is quicker, and also for a hand with a discard due."""
-    special = (missing for missing, _ in _special_forms(counts, sets, seven_pairs))
-    return min([Distance(counts, sets).now, *special])
-
-
-def _special_forms(
-    counts: Counts, sets: int, seven_pairs: bool
-) -> Iterator[tuple[int, list[Tile]]]:
-    if not sets:
-        yield wonders(counts)
-        if seven_pairs:
-            pairs = sum(count // 2 for count in counts)
-            yield 7 - pairs, [tile for tile in PLAYING if counts[tile] % 2]
-
-
 def wonders(counts: Counts) -> tuple[int, list[Tile]]:
-    """The same for Thirteen Unique Wonders alone."""
+    """The tiles lacking for Thirteen Unique Wonders, and the kinds that help."""
     absent = [tile for tile in MAJORS if not counts[tile]]
     if any(counts[tile] > 1 for tile in MAJORS):
         return len(absent), absent

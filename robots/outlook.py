@@ -9,12 +9,12 @@ from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Move
 from mjserver.rules.sets.classical.declaring import best_win
 from mjserver.rules.sets.classical.scoring import declared_hand
-from mjserver.rules.shapes import Counts, is_complete, list_tiles
+from mjserver.rules.shapes import Counts, list_tiles
 from mjserver.rules.taking import take_with
 from mjserver.rules.view import View
 from mjserver.rules.win import Source, Win
-from protocol.tiles import BONUS, PLAYING, Tile
-from robots.distance import nearest
+from protocol.tiles import BONUS, FIRST_WIND, PLAYING, Tile
+from robots.families import nearest_form
 
 Kept = tuple[Counts, list[Meld]]
 
@@ -54,9 +54,9 @@ def kept_after(view: View, move: Move | None) -> Kept:
     return counts, melds
 
 
-def has_spare_tile(kept: Kept) -> bool:
+def has_spare_tile(view: View, kept: Kept) -> bool:
     counts, melds = kept
-    return sum(counts) + 3 * len(melds) == 14
+    return sum(counts) + 3 * len(melds) > view.rules.hand_size
 
 
 def discards_from(kept: Kept) -> list[tuple[Tile, Kept]]:
@@ -69,40 +69,55 @@ def discards_from(kept: Kept) -> list[tuple[Tile, Kept]]:
 
 
 def outlook_of(view: View, kept: Kept) -> Outlook:
-    if has_spare_tile(kept):
+    if has_spare_tile(view, kept):
         outlooks = [outlook_of(view, rest) for _, rest in discards_from(kept)]
         return min(outlooks, key=lambda each: (each.missing, -each.live))
-    seven_pairs = view.options.seven_pairs
-    missing, tiles = _nearest_possible(kept, seven_pairs)
+    missing, tiles = _nearest_possible(view, kept)
     if missing == 1 and not tiles:  # it waits only for a fifth copy, so it must change a tile first
         missing = 2
-        tiles = [tile for tile in _not_all_held(kept) if _makes_a_wait(tile, kept, seven_pairs)]
+        tiles = [
+            tile for tile in _not_all_held(kept, _kinds(view)) if _makes_a_wait(view, tile, kept)
+        ]
     return Outlook(missing, tuple((tile, view.unseen(tile)) for tile in tiles))
 
 
-def _not_all_held(kept: Kept, tiles: Iterable[Tile] = PLAYING) -> list[Tile]:
+def _not_all_held(kept: Kept, tiles: Iterable[Tile]) -> list[Tile]:
     counts, melds = kept
     declared = [tile for meld in melds for tile in meld.tiles]
     return [tile for tile in tiles if counts[tile] + declared.count(tile) < 4]
 
 
-def _nearest_possible(kept: Kept, seven_pairs: bool) -> tuple[int, list[Tile]]:
-    counts, melds = kept
-    missing, tiles = nearest(counts, len(melds), seven_pairs)
+def _kinds(view: View) -> range:
+    return PLAYING if view.rules.honours else range(FIRST_WIND)
+
+
+def _room(view: View, kept: Kept) -> int:
+    return view.rules.hand_size // 3 - len(kept[1])
+
+
+def missing_from(view: View, kept: Kept) -> int:
+    """The tiles lacking for the nearest form, also when a discard is due. It is quick."""
+    return nearest_form(view.rules.forms(view.options), kept[0], _room(view, kept), ())[0]
+
+
+def _nearest_possible(view: View, kept: Kept) -> tuple[int, list[Tile]]:
+    counts, _ = kept
+    forms = view.rules.forms(view.options)
+    missing, tiles = nearest_form(forms, counts, _room(view, kept), _kinds(view))
     return missing, _not_all_held(kept, tiles)
 
 
-def _makes_a_wait(tile: Tile, kept: Kept, seven_pairs: bool) -> bool:
+def _makes_a_wait(view: View, tile: Tile, kept: Kept) -> bool:
     counts, melds = kept
     drawn = [*counts[:tile], counts[tile] + 1, *counts[tile + 1 :]]
-    after = (_nearest_possible(rest, seven_pairs) for _, rest in discards_from((drawn, melds)))
+    after = (_nearest_possible(view, rest) for _, rest in discards_from((drawn, melds)))
     return any(missing == 1 and tiles for missing, tiles in after)
 
 
 def outlook(view: View, move: Move | None = None) -> Outlook:
     """The seat's hand after a legal move, or as it is. A discard that is due is the quickest."""
     counts, melds = kept = kept_after(view, move)
-    if isinstance(move, mv.MahJong) or is_complete(counts, melds, view.options.seven_pairs):
+    if isinstance(move, mv.MahJong) or view.rules.is_complete(counts, melds, view.options):
         return Outlook(0, ())
     return outlook_of(view, kept)
 

@@ -15,7 +15,6 @@ from functools import cache
 
 import trio
 
-from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import parse_address
 from protocol.connection import ConnectionLost
 from protocol.joining import JoinOptions, Refused
@@ -54,7 +53,6 @@ async def _play_seat(line: str) -> None:
         order = json.loads(line)
         person = order["person"]
         options = JoinOptions(
-            rules=tuple(RULE_SETS),
             address=parse_address(order["address"]),
             tls=_trusting_tls() if order["tls"] else None,
             id=person["id"],

@@ -9,14 +9,20 @@ _WORTH_A_WARNING = 0.03
 
 
 def reason_for(move: Move, ahead: Forecast) -> str:
+    if isinstance(move, mv.MahJong):
+        return f"Wins the hand, scoring {ahead.score}."
+    sentences = [_first_step(move, ahead), _progress(ahead), _warning(ahead)]
+    return bonus_reason(move) or " ".join(filter(None, sentences))
+
+
+def bonus_reason(move: Move) -> str:
+    """Empty unless the move is made with a flower or a season."""
     match move:
-        case mv.MahJong():
-            return f"Wins the hand, scoring {ahead.score}."
         case mv.DeclareBonus():
             return "A flower or season is of no use in the hand: declare it and draw again."
         case mv.Discard() if move.tile in BONUS:
             return "Throws away a tile that you could declare."
-    return " ".join(filter(None, [_first_step(move, ahead), _progress(ahead), _warning(ahead)]))
+    return ""
 
 
 def _first_step(move: Move, ahead: Forecast) -> str:

@@ -9,13 +9,15 @@ from mjserver.rules.view import View
 from protocol.tiles import FIRST_FLOWER
 from robots.distance import tables
 from robots.outlook import outlook
-from robots.strategy import Strategy
+from robots.strategy import EVERY_RULE_SET, Strategy
 from robots.style import PLAIN, Personality
 
 _LIVE_TILES_TO_CALL = 4
 
 
 class Robot(Strategy):
+    rule_sets = EVERY_RULE_SET
+
     def __init__(self, seed: int = 0, personality: Personality = PLAIN) -> None:
         super().__init__(seed)
         self.personality = personality
@@ -42,11 +44,18 @@ class Robot(Strategy):
         if len(ranked) == len(moves):
             return ranked
         first: list[Move] = [move for move in moves if isinstance(move, _ALWAYS)]
+        if not first and not view.rules.known_to_xmj:
+            # A bonus tile that it is too late to declare is a safe discard.
+            first += [m for m in moves if isinstance(m, mv.Discard) and m.tile >= FIRST_FLOWER]
         if ranked and isinstance(best := ranked[0], mv.Discard):
             call = mv.Discard(best.tile, calling=True)
-            if call in moves and _worth_calling(view, call):
+            if call in moves and self.worth_calling(view, call):
                 first.append(call)
         return [*first, *ranked, *(m for m in moves if m not in first and m not in ranked)]
+
+    def worth_calling(self, view: View, call: mv.Discard) -> bool:
+        ahead = outlook(view, call)
+        return ahead.missing == 1 and ahead.live >= _LIVE_TILES_TO_CALL
 
 
 # The rules list these before any other move.
@@ -57,8 +66,3 @@ def _needs_thought(move: Move) -> bool:
     if isinstance(move, mv.Discard):
         return not move.calling and move.tile < FIRST_FLOWER
     return not isinstance(move, _ALWAYS)
-
-
-def _worth_calling(view: View, call: Move) -> bool:
-    ahead = outlook(view, call)
-    return ahead.missing == 1 and ahead.live >= _LIVE_TILES_TO_CALL

@@ -6,8 +6,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_WIND, Tile
-from robots.distance import missing_from
-from robots.outlook import kept_after
+from robots.outlook import kept_after, missing_from
 from robots.robot import Robot
 
 _STEP = 60.0
@@ -47,8 +46,7 @@ class Hurrier(Robot):
         return [self._value(view, move) for move in moves]
 
     def _value(self, view: View, move: Move) -> float:
-        counts, melds = kept_after(view, move)
-        value = -_STEP * missing_from(counts, len(melds), view.options.seven_pairs)
+        value = -_STEP * missing_from(view, kept_after(view, move))
         if isinstance(move, mv.Discard):
             return value - _company(view, move.tile, (3, 2, 1.5))
         # A claim must save a whole tile, and a kong must not cost one.

@@ -13,7 +13,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.shapes import list_tiles
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_WIND, MAJORS, SUITS, Tile
-from robots.distance import Distance
+from robots.families import nearest_sets
 from robots.outlook import kept_after
 
 # Points for a tile, or a set, in the direction of a flag at full strength.
@@ -56,13 +56,14 @@ class Style:
         counts, melds = kept_after(view, move)
         tiles = [*list_tiles(counts), *(tile for meld in melds for tile in meld.tiles[:3])]
         # After a claim, the tile that suits this style least is as good as gone.
-        spare = len(tiles) > 13
+        spare = len(tiles) > view.rules.hand_size
         minors = max(0, sum(tile not in MAJORS for tile in tiles) - spare)
         liking = self.majorness * (6 - minors)
         liking += self.suitness * (4 - max(0, _outside_best_suit(tiles) - spare))
         liking += self.hiddenness * (0.5 - sum(meld.exposed for meld in melds))
         if self.chowness > 0:
-            liking += self.chowness * 2 * (3 - Distance(counts, len(melds)).now)
+            missing, _ = nearest_sets(counts, view.rules.hand_size // 3 - len(melds), ())
+            liking += self.chowness * 2 * (3 - missing)
         else:
             alike = sum(count - 1 for count in counts if count) / 2
             sets = sum(-1 if meld.shape is Shape.CHOW else 1 for meld in melds)

@@ -1,32 +1,81 @@
 """Strategies by name: the four tiers, and anybody's class in a file."""
 
 import runpy
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 
 from mjserver.records.people import TIERS, Tier
+from mjserver.records.tiers import any_complete_hand_wins, tiers_played
+from mjserver.rules.moves import Move
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
+from mjserver.rules.view import View
 from robots.robot import Robot
 from robots.simple import Beginner, Hurrier
-from robots.strategy import Strategy, StrategyError
+from robots.strategy import EVERY_RULE_SET, Strategy, StrategyError
 from robots.style import PLAIN, Personality
 
 _TIERS = {tier.lower(): tier for tier in TIERS}
+SPEED = "speed"
+"""The robot to measure against: it plays for the fewest tiles to any complete hand."""
 
 
-def robot_for(tier: Tier, seed: int = 0, personality: Personality = PLAIN) -> Robot:
-    if tier == "basic":
-        return Beginner(seed, personality)
-    if tier == "moderate":
-        return Hurrier(seed, personality)
-    from robots.expert.robot import Expert, Wizard
+class TierRobot(Strategy):
+    """A tier under whatever rules are in force, which it learns only at the table."""
 
-    return (Wizard if tier == "wizard" else Expert)(seed, personality)
+    rule_sets = EVERY_RULE_SET
+
+    def __init__(self, tier: Tier, seed: int, personality: Personality) -> None:
+        super().__init__(seed)
+        self._tier, self._personality = tier, personality
+        self._playing(DEFAULT_RULES.options)  # so that no move waits for its tables to load
+
+    @property
+    def name(self) -> str:
+        return self._tier
+
+    def choose(self, view: View, moves: Sequence[Move]) -> Move:
+        return self._playing(view.options).choose(view, moves)
+
+    def rank(self, view: View, moves: Sequence[Move]) -> list[Move]:
+        """The legal moves, best first."""
+        return self._playing(view.options).rank(view, moves)
+
+    def _playing(self, options: Options) -> Robot:
+        return _class_of(self._tier, options)(self.seed, self._personality)
+
+
+def robot_for(tier: Tier, seed: int = 0, personality: Personality = PLAIN) -> TierRobot:
+    return TierRobot(tier, seed, personality)
+
+
+def experts_know(options: Options) -> bool:
+    """Whether this is the game that the upper Classical tiers were trained for."""
+    return rule_set(options.rules).known_to_xmj and any_complete_hand_wins(options)
+
+
+@lru_cache(maxsize=256)
+def _class_of(name: Tier, options: Options) -> type[Robot]:
+    """NumPy is imported only for the robots that need it."""
+    tier = tiers_played(options)[name]
+    if tier in ("basic", "moderate") and any_complete_hand_wins(options):
+        return Beginner if tier == "basic" else Hurrier
+    if experts_know(options):
+        from robots.expert.robot import Expert, Wizard
+
+        return Wizard if tier == "wizard" else Expert
+    from robots.general.robot import Careless, General
+
+    return Careless if tier == "basic" else General
 
 
 def strategy_for(name: str, seed: int = 0) -> Strategy:
-    """A tier, in any letter case, or FILE.py:CLASS. Raises `StrategyError`."""
+    """A tier or `SPEED`, in any letter case, or FILE.py:CLASS. Raises `StrategyError`."""
     if tier := _TIERS.get(name.lower()):
         return robot_for(tier, seed)
+    if name.lower() == SPEED:
+        return Hurrier(seed)
     kind = _class_named(name)
     try:
         return kind(seed)
@@ -36,6 +85,8 @@ def strategy_for(name: str, seed: int = 0) -> Strategy:
 
 def full_name(name: str) -> str:
     """The one spelling of a strategy's name, which holds in any working directory."""
+    if name.lower() == SPEED:
+        return SPEED
     return _TIERS.get(name.lower()) or str(Path(name).absolute())
 
 

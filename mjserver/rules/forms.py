@@ -24,7 +24,7 @@ _KNITTINGS = [
     for suits in permutations(range(3))
 ]
 """1-4-7 of one suit, 2-5-8 of a second and 3-6-9 of the third."""
-_KNITTED_TILES = [[tile for meld in melds for tile in meld.tiles] for melds in _KNITTINGS]
+KNITTED_TILES = [[tile for meld in melds for tile in meld.tiles] for melds in _KNITTINGS]
 
 
 def sets_and_pair(counts: Counts, melds: Sequence[Meld]) -> Readings:
@@ -53,7 +53,7 @@ def honours_and_knitted(counts: Counts, melds: Sequence[Meld]) -> Readings:
     if counts.count(1) != 14:
         return
     held = [tile for tile in PLAYING if counts[tile]]
-    for knitting in _KNITTED_TILES:
+    for knitting in KNITTED_TILES:
         if all(tile in knitting or tile in HONOURS for tile in held):
             yield tuple(Meld(Shape.SINGLE, tile) for tile in held)
 
@@ -62,7 +62,7 @@ def knitted_straight(counts: Counts, melds: Sequence[Meld]) -> Readings:
     """A whole knitting, one set and a pair."""
     if len(melds) > 1 or counts.count(1) < 4:
         return
-    for knitting, tiles in zip(_KNITTINGS, _KNITTED_TILES, strict=True):
+    for knitting, tiles in zip(_KNITTINGS, KNITTED_TILES, strict=True):
         if counts[tiles[0]] and (rest := without(counts, tiles)):
             yield from ((*knitting, *others) for others in standard_arrangements(rest, 1))
 

@@ -43,6 +43,7 @@ class _Timed(Strategy):
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
         self.thoughts = [0.0]
+        self.rule_sets = strategy.rule_sets
 
     @property
     def name(self) -> str:
@@ -91,7 +92,7 @@ class Contest:
         return [
             Share(
                 end.changes[seat],
-                won=win is not None and win.seat == seat,
+                won=any(each.seat == seat for each in end.wins),
                 dealt_in=win is not None and win.supplier == seat,
                 thought=sum(seated[seat].thoughts),
                 longest_thought=max(seated[seat].thoughts),

@@ -11,18 +11,20 @@ from typing import Any, NoReturn
 import attrs
 import click
 
-from mjserver.cli.common import SEED, Failure, run, version_option
+from mjserver.cli.common import RULES, SEED, Failure, run, version_option
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import GameSession
+from mjserver.records.tiers import tiers_played
 from mjserver.rules.game import Game
 from mjserver.rules.hand import Hand
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from mjserver.system import usable_cores
 from protocol.text import printable
 from robots.arena.contest import Contest, Fault, Share
 from robots.arena.tally import Figures, tallies_for
 from robots.arena.workers import WorkerError, batches
-from robots.strategy import StrategyError
+from robots.strategy import StrategyError, check_knows
 from robots.threads import use_one_thread
 from robots.tiers import full_name, strategy_for
 
@@ -47,6 +49,9 @@ _HANDS = click.IntRange(1, MAX_HANDS)
 @click.option(
     "--seed", type=SEED, default=1, show_default=True, help="Fixes the walls and all noise."
 )
+@click.option(
+    "--rules", type=RULES, default=DEFAULT_RULES.id, show_default=True, help="The rule set."
+)
 @click.option("--option-file", type=_FILE, help="Game options: a file, or a preset's name.")
 @click.option(
     "--workers",
@@ -63,8 +68,8 @@ _HANDS = click.IntRange(1, MAX_HANDS)
 def arena(names: tuple[str, ...], **flags: Any) -> None:
     """Play strategies against each other, each wall from all four seats.
 
-    A STRATEGY is a tier (basic, moderate, veryGood, wizard) or FILE.py:CLASS. Give up to four:
-    the last one fills the table.
+    A STRATEGY is a tier (basic, moderate, veryGood, wizard), speed or FILE.py:CLASS. Give up to
+    four: the last one fills the table.
     """
     if len(names) > 4:
         raise click.UsageError("A table has room for four strategies")
@@ -73,14 +78,18 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
     if flags["save"] and flags["save"].suffix.lower() not in (".mjpf", ".json"):
         raise click.UsageError("--save writes NAME.mjpf; mjpf convert makes other forms from that")
     names += names[-1:] * (4 - len(names))
-    options = Options().changed(read_file_or_preset(path) if (path := flags["option_file"]) else {})
+    rules = rule_set(flags["rules"])
+    options = rules.options
+    if path := flags["option_file"]:
+        options = options.changed(read_file_or_preset(path, options))
+    names = _as_played(names, options)
     hands = 1 if flags["hand"] else -(-flags["hands"] // 4) * 4
     start = time.monotonic()
     try:
         # What a strategy prints must not get into the report.
         with redirect_stdout(sys.stderr):
             for name in set(names):
-                strategy_for(name)
+                check_knows(strategy_for(name), rules)
             contest = Contest(tuple(map(full_name, names)), options, flags["seed"])
             tallies = tallies_for([names[contest.entrants.index(e)] for e in contest.entrants])
             played = _one(contest, flags) if flags["hand"] else _all(contest, hands, flags)
@@ -96,6 +105,15 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
     else:
         _show(figures)
         click.echo(f"{hands} hand{'s' * (hands > 1)} from seed {contest.seed} in {seconds:.1f} s")
+
+
+def _as_played(names: tuple[str, ...], options: Options) -> tuple[str, ...]:
+    """With each tier that these rules lack replaced by the one that plays for it."""
+    others = {name.lower(): tier for name, tier in tiers_played(options).items() if name != tier}
+    for name in dict.fromkeys(names):
+        if tier := others.get(name.lower()):
+            click.echo(f"Under these rules {name} plays as {tier}.", err=True)
+    return tuple(others.get(name.lower(), name) for name in names)
 
 
 def _one(contest: Contest, flags: dict[str, Any]) -> Iterator[list[Share]]:
@@ -130,7 +148,7 @@ def _save(hand: Hand, path: Path, force: bool) -> None:
     from mjserver.records.documents.write import position
     from mjserver.records.overwrite import write_output
 
-    game = Game()
+    game = Game(hand.position.options)
     game.resume(hand.record())
     document = position(GameSession(game))
     write_output(path, document.json().encode(), document, force=force)

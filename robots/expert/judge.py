@@ -85,7 +85,7 @@ class Judge:
                 hand, tiles = now, [move.tile]
             else:
                 hand, tiles = hand_of(*(after := kept_after(view, move))), [HIDDEN]
-                if has_spare_tile(after):
+                if has_spare_tile(view, after):
                     tiles = [tile for tile in PLAYING if after[0][tile]]
                 else:
                     hand[at.GAP] = self._gap_after(move)

@@ -5,17 +5,24 @@ import numpy as np
 import pytest
 
 from mjserver.rules.melds import Meld, Shape
+from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.rules.shapes import count_tiles, waits
 from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
-from robots.distance import Distance, nearest
+from robots.distance import Distance
 from robots.expert import plans
 from robots.expert.sight import hand_of, setting_of
+from robots.families import nearest_form
 from tests.robots.seats import view_of
 from tests.rules.staging import EAST, dealt
 
 PUNGS = [[tile] * 3 for tile in PLAYING]
 CHOWS = [[tile, tile + 1, tile + 2] for suit in SUITS for tile in suit[:7]]
 DECLARED = [Meld(Shape.CHOW, 0, True), Meld(Shape.CHOW, 3, True)]
+
+
+def nearest(counts, seven_pairs):
+    return nearest_form(DEFAULT_RULES.forms(Options(seven_pairs=seven_pairs)), counts, 4)
 
 
 def complete_hands(sets, pairs, count):
@@ -52,7 +59,7 @@ def test_distance_is_that_to_the_nearest_of_all_complete_hands():
 def test_a_waiting_hand_has_the_waits_that_the_rules_give():
     waiting = 0
     for counts in random_hands(13, 500):
-        missing, helpers = nearest(counts, 0, seven_pairs=True)
+        missing, helpers = nearest(counts, seven_pairs=True)
         expected = [tile for tile in waits(counts, [], True) if counts[tile] < 4]
         assert (helpers if missing == 1 else []) == expected
         waiting += missing == 1
@@ -70,7 +77,7 @@ def test_a_waiting_hand_has_the_waits_that_the_rules_give():
     ],
 )
 def test_special_hands_count(hand, seven_pairs, missing, helpers):
-    assert nearest(count_tiles(parse_tiles(hand)), 0, seven_pairs) == (missing, sorted(helpers))
+    assert nearest(count_tiles(parse_tiles(hand)), seven_pairs) == (missing, sorted(helpers))
 
 
 @pytest.mark.parametrize(

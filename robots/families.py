@@ -1,0 +1,135 @@
+"""How many tiles a hand lacks for each form that any rule set has.
+
+Sets and a pair come from the tables that scripts/training/families.py writes, which work like
+those of `robots.distance`. The upper Classical tiers were trained on that module's, so both stay.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from functools import cache
+from operator import mul
+from pathlib import Path
+
+from attrs import frozen
+
+from mjserver.rules import forms
+from mjserver.rules.shapes import Counts
+from protocol.tiles import FIRST_FLOWER, HONOURS, PLAYING, Tile
+from robots.distance import GROUP, HONOURS_START, STEP, wonders
+
+MOST_SETS = 5
+GOALS = [(sets, pairs) for pairs in (0, 1) for sets in range(MOST_SETS + 1)]
+WITH_PAIR = MOST_SETS + 1
+"""Add this to a number of sets for the place in `GOALS` of those sets and a pair."""
+CODES_A_FAMILY = HONOURS_START + 5**7
+
+Nearest = tuple[int, list[Tile]]
+"""The tiles lacking, and the kinds that help."""
+_OUT_OF_REACH: Nearest = (99, [])
+
+
+class Family(IntEnum):
+    """Which sets a hand may use."""
+
+    ANY = 0
+    PUNGS = 1
+    CHOWS = 2
+    SPREAD = 3
+    """No suit has more than one set or pair."""
+
+
+@frozen
+class Tables:
+    profiles: int
+    profile: memoryview
+    """By a family and a group's code."""
+    join: memoryview
+    """By two profiles: the profile of both together."""
+    missing: memoryview
+    """By a profile and a goal."""
+
+
+@cache
+def family_tables() -> Tables:
+    packed = (Path(__file__).parent / "data/families.z").read_bytes()
+    data = memoryview(zlib.decompress(packed)).cast("H")
+    joins = 1 + len(Family) * CODES_A_FAMILY
+    distances = joins + data[0] ** 2
+    return Tables(data[0], data[1:joins], data[joins:distances], data[distances:])
+
+
+def nearest_sets(counts: Counts, sets: int, wanted: Iterable[Tile]) -> Nearest:
+    """For that many sets and a pair. Only the `wanted` kinds are tried."""
+    table = family_tables()
+    size, profile, join = table.profiles, table.profile, table.join
+    codes = [sum(map(mul, counts[at : min(at + 9, FIRST_FLOWER)], STEP)) for at in (0, 9, 18, 27)]
+    codes[3] += HONOURS_START
+    a, b, c, d = map(profile.__getitem__, codes)
+    ab, cd = join[a * size + b] * size, join[c * size + d] * size
+    rests = join[cd + b], join[cd + a], join[ab + d], join[ab + c]
+
+    def missing(group: int, step: int) -> int:
+        whole = join[rests[group] * size + profile[codes[group] + step]]
+        return table.missing[whole * len(GOALS) + WITH_PAIR + sets]
+
+    now = missing(0, 0)
+    return now, [t for t in wanted if counts[t] < 4 and missing(GROUP[t], STEP[t]) < now]
+
+
+def _seven_pairs(counts: Counts) -> Nearest:
+    return 7 - sum(count // 2 for count in counts), [t for t in PLAYING if counts[t] % 2]
+
+
+def _seven_different_pairs(counts: Counts) -> Nearest:
+    pairs, singles = sum(count > 1 for count in counts), counts.count(1)
+    new_kinds = max(0, 7 - pairs - singles)
+    return 7 - pairs + new_kinds, [t for t in PLAYING if (not new_kinds) <= counts[t] <= 1]
+
+
+def _honours_and_knitted(counts: Counts) -> Nearest:
+    absent = ([t for t in (*tiles, *HONOURS) if not counts[t]] for tiles in forms.KNITTED_TILES)
+    return _nearest_of((len(tiles) - 2, tiles) for tiles in absent)
+
+
+def _knitted_straight(counts: Counts, sets: int, within: int) -> Nearest:
+    ways = [_OUT_OF_REACH]
+    for tiles in forms.KNITTED_TILES if sets >= 3 else ():
+        if len(absent := [tile for tile in tiles if not counts[tile]]) <= within:
+            rest = [max(0, count - (tile in tiles)) for tile, count in enumerate(counts)]
+            missing, helpers = nearest_sets(rest, sets - 3, PLAYING)
+            ways.append((len(absent) + missing, absent + helpers))
+    return _nearest_of(ways)
+
+
+_WITH_NO_SETS: dict[forms.Form, Callable[[Counts], Nearest]] = {
+    forms.seven_pairs: _seven_pairs,
+    forms.seven_different_pairs: _seven_different_pairs,
+    forms.thirteen_orphans: wonders,
+    forms.honours_and_knitted: _honours_and_knitted,
+}
+
+
+def _nearest_of(ways: Iterable[Nearest]) -> Nearest:
+    found = list(ways)
+    least = min(missing for missing, _ in found)
+    return least, sorted({tile for missing, tiles in found if missing == least for tile in tiles})
+
+
+def nearest_irregular(form: forms.Form, counts: Counts, sets: int, within: int) -> Nearest:
+    """For a form other than sets and a pair, in a hand with room for `sets` more.
+
+    A distance above `within` may be overstated. A form that is not known here is never in reach.
+    """
+    if form is forms.knitted_straight:
+        return _knitted_straight(counts, sets, within)
+    return _WITH_NO_SETS[form](counts) if sets == 4 and form in _WITH_NO_SETS else _OUT_OF_REACH
+
+
+def nearest_form(
+    allowed: forms.Forms, counts: Counts, sets: int, wanted: Iterable[Tile] = PLAYING
+) -> Nearest:
+    """For the nearest of the forms. With no kinds `wanted`, a discard may be due."""
+    regular = nearest_sets(counts, sets, wanted)
+    others = (nearest_irregular(form, counts, sets, regular[0]) for form in allowed.forms)
+    return _nearest_of([regular, *others])
