@@ -62,7 +62,7 @@ async def _play_seat(line: str) -> None:
             ticket=order["ticket"],
         )
         personality = NAMED.get(person["personality"], PLAIN)
-        await Client(options, robot_for(person["robot"], order["seed"], personality)).play()
+        await Client(options, robot_for(person["robot"], personality=personality)).play()
     except (Refused, ConnectionLost):
         pass  # the server sends a new order if it still wants a robot there
     except Exception:

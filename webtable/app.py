@@ -135,6 +135,7 @@ class TableRoutes:
                 lambda asked, _: self._tables.games.look(asked.keys),
                 MAX_BODY_BYTES,
             ),
+            self._route("standings", ms.Key, self._standings, MAX_BODY_BYTES),
             self._route("end", ms.Key, self._end, MAX_BODY_BYTES),
             self._route("seat-link", ms.SeatLinkWanted, self._seat_link, MAX_BODY_BYTES),
             self._route("move-seat", ms.SeatCode, self._move_seat, MAX_BODY_BYTES),
@@ -175,10 +176,13 @@ class TableRoutes:
     async def _open_table(self, setup: ms.Setup, visitor: str) -> Json:
         session = None
         if setup.source:
-            subject = await self._finished_hands(setup.source)
+            subject = await self._subject(setup.source)
             session = await self._workers.run(archive.game_to_play, subject, setup)
         key = self._tables.open(setup, session, visitor)
         return {"game": key.game, "invite": key.invite}
+
+    async def _standings(self, key: ms.Key, visitor: str) -> Json:
+        return await self._tables.games.standings(key)
 
     async def _end(self, key: ms.Key, visitor: str) -> None:
         await self._tables.end(key)
@@ -195,25 +199,19 @@ class TableRoutes:
         return await self._workers.run(archive.describe, source.document or b"")
 
     async def _replay(self, source: ms.Source, visitor: str) -> Json:
-        return await self._workers.run(archive.replay, await self._finished_hands(source), source)
+        return await self._workers.run(archive.replay, await self._subject(source), source)
 
     async def _review(self, source: ms.Source, visitor: str) -> list[Json]:
-        return await self._workers.run(archive.review, await self._finished_hands(source), source)
+        return await self._workers.run(archive.review, await self._subject(source), source)
 
     async def _share(self, asked: ms.Share, visitor: str) -> Json:
-        source = asked.source
-        if source.document is not None:
-            return await self._workers.run(archive.share, source.document, asked)
-        session, whole = await self._tables.games.visible_game(source.key)
-        if not whole and not session.game.history:
-            raise RequestError("While other people are playing, only a finished hand can be shared")
-        return {**await self._workers.run(archive.share, session, asked), "partial": not whole}
+        subject = await self._subject(asked.source, played=asked.kind in ("challenge", "result"))
+        return await self._workers.run(archive.share, subject, asked)
 
-    async def _finished_hands(self, source: ms.Source) -> archive.Subject:
+    async def _subject(self, source: ms.Source, *, played: bool = True) -> archive.Subject:
         if source.document is not None:
             return source.document
-        session, _ = await self._tables.games.visible_game(source.key)
-        return archive.finished_hands(session)
+        return await self._tables.games.visible_game(source.key, source.match, played=played)
 
 
 async def _body(request: Request, limit: int) -> bytes:

@@ -5,12 +5,12 @@ These run in the worker. A `Subject` is an upload, or what the asker may have of
 
 from base64 import b64encode
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from mjserver import mjpf
 from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
-from mjserver.records.people import DEFAULT_TIER
+from mjserver.records.people import DEFAULT_TIER, Person
 from mjserver.records.session import GameSession
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat, SetOption
@@ -20,10 +20,12 @@ from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
 from webtable import board_json
 from webtable.coaching import differences
-from webtable.messages import Json, Setup, Share, Source
+from webtable.errors import RequestError
+from webtable.messages import Json, Opponent, Setup, Share, Source
+from webtable.stored_game import StoredGame
 from webtable.wording import UNTOLD, error_text, narrate, sentence
 
-Subject = GameSession | bytes
+Subject = StoredGame | bytes
 
 _UPLOAD = "That cannot be opened"
 _NO_CLOCK_GIVEN = MAX_VALUE
@@ -53,39 +55,44 @@ def describe(upload: bytes) -> Json:
         return {**found, "barred": sentence(error_text(error).removeprefix(f"{_UPLOAD}: "))}
     session = next(iter(games.values()))
     standing, timeout = session.game.standing, session.game.options.timeout
-    others = [(human_of(session) + turn) % 4 for turn in (1, 2, 3)]
-    tier = session.tier or DEFAULT_TIER
-    opponents: list[Json] = [{"tier": tier, "name": ""}] * 3
-    if session.people:
-        people = [session.people[place] for place in others]
-        opponents = [
-            {"tier": p.robot or (None if p.name else tier), "name": p.name}
-            | ({"personality": p.personality} if p.personality else {})
-            for p in people
-        ]
     return {
         **found,
         "rule_sets": [{"id": name, "remarks": game.remarks} for name, game in games.items()],
         "hand": standing.hands,
         "wind": standing.wind,
-        "seat": standing.seat_of(human_of(session)),
+        "seat": standing.seat_of(session.own_place),
         "training": session.training,
         "timeout": None if timeout == _NO_CLOCK_GIVEN else timeout,
-        "opponents": opponents,
+        "name": session.people[session.own_place].name if session.people else "",
+        "opponents": [asdict(opponent) for opponent in opponents_of(session)],
     }
+
+
+def opponents_of(session: GameSession) -> list[Opponent]:
+    """From the opener's right: the game's own robots, and a friend wherever one is named."""
+    people = session.people or session.opponents or [Person(0, "")] * 4
+    tier = session.tier or DEFAULT_TIER
+    others = (people[(session.own_place + turn) % 4] for turn in (1, 2, 3))
+    return [Opponent(p.robot or (None if p.name else tier), p.name, p.personality) for p in others]
 
 
 def game_to_play(subject: Subject, setup: Setup) -> GameSession:
     """The game that a document starts or continues, or one taken over part-way through a hand."""
     source = setup.source or Source()
     if isinstance(subject, bytes) and source.step is None:
-        document = mjpf.read(subject, _UPLOAD)
+        document, earlier = mjpf.read(subject, _UPLOAD), None
     else:
-        document = _branch(_game_of(subject), source)
+        earlier = _finished_hands(subject)
+        document = _branch(earlier, source)
     rules = RULE_SETS[setup.rules] if setup.rules else _rule_sets(document)[0]
     options = rules.options.changed(setup.options)
     session = load.game_to_play(document, matches=setup.matches, options=options, rules=rules)
     game = _playable(session).game
+    if earlier and earlier.people:  # a branch is made for sharing, and so has no names
+        session.people = tuple(
+            evolve(now, name=was.name) if now.robot else now
+            for now, was in zip(session.people, earlier.people, strict=True)
+        )
     if setup.timeout is not None and setup.timeout != game.options.timeout:
         options = game.options.changed({"Timeout": setup.timeout})  # refuses a bad one
         if game.hand:
@@ -103,7 +110,7 @@ def replay(subject: Subject, source: Source) -> Json:
         view_only = document.view_only
         session = document.recorded() if document.has_play else GameSession()
     else:
-        session = subject
+        session = _finished_hands(subject)
     record = _record(session, source)
     people = [person.label for person in session.people]
     names = record.standing.by_seat(people)
@@ -120,9 +127,10 @@ def replay(subject: Subject, source: Source) -> Json:
                 {"step": step, "text": ". ".join(told), "board": board_json.board(position, names)}
             )
     return {
+        "match": None if isinstance(subject, bytes) else subject.match,
         "hand": record.standing.hands,
         "hands": [other.standing.hands for other in session.game.records()],
-        "seat": record.standing.seat_of(human_of(session)),
+        "seat": record.standing.seat_of(session.own_place),
         "view_only": view_only,
         "frames": frames,
         "result": board_json.result(position, names) if position.phase is Phase.OVER else None,
@@ -130,7 +138,7 @@ def replay(subject: Subject, source: Source) -> Json:
 
 
 def review(subject: Subject, source: Source) -> list[Json]:
-    session = _game_of(subject)
+    session = _finished_hands(subject)
     record = _record(session, source)
     return differences(record, _seat(session, record, source))
 
@@ -138,6 +146,9 @@ def review(subject: Subject, source: Source) -> list[Json]:
 def share(subject: Subject, asked: Share) -> Json:
     """A document as a file, a code and, if it is short enough, a QR code."""
     session, source = _game_of(subject), asked.source
+    partial = isinstance(subject, StoredGame) and not subject.whole
+    if partial and not session.game.history:
+        raise RequestError("While other people are playing, only a finished hand can be shared")
     hand = None if source.hand is None else source.hand + 1
     match asked.kind:
         case "save":
@@ -155,15 +166,25 @@ def share(subject: Subject, asked: Share) -> Json:
     code = document.code()
     fits = len(code) <= mjpf.MAX_QR_BYTES
     qr = b64encode(mjpf.qr(document, "png")).decode() if fits else None
-    return {"file": document.json(), "code": code, "qr": qr}
+    holds = _holds(session, document, asked)
+    holds["match"] = None if isinstance(subject, bytes) else subject.match
+    return {"file": document.json(), "code": code, "qr": qr, "partial": partial, "holds": holds}
 
 
-def finished_hands(session: GameSession) -> GameSession:
-    return evolve(session, game=evolve(session.game, hand=None))
-
-
-def human_of(session: GameSession) -> int:
-    return session.human or 0
+def _holds(session: GameSession, document: mjpf.Document, asked: Share) -> Json:
+    """Which hand and whose seat a document is of, and any score, as it has them itself."""
+    game, seat = session.game, document.envelope.game.human_seat
+    outcome = document.data.get("result", {})
+    standings = [record.standing for record in (game.history if outcome else game.records())]
+    named = (each for each in reversed(standings) if asked.source.hand in (None, each.hands))
+    standing = next(named, game.standing)
+    return {
+        "hand": standing.hands,
+        "seat": seat,
+        "name": session.people[standing.player_at(seat)].name if session.people else "",
+        "gain": outcome.get("gain"),
+        "total": outcome["totals"][seat] if "totals" in outcome else None,
+    }
 
 
 def _rule_sets(document: mjpf.Document) -> list[RuleSet]:
@@ -180,7 +201,17 @@ def _playable(session: GameSession) -> GameSession:
 
 
 def _game_of(subject: Subject) -> GameSession:
-    return load.game_of(mjpf.read(subject, _UPLOAD)) if isinstance(subject, bytes) else subject
+    if isinstance(subject, bytes):
+        return load.game_of(mjpf.read(subject, _UPLOAD))
+    return subject.read()
+
+
+def _finished_hands(subject: Subject) -> GameSession:
+    """A table's hand in play is not to be looked into. A document's is."""
+    session = _game_of(subject)
+    if isinstance(subject, bytes):
+        return session
+    return evolve(session, game=evolve(session.game, hand=None))
 
 
 def _record(session: GameSession, source: Source) -> HandRecord:
@@ -191,7 +222,7 @@ def _record(session: GameSession, source: Source) -> HandRecord:
 
 
 def _seat(session: GameSession, record: HandRecord, source: Source) -> Seat:
-    return record.standing.seat_of(human_of(session)) if source.seat is None else source.seat
+    return record.standing.seat_of(session.own_place) if source.seat is None else source.seat
 
 
 def _branch(session: GameSession, source: Source) -> mjpf.Document:

@@ -1,19 +1,19 @@
 """Finding the game that a key opens, on its table or in the store, and what may be read of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import trio
-from attrs import evolve, frozen
+from attrs import frozen
 
-from mjserver.records.documents.write import without_secrets
-from mjserver.records.session import GameSession
 from mjserver.serving.handle import ServerHandle
 from mjserver.store import readers
 from mjserver.store.rows import GameStatus, GameSummary, StoredPlayer, StoredTable
 from mjserver.table import access
+from webtable import standings_json
 from webtable.errors import RequestError
 from webtable.messages import Json, Key
+from webtable.stored_game import StoredGame
 
 CLOSED = "This table has closed, or the link is not whole"
 
@@ -29,6 +29,10 @@ class FoundGame:
     """None while the game is on a table. Of a tournament, it is the latest match."""
 
     @property
+    def place(self) -> int | None:
+        return self.holder.place if self.holder else None
+
+    @property
     def closed(self) -> bool:
         """Whether nobody can sit or watch any more."""
         return bool(self.stored and self.stored.status is not GameStatus.PARKED)
@@ -40,48 +44,60 @@ class GameLookup:
 
     async def find(self, key: Key) -> FoundGame:
         """Raises `RequestError` unless the key opens a game."""
-        if found := (await self._find_all([key]))[0]:
+        stored = {} if self._server.snapshot(key.game) else await self._latest([key.game])
+        if found := self._opened_by(key, stored.get(key.game)):
             return found
         raise RequestError(CLOSED)
 
     async def look(self, keys: Sequence[Key]) -> list[Json | None]:
         """A line about each key's game, or None where there is none."""
-        return [self._line(found) if found else None for found in await self._find_all(keys)]
+        latest = await self._latest({key.game for key in keys})
+        found = [self._opened_by(key, latest.get(key.game)) for key in keys]
+        return await trio.to_thread.run_sync(_lines, found, latest)
 
-    async def visible_game(self, key: Key) -> tuple[GameSession, bool]:
-        """As much of a game as the key's holder may have, and whether that is all of it.
+    async def standings(self, key: Key) -> Json:
+        """As they stand, with the totals of each match."""
+        found, latest = await self._find_with_summary(key)
 
-        While anybody else plays, that is the finished hands, and no seed that tells of later ones.
+        def read() -> Json:
+            stored = len(readers.match_numbers(self._store, latest))
+            matches = standings_json.matches(latest, stored)
+            return {**standings_json.overview(latest, found.place), "matches": matches}
+
+        return await trio.to_thread.run_sync(read)
+
+    async def visible_game(
+        self, key: Key, match: int | None = None, *, played: bool = False
+    ) -> StoredGame:
+        """As much of a game as the key's holder may have.
+
+        `match` is by default the latest or, with `played`, the latest that has a finished hand.
         """
-        found = await self.find(key)
-        if found.stored:
-            read = await trio.to_thread.run_sync(
-                readers.read_game, self._store, found.stored.number
-            )
-            _, table, session = read
-        elif live := self._server.snapshot(key.game):
-            table, session = live.table, live.session
-        else:
-            raise RequestError(CLOSED)
-        if not session.people:
-            raise RequestError("The game has not started yet")
-        if holder := access.holder_of(table.players, key.token):
-            session = evolve(session, human=holder.place)
-        if access.may_read_whole(table.players, key.token):
-            return session, True
-        visible = without_secrets(session)
-        return visible, visible.game is session.game
+        found, latest = await self._find_with_summary(key)
+        if match is None:
+            match = max(0, latest.match - (played and not latest.hands))
+        numbers = await trio.to_thread.run_sync(readers.match_numbers, self._store, latest)
+        if not 0 <= (back := latest.match - match) < len(numbers):
+            raise RequestError(f"Match {match + 1} has not been played at this table")
+        whole = latest.finished or access.may_read_whole(found.table.players, key.token)
+        in_tournament = match if latest.tournament else None
+        return StoredGame(self._store, numbers[-1 - back], in_tournament, found.place, whole)
 
-    async def _find_all(self, keys: Sequence[Key]) -> list[FoundGame | None]:
-        stored: dict[str, GameSummary] = {}
-        if elsewhere := {key.game for key in keys} - set(self._server.game_ids):
-            games = await trio.to_thread.run_sync(readers.games_with_ids, self._store, elsewhere)
-            stored = {game.table.game_id: game for game in games}
-        return [self._opened_by(key, stored.get(key.game)) for key in keys]
+    async def _latest(self, game_ids: Collection[str]) -> dict[str, GameSummary]:
+        """The store has all that any client has been told, of the games on tables too."""
+        return await trio.to_thread.run_sync(readers.latest_games, self._store, game_ids)
+
+    async def _find_with_summary(self, key: Key) -> tuple[FoundGame, GameSummary]:
+        latest = (await self._latest([key.game])).get(key.game)
+        if latest and (found := self._opened_by(key, latest)):
+            return found, latest
+        raise RequestError(CLOSED)
 
     def _opened_by(self, key: Key, stored: GameSummary | None) -> FoundGame | None:
         if live := self._server.snapshot(key.game):
             table, stored = live.table, None
+        elif stored and stored.status is GameStatus.DAMAGED:
+            return None
         elif stored and (stored.over or stored.status is GameStatus.PARKED):
             table = stored.table
         else:
@@ -90,36 +106,35 @@ class GameLookup:
             return None
         return FoundGame(table, access.holder_of(table.players, key.token), stored)
 
-    def _line(self, found: FoundGame) -> Json:
-        table, stored, holder = found.table, found.stored, found.holder
-        if stored:
-            totals, manager = stored.totals or (0,) * 4, stored.manager
-            line = {"hand": stored.hands, "wind": stored.wind, "over": stored.over}
-            line |= {"started": bool(stored.people), "training": stored.training}
-        else:
-            live = self._server.snapshot(table.game_id)
-            assert live is not None
-            session, standing = live.session, live.session.game.standing
-            totals, manager = standing.totals, session.manager
-            line = {"hand": standing.hands, "wind": standing.wind, "over": session.game.over}
-            line |= {"started": bool(session.people), "training": session.training}
-        seated = sorted((p for p in table.players if not access.is_free(p)), key=lambda p: p.place)
-        people = [
-            {
-                "name": player.person.name,
-                "robot": bool(player.person.robot),
-                "you": player is holder,
-                "place": player.place,
-                "total": totals[player.place],
-            }
-            for player in seated
-        ]
-        if found.closed:
-            return {**line, "people": people}
-        return {
-            **line,
-            "people": people,
-            "seeded": table.from_document,
-            "free": 4 - len(seated),
-            "manager": bool(holder and holder.person.id == manager),
+
+def _lines(
+    games: Sequence[FoundGame | None], latest: Mapping[str, GameSummary]
+) -> list[Json | None]:
+    return [
+        _line(found, game) if found and (game := latest.get(found.table.game_id)) else None
+        for found in games
+    ]
+
+
+def _line(found: FoundGame, game: GameSummary) -> Json:
+    table, holder = found.table, found.holder
+    seated = sorted((p for p in table.players if not access.is_free(p)), key=lambda p: p.place)
+    people = [
+        {
+            "name": player.person.name,
+            "robot": bool(player.person.robot),
+            "you": player is holder,
+            "place": player.place,
         }
+        for player in seated
+    ]
+    line = standings_json.overview(game, found.place)
+    line |= {"training": game.training, "people": people}
+    if found.closed:
+        return line
+    return {
+        **line,
+        "seeded": table.from_document,
+        "free": 4 - len(seated),
+        "manager": bool(holder and holder.person.id == game.manager),
+    }

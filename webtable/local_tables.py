@@ -22,10 +22,10 @@ from protocol.connection import Connection
 from protocol.joining import JoinOptions, join, watch
 from protocol.notices import ConnectReply
 from protocol.requests import PAGE
-from webtable.archive import human_of
+from webtable.archive import opponents_of
 from webtable.errors import RequestError, SeatLost
 from webtable.game_lookup import CLOSED, FoundGame, GameLookup
-from webtable.messages import Hello, Key, ManageSeat, Opponent, Setup
+from webtable.messages import Hello, Key, ManageSeat, Setup
 from webtable.seat_links import SeatLinks
 from webtable.seat_session import SeatSession
 from webtable.table_feed import TableFeed
@@ -63,8 +63,11 @@ class LocalTables:
         rules = RULE_SETS[setup.rules or DEFAULT_RULES.id]
         session = session or GameSession(Game(rules.options.changed(setup.options)))
         session.training = setup.training
-        own = human_of(session)
-        opponents = setup.opponents or [Opponent(session.tier or DEFAULT_TIER)] * 3
+        own = session.own_place
+        opponents = setup.opponents or [
+            evolve(opponent, tier=opponent.tier or session.tier or DEFAULT_TIER)
+            for opponent in opponents_of(session)
+        ]
         robots: dict[int, Person] = {}
         for turn, opponent in enumerate(opponents, 1):
             if opponent.tier:
@@ -81,6 +84,7 @@ class LocalTables:
             invitation_hash=digest(invite),
             opened_from=visitor,
             from_document=from_document,
+            began_as=_began_as(setup, session),
             random_seats=setup.random_seats and not setup.source,
             turn_clock=USUAL_TURN_SECONDS if setup.turn_clock is None else setup.turn_clock or None,
         )
@@ -243,6 +247,14 @@ class LocalTables:
     def _notify(self, game_id: str) -> None:
         for session in self._sessions.get(game_id, ()):
             session.notify()
+
+
+def _began_as(setup: Setup, session: GameSession) -> str:
+    if setup.source is None:
+        return ""
+    if setup.source.step is not None:
+        return "take_over"
+    return "save" if session.dealt else "deal"
 
 
 def _robot_name(place: int, taken: Iterable[str]) -> str:

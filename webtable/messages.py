@@ -108,6 +108,8 @@ class Source:
     key: Key = Key()
     document: bytes | None = field(default=None, repr=False)
     """A file, code or picture, in base64."""
+    match: int | None = field(default=None, validator=optional(ge(0)))
+    """Which match of the table's tournament, from 0; the latest if none is given."""
     hand: int | None = None
     """Which of its hands, from 0; the latest if none is given."""
     step: int | None = field(default=None, validator=optional(ge(0)))

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from mjserver.records.people import Person
+from mjserver.records.standings import ranked
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
@@ -10,7 +12,7 @@ from mjserver.rules.win import Source
 from mjserver.table import access
 from mjserver.table.snapshot import PlayerSummary, TableSummary
 from protocol.tiles import BONUS, NAMES
-from webtable import board_json
+from webtable import board_json, standings_json
 from webtable.messages import Json
 from webtable.rules_json import rules_in_force
 from webtable.seat_session import SeatSession
@@ -169,7 +171,7 @@ def _table(session: SeatSession, people: list[Json]) -> Json:
         "empty": missing if table and table.started else 4 - len(people),
         "active": client.active,
         "over": client.over,
-        "tournament": bool(table and table.tournament),
+        **_competition(session),
         "between_matches": session.history.between_matches,
         "must_ready": session.must_ready,
         "manager": session.is_manager,
@@ -178,6 +180,23 @@ def _table(session: SeatSession, people: list[Json]) -> Json:
         "among_people": session.among_people,
         "barred": barred(session),
     }
+
+
+def _competition(session: SeatSession) -> Json:
+    """Another server has no store that we can ask, so its game's `standings` come this way."""
+    client, table, view = session.client, session.table, session.history.view
+    own = client.ids.index(client.id) if client.id in client.ids else None
+    if table:
+        people = [player.person for player in table.players] if table.started else []
+        return {
+            "match": standings_json.match_in_play(table.tournament),
+            "challenge": standings_json.challenge(table.challenge, people, own),
+        }
+    if not (client.over and view and view.phase is Phase.OVER):
+        return {}
+    people = [Person(player, session.history.name_of(player)) for player in client.ids]
+    totals = [view.rules.start_points + total for total in view.standing_after().totals]
+    return {"standings": standings_json.placings(ranked(people, [totals]), own)}
 
 
 def _question(view: View, choices: list[Move], names: tuple[str, ...]) -> str:

@@ -61,8 +61,10 @@ class SeatHistory:
         """Take in what the client state has just heard. Returns what is worth announcing."""
         view = self._client.view
         match notice:
-            case nt.Message(sender=0) if view and view.phase is Phase.OVER:
-                # Such as a challenge's verdict, or a tournament's standings.
+            case nt.Message(sender=0) if (
+                view and view.phase is Phase.OVER and not self._chat_is_stored
+            ):
+                # Such as a verdict or standings, which another server gives only as text.
                 said = self.results.get(view.standing.hands, {}).get("remarks", [])
                 self._add_to_result(view, remarks=[*said, notice.text[:MAX_CHAT]][:MAX_REMARKS])
                 self.note(notice.text)

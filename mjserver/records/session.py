@@ -6,6 +6,7 @@ from functools import partial
 from attrs import Factory, define, evolve, frozen
 
 from mjserver.records.people import Person, Tier
+from mjserver.records.standings import Challenge
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.options import Options
@@ -46,6 +47,8 @@ class GameSession:
     """The player whose place the person who opens this takes."""
     to_beat: int | None = None
     """What that player must gain in the first hand to beat the sender."""
+    opponents: tuple[Person, ...] = ()
+    """Who the sender of a challenge had at each place, for seating the same robots."""
     tournament: Tournament | None = None
     mjpf_ruleset: str | None = None
     """The `ruleset` of the deal that it began from, which documents made from it keep."""
@@ -62,6 +65,26 @@ class GameSession:
         """Whether there has been a first deal, in this match or an earlier one."""
         earlier_matches = self.tournament and self.tournament.results
         return bool(self.game.hand or self.game.standing.hands or earlier_matches)
+
+    @property
+    def own_place(self) -> int:
+        """That of whoever opens the game: `human`, or else the first that no robot has."""
+        if self.human is not None:
+            return self.human
+        return next((place for place, person in enumerate(self.people) if not person.robot), 0)
+
+    @property
+    def challenge(self) -> Challenge | None:
+        """None too if the hand that decided it is no longer on record."""
+        if self.to_beat is None:
+            return None
+        place, game = self.human or 0, self.game
+        if not game.standing.hands:
+            return Challenge(place, self.to_beat)
+        first = game.history[0] if game.history else None
+        if first is None or first.standing.hands or first.result is None:
+            return None
+        return Challenge(place, self.to_beat, first.result.changes[first.standing.seat_of(place)])
 
     def snapshot(self) -> Callable[[], "GameSession"]:
         """Makes copies of the game as it is now, later or in another thread or process.

@@ -40,10 +40,11 @@ class Connection:
         self._unsent = 0
         self._draining = self._finishing = False
 
-    async def serve(self, server: Server, origin: str) -> None:
+    async def serve(self, server: Server, origin: str, *, embedded: bool = False) -> None:
         """Until either end hangs up."""
         async with trio.open_nursery() as self._tasks:
             client = server.connect(self, origin)
+            client.embedded = embedded
             try:
                 while data := await self._stream.receive_some(READ_BYTES):
                     server.receive(client, bytes(data))

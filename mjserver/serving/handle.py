@@ -145,7 +145,7 @@ class ServerHandle:
 
         async def serve() -> None:
             async with far:
-                await Connection(far, far).serve(self._server, origin)
+                await Connection(far, far).serve(self._server, origin, embedded=True)
 
         self._connections.start_soon(serve)
         return near

@@ -12,6 +12,7 @@ from types import UnionType
 from mjserver.records.errors import RecordError
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
+from mjserver.records.standings import Challenge
 from mjserver.store import database, mapping, schema, version1
 from mjserver.store.mapping import Damaged, GameRow, HandRow, from_json
 from mjserver.store.rows import (
@@ -92,13 +93,25 @@ def list_games(
         return [_summary(db, number) for (number,) in db.execute(query, bounds).fetchall()[::-1]]
 
 
-def games_with_ids(path: Path, game_ids: Iterable[str]) -> list[GameSummary]:
-    """Oldest first, started or not. The matches of a tournament have one id."""
-    query = "SELECT number FROM games WHERE game_id = ?"
-    wanted = {game_id for game_id in game_ids if game_id and game_id.isprintable()}
+def latest_games(path: Path, game_ids: Iterable[str]) -> dict[str, GameSummary]:
+    """By id: the game, or the latest match of the tournament."""
+    query = "SELECT number FROM games WHERE game_id = ? ORDER BY number DESC LIMIT 1"
     with _current(path) as db:
-        numbers = [number for game_id in wanted for (number,) in db.execute(query, [game_id])]
-        return [_summary(db, number) for number in sorted(numbers)]
+        return {
+            game_id: _summary(db, number)
+            for game_id in set(game_ids)
+            if game_id and game_id.isprintable()
+            for (number,) in db.execute(query, [game_id]).fetchall()
+        }
+
+
+def match_numbers(path: Path, latest: GameSummary) -> list[int]:
+    """Of its tournament's matches, up to this one. Any that were played elsewhere are missing."""
+    query = """SELECT number FROM games WHERE game_id = ? AND number <= ?
+        ORDER BY number DESC LIMIT ?"""
+    with _current(path) as db:
+        found = db.execute(query, [latest.table.game_id, latest.number, latest.match + 1])
+        return [number for (number,) in found][::-1]
 
 
 def _is_sound(row: tuple[object, ...] | None, kinds: tuple[type | UnionType, ...]) -> bool:
@@ -134,7 +147,19 @@ def _summary(db: sqlite3.Connection, number: int) -> GameSummary:
         tournament=mapping.tournament_of(game.tournament) if game else None,
         manager=game.manager if game else 0,
         training=bool(game and game.training),
+        challenge=_challenge(db, number, game) if game else None,
     )
+
+
+def _challenge(db: sqlite3.Connection, number: int, game: GameRow) -> Challenge | None:
+    if game.to_beat is None:
+        return None
+    place = game.human or 0
+    if not game.standing.hands:
+        return Challenge(place, game.to_beat)
+    query = "SELECT change FROM hand_players WHERE game = ? AND hand = 0 AND place = ?"
+    row = db.execute(query, [number, place]).fetchone()
+    return Challenge(place, game.to_beat, row[0]) if _is_sound(row, (int,)) else None
 
 
 def hand_results(path: Path, number: int) -> list[StoredResult]:

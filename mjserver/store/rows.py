@@ -10,6 +10,7 @@ from attrs import define, field, frozen, validators
 
 from mjserver.records.people import Person
 from mjserver.records.session import Tournament
+from mjserver.records.standings import Challenge
 
 
 class GameStatus(Enum):
@@ -63,6 +64,8 @@ class StoredTable:
     chat: tuple[ChatLine, ...] = ()
     stood_in: tuple[tuple[int, int], ...] = ()
     """(Hand from 0, place) where a stand-in played, in the current and the last finished hand."""
+    began_as: str = ""
+    """What the document was: "deal", "save" or "take_over". Empty if that is not known."""
 
 
 @define(eq=False)
@@ -100,6 +103,18 @@ class GameSummary:
     tournament: Tournament | None = None
     manager: int = 0
     training: bool = False
+    challenge: Challenge | None = None
+
+    @property
+    def match(self) -> int:
+        """Which match of its tournament this is, from 0."""
+        return len(self.tournament.results) if self.tournament else 0
+
+    @property
+    def finished(self) -> bool:
+        """Whether it is over, and no match is to follow it."""
+        last = self.tournament is None or self.match + 1 == self.tournament.matches
+        return self.over and (last or any(self.penalties))
 
 
 @frozen

@@ -23,6 +23,8 @@ class Client:
     seqno: int = 0
     """How many messages it has sent."""
     closing: bool = False
+    embedded: bool = False
+    """Whether it belongs to the program that runs the server, and so can read results as values."""
     has_joined: bool = False
     """Whether its output can hold news of a game."""
     _flooding_until: float = -math.inf

@@ -43,6 +43,13 @@ class TakeBack:
 
 
 @frozen
+class AnnounceResult:
+    """A verdict or standings in words, for the clients that cannot have them as values."""
+
+    text: str
+
+
+@frozen
 class Announce:
     text: str
 
@@ -94,6 +101,7 @@ Command = (
     | SeatCommand
     | TakeBack
     | Announce
+    | AnnounceResult
     | Saved
     | Load
     | NextGame

@@ -1,19 +1,11 @@
-"""What lies beyond one table's play: a challenge's verdict, and a tournament's next match."""
+"""What lies beyond one table's play: a tournament's next match."""
 
 from attrs import evolve
 
 from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
-from mjserver.rules.position import Position
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule
-
-
-def challengers_gain(session: GameSession, position: Position) -> int | None:
-    """What to set against the score to beat, if this finished hand is a challenge's."""
-    if session.to_beat is None or position.standing.hands:
-        return None
-    return position.changes[position.standing.seat_of(session.human or 0)]
 
 
 def after_match(session: GameSession) -> Tournament | None:

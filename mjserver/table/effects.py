@@ -18,8 +18,10 @@ class Logged:
 class RobotWanted:
     ticket: str = field(repr=False)
     person: Person
-    """With the robot's tier, also for a stand-in."""
-    seed: int
+    """With the robot's tier, also for a stand-in.
+
+    A robot is given no seed of its own, so that it plays a challenge as it played the first time.
+    """
 
 
 @frozen

@@ -271,12 +271,8 @@ class TableRegistry:
         snapshot = table.snapshot()
         session = snapshot.session
         self._report(table, reports.hand_result(position, session.people))
-        gained = competition.challengers_gain(session, position)
-        if gained is not None and session.to_beat is not None:
-            challenger = session.people[session.human or 0]
-            self._announce(
-                now, table, reports.challenge_verdict(challenger, gained, session.to_beat)
-            )
+        if not position.standing.hands and (challenge := session.challenge):
+            self._announce(now, table, reports.challenge_verdict(session.people, challenge))
         self._services.hand_ended(snapshot, won=position.win is not None)
 
     def _end_game(self, now: float, table: Table, ended: fx.GameEnded) -> None:
@@ -291,7 +287,7 @@ class TableRegistry:
         self._report(table, reports.final_scores(players, totals, ended.last_dealer))
 
     def _announce(self, now: float, table: Table, text: str) -> None:
-        table.apply(now, cmd.Announce(text))
+        table.apply(now, cmd.AnnounceResult(text))
         self._report(table, text)
 
     def _report(self, table: Table, text: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mjserver.records.people import Person
 from mjserver.records.session import Tournament
+from mjserver.records.standings import Challenge, ranked
 from mjserver.rules.position import Position
 from mjserver.store.rows import StoredPlayer
 from protocol.text import printable
@@ -33,13 +34,13 @@ def final_scores(players: Sequence[StoredPlayer], totals: Sequence[int], last_de
 
 
 def tournament_standings(people: Sequence[Person], tournament: Tournament) -> str:
-    totals = map(sum, zip(*tournament.results, strict=True))
-    scores = sorted(zip(people, totals, strict=True), key=lambda score: -score[1])
-    head = f"Standings after match {len(tournament.results)} of {tournament.matches}:"
-    return "\n".join([head, *_score_lines(scores)])
+    lines = [f"Standings after match {len(tournament.results)} of {tournament.matches}:"]
+    for placing in ranked(people, tournament.results):
+        who = f"{printable(placing.person.label)} (player {placing.person.id})"
+        lines.append(f"{placing.rank}. {who:<32} {placing.total:6d}")
+    return "\n".join(lines)
 
 
-def challenge_verdict(person: Person, gained: int, to_beat: int) -> str:
-    verdict = "beaten" if gained > to_beat else "equalled" if gained == to_beat else "not beaten"
-    name = printable(person.label)
-    return f"The score to beat was {to_beat:+}, and {name} made {gained:+}: {verdict}."
+def challenge_verdict(people: Sequence[Person], challenge: Challenge) -> str:
+    made = f"{printable(people[challenge.place].label)} made {challenge.gained:+}"
+    return f"The score to beat was {challenge.to_beat:+}, and {made}: {challenge.verdict}."

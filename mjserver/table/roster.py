@@ -29,7 +29,7 @@ _ROBOT_NAMES = ("Robot Plum", "Robot Orchid", "Robot Lotus", "Robot Bamboo")
 
 def usual_robots(session: GameSession, settings: TableSettings) -> dict[int, Person]:
     """The server's robots, by the place that each takes. They leave people's places for last."""
-    people = session.people
+    people = session.people or session.opponents
 
     def wanted_by_a_person(place: int) -> tuple[bool, bool, int]:
         return place == session.human, bool(people and not people[place].robot), -place
@@ -37,7 +37,9 @@ def usual_robots(session: GameSession, settings: TableSettings) -> dict[int, Per
     ids = list(islice((n for n in count(1) if n not in settings.passwords), 4))
     robots = {}
     for place in sorted(range(4), key=wanted_by_a_person)[: settings.robots]:
-        was = people[place] if people else Person(ids[place], "")
+        was = people[place] if people else Person(0, "")
+        if not session.people:
+            was = evolve(was, id=ids[place])
         tier = settings.tier or was.robot or settings.tier_for(session)
         robots[place] = evolve(
             was, name=(was.robot and was.name) or _ROBOT_NAMES[place], robot=tier
@@ -45,9 +47,9 @@ def usual_robots(session: GameSession, settings: TableSettings) -> dict[int, Per
     return robots
 
 
-def derived_seed(session: GameSession, purpose: str) -> int:
+def _seating_seed(session: GameSession) -> int:
     """A number that the game's seed fixes, and from which that seed cannot be worked out."""
-    digest = hashlib.sha256(f"{purpose}:{session.game.schedule.seed}".encode()).digest()
+    digest = hashlib.sha256(f"seats:{session.game.schedule.seed}".encode()).digest()
     return int.from_bytes(digest[:8])
 
 
@@ -202,17 +204,17 @@ class Roster:
 
     def fix_seats(self, session: GameSession, seating: Seating) -> None:
         players = self._players
-        # A score to beat was made in one seat, and holds for no other.
+        # A score to beat was made in one seat, and against the robots of the others.
         challenge = session.to_beat is not None
-        challengers = [p for p in players if challenge and p.place == session.human]
+        fixed = [p for p in players if challenge and (p.place == session.human or p.robot)]
         players.sort(key=lambda p: p.place if seating is Seating.ARRIVAL else p.id)
         if seating is Seating.RANDOM:
             seeded = session.game.schedule.seed is not None
-            seed = derived_seed(session, "seats") if seeded else secrets.randbits(64)
+            seed = _seating_seed(session) if seeded else secrets.randbits(64)
             players[:] = shuffled(players, seed)
-        for challenger in challengers:
-            players.remove(challenger)
-            players.insert(challenger.place, challenger)
+        players[:] = [player for player in players if player not in fixed]
+        for player in sorted(fixed, key=lambda player: player.place):
+            players.insert(player.place, player)
         for place, player in enumerate(players):
             player.place = place
 

@@ -52,6 +52,8 @@ class TableSpec:
     """If set, the table is private: only those who show the invitation may sit or watch."""
     opened_from: str = ""
     from_document: bool = False
+    began_as: str = ""
+    """As `StoredTable` has it."""
     random_seats: bool = False
     turn_clock: float | None = None
     """Seconds that a person may keep the table waiting before a robot stands in."""

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession, Tournament
+from mjserver.records.standings import Challenge
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.store.rows import ChatLine, StoredTable
@@ -53,7 +54,7 @@ class TableSummary:
     standing: Standing
     dealt: bool
     training: bool
-    to_beat: int | None
+    challenge: Challenge | None
     tournament: Tournament | None
     """With its seed left out."""
     claim_seconds_left: float | None

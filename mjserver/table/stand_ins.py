@@ -10,7 +10,7 @@ from mjserver.table.client import Client
 from mjserver.table.effects import Effect, Logged, RobotWanted
 from mjserver.table.play import Play
 from mjserver.table.player import Player
-from mjserver.table.roster import Roster, derived_seed
+from mjserver.table.roster import Roster
 from mjserver.table.settings import TableSettings
 from protocol import notices as nt
 
@@ -130,4 +130,4 @@ class StandIns:
         tier = player.robot or self._settings.tier_for(session)
         robot = evolve(player.person, name=player.label, robot=tier)
         ticket = self._roster.send_for_robot(now, player)
-        self._effects.append(RobotWanted(ticket, robot, derived_seed(session, f"robot {robot.id}")))
+        self._effects.append(RobotWanted(ticket, robot))

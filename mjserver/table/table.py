@@ -98,6 +98,7 @@ class Table:
             invitation_hash=stored.invitation_hash,
             opened_from=stored.opened_from,
             from_document=stored.from_document,
+            began_as=stored.began_as,
             random_seats=stored.random_seats,
             turn_clock=stored.turn_clock,
         )
@@ -144,6 +145,7 @@ class Table:
             invitation_hash=spec.invitation_hash,
             opened_from=spec.opened_from,
             from_document=spec.from_document,
+            began_as=spec.began_as,
             turn_clock=spec.turn_clock,
             chat=self._chat.lines,
             stood_in=self._stand_ins.played,
@@ -165,7 +167,7 @@ class Table:
             game.standing,
             session.dealt,
             session.training,
-            session.to_beat,
+            session.challenge,
             session.tournament and evolve(session.tournament, seed=0),
             self._play.clock.claim_seconds_left(now),
             self._chat.lines,
@@ -260,6 +262,10 @@ class Table:
                 self._play.resume(now, pause=False)
             case cmd.Announce():
                 self._broadcaster.send_chat(command.text)
+            case cmd.AnnounceResult():
+                for client, _ in self._attendance:
+                    if not client.embedded:
+                        self._broadcaster.send(client, nt.Message(0, 0, command.text))
             case cmd.Saved():
                 self._files = (*(f for f in self._files if f != command.file), command.file)
                 self._broadcaster.send_all(nt.StateSaved(command.player_id, command.file))

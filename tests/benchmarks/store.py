@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from mjserver.store.readers import games_with_ids, list_games
+from mjserver.store.readers import latest_games, list_games
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from tests.store.support import FULL_TABLE, put, session
@@ -59,7 +59,7 @@ def main():
         ids = [f"{number}" for number in range(0, 2000, 100)]
         compare(f"start with {TABLES} tables", [partial(start, path) for path in paths])
         compare("list the latest 100", [partial(list_games, path, 100) for path in paths])
-        compare(f"find {len(ids)} by id", [partial(games_with_ids, path, ids) for path in paths])
+        compare(f"find {len(ids)} by id", [partial(latest_games, path, ids) for path in paths])
         wholes, moves = [], []
         for path, hands in zip(paths, (3, 30), strict=True):
             store = opened.enter_context(closing(Store(path)))

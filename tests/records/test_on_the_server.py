@@ -8,8 +8,15 @@ from attrs import evolve
 from mjserver import mjpf
 from mjserver.records.documents import load, write
 from mjserver.records.files import load_file, save_game
+from mjserver.records.people import Person
+from mjserver.records.session import GameSession
+from mjserver.rules.game import Game
+from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Schedule
 from protocol import notices as nt
+from protocol import requests as rq
 from tests.records import games
 from tests.support.servers import play, play_hands, run_server, serving
 
@@ -86,3 +93,33 @@ def test_the_server_never_falls_back_on_a_new_game(tmp_path):
         ran = run_server(tmp_path, "--load-game", source, *ROBOTS)
         assert ran.returncode == 1 and "OK" not in ran.stdout
         assert reason in ran.stdout + ran.stderr and "Traceback" not in ran.stderr
+
+
+def test_a_challenge_seats_the_robots_that_it_was_made_against(tmp_path):
+    def played(source, *flags):
+        with serving(tmp_path, "--load-game", source, "--robots", "3", *flags) as server:
+            ann = server.join("Ann")
+            ann.expect(nt.StartPlay)
+            play_hands([ann])
+            ann.say(rq.SaveState(name := f"{len(flags)}.mjpf"))
+            ann.expect(nt.StateSaved)
+        return load_file(tmp_path / name), ann
+
+    people = (
+        Person(7, "A", "basic", "erratic"),
+        Person(8, "Ann"),
+        Person(9, "B", "moderate"),
+        Person(5, "C", "basic", "pungs"),
+    )
+    # A later hand, so that seats are not places, with ids and a schedule that the challenge lacks.
+    game = Game(Options(), Schedule(3), Standing(dealer=3, hands=3))
+    first, _ = played(write.resume(GameSession(game, people, human=1)).code())
+    again, ann = played(write.challenge(first).code(), "--random-seats")
+    assert again.game.history[0].result == first.game.history[0].result
+    assert [(p.robot, p.personality) for p in again.people] == [
+        ("basic", "pungs"),
+        ("basic", "erratic"),
+        (None, None),
+        ("moderate", None),
+    ]
+    assert any(message.text.endswith(": equalled.") for message in ann.all(nt.Message))

@@ -153,7 +153,7 @@ def test_bad_input_is_explained_and_nothing_is_lost(tmp_path, monkeypatch, flags
 def test_the_pool_outlives_bad_orders_and_ctrl_c_but_not_its_stdin(tmp_path):
     def order(path):
         person = {"id": 2, "name": "Robot 2", "robot": "basic", "personality": None}
-        fields = {"tls": False, "game": "g", "ticket": "t", "person": person, "seed": 1}
+        fields = {"tls": False, "game": "g", "ticket": "t", "person": person}
         print(json.dumps({"address": str(tmp_path / path), **fields}), file=pool.stdin, flush=True)
 
     argv = [sys.executable, "-P", "-m", "robots.pool"]

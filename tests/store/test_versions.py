@@ -11,7 +11,7 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.documents.load import game_of
 from mjserver.store import schema
-from mjserver.store.readers import games_with_ids, hand_results, list_games, read_game
+from mjserver.store.readers import hand_results, latest_games, list_games, match_numbers, read_game
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from tests.rules.test_results import flowers_are_worth
@@ -73,9 +73,9 @@ def test_a_store_opens_whole_whatever_a_flower_is_now_worth(name, flower, tmp_pa
 def test_tables_keep_their_tokens_and_invitations(name, tmp_path):
     Store(path := sample(name, tmp_path)).close()
     for what, key in FACTS["keys"].items():
-        found = games_with_ids(path, [key["game"]])
+        found = match_numbers(path, latest_games(path, [key["game"]])[key["game"]])
         assert len(found) == (2 if what == "tournament" else 1)
-        for table in (game.table for game in found):
+        for table in (read_game(path, number)[1] for number in found):
             assert (table.invitation_hash, table.opened_from) == (
                 sha256(key["invite"]),
                 "127.0.0.1",

@@ -15,7 +15,7 @@ from mjserver.rules.game import Game
 from mjserver.rules.position import Phase
 from mjserver.rules.wall import Schedule, Wall
 from mjserver.store import writer
-from mjserver.store.readers import games_with_ids, hand_results, list_games, read_game
+from mjserver.store.readers import hand_results, latest_games, list_games, read_game
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from mjserver.wire.versions import at_protocol
@@ -188,8 +188,8 @@ def test_games_are_listed_a_page_at_a_time_and_found_by_id(store):
     put(store, GameSession(), evolve(TABLE, game_id="waiting"))
     assert [game.number for game in list_games(store.path, 2)] == [4, 5]
     assert [game.number for game in list_games(store.path, 2, before=4)] == [2, 3]
-    found = games_with_ids(store.path, ["b", "waiting", "b", "none", "\ud800"])
-    assert [game.number for game in found] == [2, 5, 6]
+    found = latest_games(store.path, ["b", "waiting", "b", "none", "\ud800"])
+    assert {name: game.number for name, game in found.items()} == {"b": 5, "waiting": 6}
     for number in (0, 7, 2**70):
         with pytest.raises(RecordError, match=f"no game {number}"):
             read_game(store.path, number)

@@ -229,7 +229,7 @@ def test_a_finished_game_can_be_replayed_after_its_table_has_closed(site):
     key = south.key
     south.close()
     (listed,) = wait_for(lambda: [g for g in site.ask("look", keys=[key]) if "free" not in g])
-    assert listed["over"] and listed["people"][0]["total"] == 272
+    assert listed["over"] and listed["standings"][0]["total"] == 272
     assert site.ask("replay", key=key)["result"]["winner"] == 1
 
 
@@ -238,7 +238,7 @@ def test_the_last_hand_of_a_match_is_shown_until_the_player_is_ready_for_the_nex
     south.play("m")
     south.until(lambda state: state["table"]["between_matches"] and state["table"]["must_ready"])
     assert (south.state["result"]["hand"], south.state["result"]["winner"]) == (3, 1)
-    assert south.state["result"]["remarks"][0].startswith("Standings after match 1 of 2")
+    assert south.state["table"]["match"] == {"number": 1, "of": 2}
     south.send("Press", button="ready")
     south.offered()
     assert (south.state["board"]["hand"], south.state["results"]) == (0, [])

@@ -71,16 +71,21 @@ def write_setup(session: GameSession) -> fl.Classical:
     )
 
 
-def read_setup(ours: fl.Classical, base: Options) -> GameSession:
-    """`base` are the defaults of the game's rule set."""
-    key = our_key(base)
-    if ours.standing is None:
-        raise RecordError(f"{key}.standing is missing")
+def read_players(ours: fl.Classical, key: str) -> tuple[Person, ...]:
     ids = {player.id for player in ours.players}
     if len(ids) != len(ours.players) or len(ids) not in (0, 4):
         raise RecordError(f"{key}.players must be four players with different ids")
     if any(len(player.name) > MAX_NAME for player in ours.players):
         raise RecordError(f"{key}.players: a name has up to {MAX_NAME} characters")
+    return tuple(Person(p.id, p.name, p.robot, p.personality) for p in ours.players)
+
+
+def read_setup(ours: fl.Classical, base: Options) -> GameSession:
+    """`base` are the defaults of the game's rule set."""
+    key = our_key(base)
+    if ours.standing is None:
+        raise RecordError(f"{key}.standing is missing")
+    people = read_players(ours, key)
     if len(ours.owners) > MAX_OWNERS or any(len(o) > MAX_OWNER_LENGTH for o in ours.owners):
         raise RecordError(
             f"{key}.owners has up to {MAX_OWNERS} entries of {MAX_OWNER_LENGTH} characters"
@@ -95,7 +100,7 @@ def read_setup(ours: fl.Classical, base: Options) -> GameSession:
     )
     return GameSession(
         game,
-        tuple(Person(p.id, p.name, p.robot, p.personality) for p in ours.players),
+        people,
         ours.manager,
         to_beat=ours.to_beat,
         owners=tuple(ours.owners),

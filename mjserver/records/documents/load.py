@@ -4,13 +4,14 @@ from attrs import evolve, frozen
 
 from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.classical import read_options
+from mjserver.records.documents.classical import read_options, read_players
 from mjserver.records.documents.converter import Seed, structure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import brief
 from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.write import challenge, outcome_of
 from mjserver.records.errors import RecordError
+from mjserver.records.people import Person
 from mjserver.records.session import MAX_MATCHES, GameSession, Tournament, mjpf_draws
 from mjserver.rules.game import Game
 from mjserver.rules.options import Options
@@ -36,6 +37,7 @@ def check(document: Document) -> None:
         _refuse_foreign_resume(document)
         options_of(document, (document.our_rules or DEFAULT_RULES).options)
         score_to_beat(document)
+        _opponents(document)
         if document.kind == fl.BUNDLE:
             tournament_seed(document)
 
@@ -172,6 +174,10 @@ def options_of(document: Document, base: Options) -> Options:
     return evolve(base.changed(mjpf_draws(base)), flowers=flowers)
 
 
+def _opponents(document: Document) -> tuple[Person, ...]:
+    return read_players(document.ours, document.our_key) if document.ours else ()
+
+
 def _new_game(document: Document, matches: int | None, base: Options) -> GameSession:
     fields, ours = document.envelope.game, document.ours
     standing = Standing()
@@ -185,6 +191,7 @@ def _new_game(document: Document, matches: int | None, base: Options) -> GameSes
         training=fields.mode == "training",
         human=fields.human_seat,
         to_beat=score_to_beat(document),
+        opponents=_opponents(document),
     )
     session.mjpf_ruleset = document.ruleset_to_keep(session.game.options)
     if document.kind == fl.BUNDLE:

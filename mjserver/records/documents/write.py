@@ -82,7 +82,7 @@ def deal_of(session: GameSession, hand: int | None = None) -> Document:
     seed, options, standing = _start_of(session.game, hand)
     if seed is None:
         raise RecordError("that hand has no seed, so it cannot be made into a deal")
-    seat, tier = standing.seat_of(_human(session)), _tier(session)
+    seat, tier = standing.seat_of(session.own_place), _tier(session)
     return deal(
         seed,
         options=options,
@@ -103,7 +103,7 @@ def branch(session: GameSession, at: int, seat: Seat, hand: int | None = None) -
     """A hand in which whoever opens it takes over `seat`, just before event `at` of its log."""
     alone = _one_hand(session, index_of(session.game, hand))
     taken = alone.game.records()[0].standing.player_at(seat)
-    whole = _with_play("resume", evolve(alone, to_beat=None, human=_human(alone)))
+    whole = _with_play("resume", evolve(alone, to_beat=None, human=alone.own_place))
     if not 0 <= at <= len(whole.data["events"]):
         raise RecordError(f"that hand has events 0 to {len(whole.data['events']) - 1}, not {at}")
     if whole.recorded(at).game.hand is None:
@@ -145,6 +145,7 @@ def challenge(
     names = [o.name for o in options.offered if o.attribute and o.name not in _CLOCKS]
     ours = data[our_key(options)]
     ours["options"] = {name: options.value_of(name) for name in names} | ours["options"]
+    ours["players"] = [unstructure(player) for player in _players_of_challenge(alone)]
     outcome = unstructure(outcome_of(alone, whole_game=False))
     return accept({**data, "uses": [*data["uses"], fl.RESULT], "result": outcome})
 
@@ -173,7 +174,7 @@ def outcome_of(session: GameSession, *, whole_game: bool) -> fl.Outcome:
     if game.hand or not game.history or (whole_game and not game.over):
         raise RecordError("a result needs play that has finished")
     end = game.history[-1].final_position()
-    seat = end.standing.seat_of(_human(session))
+    seat = end.standing.seat_of(session.own_place)
     return fl.Outcome(
         seat,
         end.changes[seat],
@@ -186,12 +187,6 @@ def outcome_of(session: GameSession, *, whole_game: bool) -> fl.Outcome:
 
 def _or_random(seed: int | None) -> int:
     return secrets.randbits(64) if seed is None else seed
-
-
-def _human(session: GameSession) -> int:
-    if session.human is not None:
-        return session.human
-    return next((player for player, person in enumerate(session.people) if not person.robot), 0)
 
 
 def _tier(session: GameSession) -> Tier:
@@ -231,6 +226,18 @@ def _nameless(session: GameSession) -> GameSession:
     return evolve(session, people=tuple(people), manager=0, owners=())
 
 
+def _players_of_challenge(alone: GameSession) -> list[fl.PlayerFields]:
+    """By seat, since the hand becomes a game's first. The challenger's seat has no robot."""
+    standing = alone.game.history[0].standing
+    players = [
+        fl.PlayerFields(seat + 1, "", person.robot, person.personality)
+        for seat, person in enumerate(standing.by_seat(alone.people))
+    ]
+    own = standing.seat_of(alone.own_place)
+    players[own] = fl.PlayerFields(own + 1)
+    return players
+
+
 def _one_hand(session: GameSession, index: int) -> GameSession:
     game = Game(schedule=session.game.schedule)
     game.resume(session.game.records()[index])
@@ -262,7 +269,7 @@ def _with_play(
 ) -> Document:
     records = session.game.records()
     seed, options, standing = _start_of(session.game, None)
-    seat = standing.seat_of(_human(session))
+    seat = standing.seat_of(session.own_place)
     return _document(
         kind,
         _game_fields(seed or 0, _ruleset(session, options), _tier(session), session.training, seat),

@@ -9,6 +9,7 @@ import { Icon } from "./icons.js";
 import { InviteDialog, SeatsDialog } from "./invite.js";
 import { MoveSeatDialog } from "./moving.js";
 import { OptionsDialog } from "./options.js";
+import { openStandings } from "./overview.js";
 import { prefer, PrefsDialog } from "./prefs.js";
 import { openReplay } from "./replaying.js";
 import { ScoresDialog } from "./result.js";
@@ -42,6 +43,7 @@ export const COMMANDS = {
   undo: { label: "Take back a move", key: "U", icon: "undo", barred: "take_back", run: () => press("take_back") },
   sort: { label: "Sort the hand", key: "S", icon: "sort", barred: "seat", run: () => ownHand?.tidy() },
   scores: { label: "Scores", key: "L", icon: "chart", run: () => openDialog(ScoresDialog) },
+  standings: { label: "Standings", key: "J", icon: "cup", barred: "host", run: () => openStandings(state.key) },
   chat: { label: "Chat and moves", key: "T", icon: "chat", run: openChat, toggle: toggleSide },
   pause: { label: "Pause", key: "Z", icon: "pause", barred: "pause", run: () => press("pause") },
   invite: { label: "Invite", key: "I", icon: "invite", barred: "host", run: () => openDialog(InviteDialog) },

@@ -10,6 +10,7 @@ import { Waiting } from "./invite.js";
 import { ResultDialog } from "./result.js";
 import { rulesInForce, unusualTitle } from "./rulesets.js";
 import { Side } from "./side.js";
+import { PlayedFor } from "./standings.js";
 import { closeDialog, openDialog, state } from "./store.js";
 
 export const Bar = ({ title, kind, children }) => html`
@@ -78,7 +79,7 @@ export class Game extends Component {
     const title = table?.barred.seat ? "Watching" : table?.training ? "Training" : unusualTitle(rulesInForce()) || "Mah-jong";
     return html`
       <div class="screen">
-        <${Bar} title=${title}>${table && html`<${Tools} />`}<//>
+        <${Bar} title=${html`${title}${table && html`<${PlayedFor} table=${table} />`}`}>${table && html`<${Tools} />`}<//>
         <main>
           ${board ? html`<${Table} />` : table ? html`<${Waiting} />` : html`<p class="standby">Taking your seat…</p>`}
           ${!state.online && html`<p class="offline" role="alert">The connection is lost. Trying again…</p>`}

@@ -7,6 +7,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   home: "M4 11l8-7 8 7M6 10v10h12V10",
   chat: "M4 5h16v11H10l-4 4v-4H4z",
+  cup: "M7 4h10v5a5 5 0 0 1-10 0zM7 6H4v1a4 4 0 0 0 4 4M17 6h3v1a4 4 0 0 1-4 4M12 14v6M8 20h8",
   chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
   hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z",
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",

@@ -3,13 +3,15 @@
 import { ask, attempt } from "./api.js";
 import { Button, Dialog } from "./dialog.js";
 import { HelpDialog } from "./help.js";
-import { Component, figure, html, WINDS } from "./html.js";
+import { Component, figure, html } from "./html.js";
 import { Icon, IconButton } from "./icons.js";
 import { openBlob, OpenDialog } from "./open.js";
+import { openStandings, Particulars, stage } from "./overview.js";
 import { PrefsDialog } from "./prefs.js";
 import { openReplay } from "./replaying.js";
 import { goToGame } from "./routes.js";
 import { playRobots, robotsGameNotes, SetupDialog } from "./setup.js";
+import { ordinal } from "./standings.js";
 import { closeDialog, forgetKey, openDialog, savedKeys, state, storageWorks } from "./store.js";
 import { Tile } from "./tiles.js";
 
@@ -36,20 +38,23 @@ class Games extends Component {
 
   async end(game) {
     closeDialog();
-    if (!game.over) await attempt(() => ask("end", game.key));
+    if (!game.over && !(await attempt(() => ask("end", game.key).then(() => true)))) return;
     forgetKey(game.key.game);
     this.setState({ games: this.state.games.filter((other) => other !== game) });
   }
 
   row(game) {
-    const { key, over, started, wind, hand, people } = game;
-    const stage = over ? "Finished" : started ? `${WINDS[wind]} round, hand ${hand + 1}` : "Waiting for players";
+    const { key, over, people, standings } = game;
+    const placing = ({ rank, name, total, you }) =>
+      html`<span class=${you && "own"}>${over && `${ordinal(rank)} `}<bdi>${name}</bdi> ${figure(total)}</span>`;
     return html`
       <li>
         <div>
-          <b>${stage}</b>
-          <p>${people.map(({ name, total }) => html`<span><bdi>${name}</bdi> ${figure(total)}</span>`)}</p>
+          <b>${stage(game)}</b>
+          <p><${Particulars} game=${game} /></p>
+          <p>${standings.length ? standings.map(placing) : people.map(({ name }) => html`<bdi>${name}</bdi>`)}</p>
         </div>
+        ${(over || game.match) && html`<${Button} onClick=${() => openStandings(key)}>Standings<//>`}
         ${over
           ? html`<${Button} onClick=${() => openReplay({ key })}>Replay<//>`
           : html`<${Button} onClick=${() => goToGame(key.game)}>Resume<//>`}

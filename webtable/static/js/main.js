@@ -12,13 +12,15 @@ import { Join, Notice } from "./invite.js";
 import { listenToKeys } from "./keys.js";
 import { Lobby } from "./lobby.js";
 import { MoveHere } from "./moving.js";
+import { FinalStandings } from "./overview.js";
 import { Replay } from "./replay.js";
 import { ResultDialog } from "./result.js";
 import { route } from "./routes.js";
 import { onChange, state, update } from "./store.js";
 
 const Ended = () => html`
-  <${Notice} text=${state.ended}><${Button} onClick=${() => location.reload()}>Try again<//><//>`;
+  <${Notice} text=${state.ended}><${Button} onClick=${() => location.reload()}>Try again<//>
+    ${state.key && !state.about.remote && html`<${FinalStandings} gameKey=${state.key} />`}<//>`;
 
 const SCREENS = { loading: () => null, lobby: Lobby, join: Join, move: MoveHere, game: Game, ended: Ended };
 
@@ -47,7 +49,8 @@ roomy.addEventListener("change", () => update({ side: null }));
 try {
   const [about] = await Promise.all([ask("about"), loadFaces()]);
   update({ about });
-  addEventListener("popstate", route);
+  // Going back from a replay leaves the table beneath it connected.
+  addEventListener("popstate", () => (state.replay?.address === location.hash ? update({ replay: null, dialog: null }) : route()));
   route();
 } catch (error) {
   update({ screen: "ended", ended: error instanceof Refusal ? error.message : "The page did not load whole." });

@@ -51,7 +51,7 @@ const ownClock = (seconds) =>
   seconds === null ? "It sets no clock." : `It comes with ${seconds ? counted(seconds, "second") : "no limit"}.`;
 
 class DocumentDialog extends Component {
-  state = { opponents: this.props.found.opponents, training: this.props.found.training };
+  state = { opponents: this.props.found.opponents, training: this.props.found.training, name: this.props.found.name || undefined };
 
   render({ found }, setup) {
     const source = { document: found.document };
@@ -74,7 +74,7 @@ class DocumentDialog extends Component {
         ${remarks.map((remark) => html`<p>${remark}</p>`)}
         <${RuleSetField} rules=${rules} among=${found.rule_sets.map(({ id }) => ruleSet(id))}
           onChange=${(chosen) => this.setState({ rules: chosen })} />
-        <${NameField} />
+        <${NameField} ...${found.name && { value: setup.name, onInput: ({ target }) => this.setState({ name: target.value }) }} />
         <${Opponents} rules=${rules} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${Personalities} opponents=${setup.opponents} onChange=${(opponents) => this.setState({ opponents })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />

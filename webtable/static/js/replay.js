@@ -11,7 +11,7 @@ import { changeReplay, openReplay, reviewSeat } from "./replaying.js";
 import { ResultDialog } from "./result.js";
 import { startGame } from "./routes.js";
 import { ShareDialog } from "./share.js";
-import { closeDialog, openDialog, state, update } from "./store.js";
+import { closeDialog, openDialog, state } from "./store.js";
 
 const STEP_MS = 800;
 
@@ -100,7 +100,7 @@ export function Replay() {
   const wanted = state.live.prompt?.moves.length > 0 && (state.live.table.among_people || state.live.clock);
   return html`
     <div class="screen">
-      <${Bar} title="Replay" kind="crowded">
+      <${Bar} title=${source.match === null ? "Replay" : `Replay of match ${source.match + 1}`} kind="crowded">
         <${Select} aria-label="Hand" value=${hand} choices=${hands.map((n) => [n, `Hand ${n + 1}`])}
           onChange=${(chosen) => openReplay({ ...source, hand: chosen })} />
         <${Select} aria-label="Seat" value=${seat} choices=${board.seats.map(({ name }, n) => [n, name])}
@@ -108,7 +108,7 @@ export function Replay() {
         ${!view_only && html`
           <${IconButton} icon="hint" label="Where the robot differs" hotkey="H" onClick=${nextDifference} />
           <${IconButton} icon="share" label="Share" hotkey="X" onClick=${share} />`}
-        <${IconButton} icon="close" label="Close the replay" hotkey="Q" onClick=${() => update({ replay: null })} />
+        <${IconButton} icon="close" label="Close the replay" hotkey="Q" onClick=${() => history.back()} />
       <//>
       <main>
         <${Board} key="${hand}.${seat}" board=${board} bottom=${seat}><${Controls} here=${here} /><//>

@@ -8,7 +8,10 @@ export const changeReplay = (changes) => update({ replay: { ...state.replay, ...
 export const openReplay = (source) =>
   attempt(async () => {
     const found = await ask("replay", source);
-    update({ dialog: null, replay: { ...found, source: { ...source, hand: found.hand }, at: 0, reviews: [] } });
+    // It has an entry in the history, so that Back closes it.
+    if (!state.replay) history.pushState(history.state, "");
+    const shown = { ...source, match: found.match, hand: found.hand };
+    update({ dialog: null, replay: { ...found, source: shown, address: location.hash, at: 0, reviews: [] } });
     await reviewSeat(found.seat);
   });
 

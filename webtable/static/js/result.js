@@ -4,11 +4,13 @@ import { readyLabel } from "./actions.js";
 import { byPlayer, Chart } from "./chart.js";
 import { Button, Dialog } from "./dialog.js";
 import { classes, figure, html, signed, WINDS } from "./html.js";
+import { openStandings, ranking, WithOverview } from "./overview.js";
 import { openReplay } from "./replaying.js";
 import { goHome } from "./routes.js";
 import { ShareDialog } from "./share.js";
 import { press } from "./socket.js";
 import { Stakes } from "./stakes.js";
+import { matchName, Verdict } from "./standings.js";
 import { closeDialog, openDialog, state } from "./store.js";
 import { Melds, Tiles } from "./tiles.js";
 
@@ -55,10 +57,10 @@ function Payments({ result: { payments, hands, cannon, liability, told } }) {
     </ul>`;
 }
 
-function verdict(result, what) {
-  const best = Math.max(...result.hands.map(({ total }) => total));
-  const leaders = result.hands.filter(({ total }) => total === best).map(({ name }) => name);
-  return `${what} over: ${leaders.join(" and ")} ${leaders.length > 1 ? "share first place" : "wins"}`;
+function EndStandings() {
+  const { standings } = state.live.table;
+  if (!state.about.remote) return html`<${WithOverview} gameKey=${state.key} draw=${ranking} />`;
+  return standings && html`<div class="overview">${ranking({ standings, over: true })}</div>`;
 }
 
 /** With no `result`, the hand that has just ended at the table. */
@@ -66,17 +68,19 @@ export function ResultDialog({ result: given }) {
   const { table, results = [] } = state.live;
   const result = given ?? state.live.result;
   const { hands, winner, winners } = result;
-  const source = { key: state.key, hand: result.hand };
   const ending = winner === null ? "Wash-out" : `Mah-jong for ${winners.map((seat) => hands[seat].name).join(" and ")}`;
   const last = !given && table.over;
-  // Once a tournament's next match is laid, the table no longer has this one's hands.
-  const matchOver = !state.replay && table.between_matches;
-  const title = last || (matchOver && !given) ? verdict(result, table.tournament || matchOver ? "Match" : "Game") : ending;
+  const match = table?.match && { ...table.match, number: table.match.number - table.between_matches };
+  const source = { key: state.key, match: match?.number, hand: result.hand };
+  const ended = last || (!given && table.between_matches);
+  const title = last ? `${match ? "Tournament" : "Game"} over` : ended ? `${match ? matchName(match) : "Match"} over` : ending;
+  const challenge = !state.replay && result.hand === 0 && table.challenge;
   const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
   const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
   const footer = html`
-    ${!state.replay && !state.about.remote && !matchOver &&
+    ${!state.replay && !state.about.remote &&
     html`
+      ${ended && match && html`<${Button} aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches<//>`}
       <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
       <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}
     ${last && !state.about.remote
@@ -87,6 +91,8 @@ export function ResultDialog({ result: given }) {
   return html`
     <${Dialog} kind="result" title=${title} footer=${footer}
       subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
+      ${ended && html`<${EndStandings} />`}
+      ${challenge?.verdict && html`<${Verdict} challenge=${challenge} />`}
       ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}
       ${result.remarks?.map((text) => html`<${text.includes("\n") ? "pre" : "p"} class="remark">${text}<//>`)}
       <${Stakes} of=${result} />

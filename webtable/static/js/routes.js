@@ -34,7 +34,7 @@ export async function startGame(setup) {
   if (starting) return;
   starting = true;
   if (setup.training) setPrefs({ hints: true });
-  await attempt(async () => sitDown(await ask("tables", setup))).finally(() => (starting = false));
+  await attempt(async () => sitDown({ ...(await ask("tables", setup)), name: setup.name })).finally(() => (starting = false));
 }
 
 export function route() {
@@ -49,7 +49,7 @@ export function route() {
   if (invite && !watch && heldKey(game)) return sitDown(heldKey(game));
   if (invite && !watch) return update({ screen: "join", key: { game, invite } });
   const key = invite ? { game, invite } : game && keyFor(game);
-  if (game && !key && !state.about.remote) return update({ screen: "ended", ended: NOT_AN_INVITATION });
+  if (game && !key && !state.about.remote) return update({ screen: "ended", key: null, ended: NOT_AN_INVITATION });
   if (!key) return update({ screen: "lobby", key: null });
   update({ screen: "game", key });
   connect(watch);

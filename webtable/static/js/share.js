@@ -2,6 +2,7 @@
 
 import { ask, Refusal } from "./api.js";
 import { Button, Copyable, Dialog, Field, Select } from "./dialog.js";
+import { Holds } from "./holds.js";
 import { Component, html } from "./html.js";
 import { press } from "./socket.js";
 import { closeDialog, state } from "./store.js";
@@ -35,6 +36,7 @@ class Shared extends Component {
     const picture = `data:image/png;base64,${made.qr}`;
     return html`
       <div class="shared">
+        ${kind !== "save" && html`<${Holds} kind=${kind} holds=${made.holds} />`}
         ${made.partial && html`<p class="note">Other people are playing, so this holds finished hands only.</p>`}
         ${made.qr
           ? html`<img class="qr" src=${picture} alt="QR code" />`

@@ -38,7 +38,7 @@ export function connect(watch, tries = 0) {
   expectMore(CONNECT_MS);
   opened.onclose = again;
   opened.onopen = () =>
-    opened.send(JSON.stringify({ key: state.key, name: state.prefs.name, watch, page, habits: habits() }));
+    opened.send(JSON.stringify({ key: state.key, name: state.key.name ?? state.prefs.name, watch, page, habits: habits() }));
   opened.onmessage = ({ data }) => {
     tries = 0;
     expectMore(SILENCE_MS);
