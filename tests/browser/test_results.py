@@ -184,8 +184,8 @@ def test_a_finished_game_remembers_its_players_seat_and_back_leaves_its_replay(s
     ann.press("Replay")
     assert choose(ann, "Seat") == "Ann"
     ann.press("Share")
-    ann.page.get_by_label("What to share").select_option("A challenge")
-    ann.sees("This holds hand 4, from Ann's seat (North), with \N{MINUS SIGN}68 as the score")
+    ann.page.get_by_label("What to share").select_option("The result")
+    ann.sees("This holds hand 4, from Ann's seat (North), with a score of \N{MINUS SIGN}68.")
     assert ann.accessibility_faults() == []
     ann.page.go_back()
     ann.sees("Your games")

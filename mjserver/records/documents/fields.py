@@ -145,8 +145,8 @@ class TournamentFields:
 class Classical:
     """All that is ours, under any rule set.
 
-    A deal has `wind`, `counters` and `deposits`, and a bundle `matches`. A resume or a result has
-    the rest.
+    A deal has `wind`, `counters` and `deposits`, a challenge `players` too, and a bundle
+    `matches`. A resume or a result has the rest.
     """
 
     version: int

@@ -58,8 +58,11 @@ function Payments({ result: { payments, hands, cannon, liability, told } }) {
 }
 
 function EndStandings() {
-  const { standings } = state.live.table;
-  if (!state.about.remote) return html`<${WithOverview} gameKey=${state.key} draw=${ranking} />`;
+  const { standings, match } = state.live.table;
+  const draw = (game) => html`
+    ${ranking(game)}
+    ${match && html`<p><${Button} kind="link" aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches and their replays<//></p>`}`;
+  if (!state.about.remote) return html`<${WithOverview} gameKey=${state.key} draw=${draw} />`;
   return standings && html`<div class="overview">${ranking({ standings, over: true })}</div>`;
 }
 
@@ -80,7 +83,6 @@ export function ResultDialog({ result: given }) {
   const footer = html`
     ${!state.replay && !state.about.remote &&
     html`
-      ${ended && match && html`<${Button} aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches<//>`}
       <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
       <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}
     ${last && !state.about.remote

@@ -9,7 +9,7 @@ import { closeDialog, state } from "./store.js";
 
 const KINDS = {
   deal: ["The deal", "Whoever opens it plays the same tiles from the start."],
-  challenge: ["A challenge", "The deal of a finished hand, with your result as the score to beat."],
+  challenge: ["A challenge", "The deal of a finished hand, with one seat's result as the score to beat."],
   result: ["The result", "A finished hand, to be replayed move by move."],
   position: ["The position", "The hand as it stands, to be played on."],
 };
