@@ -21,6 +21,7 @@ from mjserver.records import qr
 from mjserver.records.disk import MAX_FILE_BYTES
 from mjserver.records.errors import RecordError
 from mjserver.records.people import MAX_NAME
+from mjserver.records.tiers import tiers_played
 from mjserver.rules.option import DOUBLE, LIMIT_PERCENT, OptionError
 from mjserver.table.chat import MAX_CHAT
 from mjserver.table.refusal import Refusal
@@ -36,7 +37,7 @@ from webtable.messages import Json
 from webtable.page_socket import serve_page
 from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
-from webtable.rules_json import rule_set_choices
+from webtable.rules_json import options_for, rule_set_choices
 from webtable.wording import error_text
 from webtable.workers import WorkerPool
 
@@ -136,6 +137,7 @@ class TableRoutes:
                 MAX_BODY_BYTES,
             ),
             self._route("standings", ms.Key, self._standings, MAX_BODY_BYTES),
+            self._route("tiers", ms.Setup, self._tiers, MAX_BODY_BYTES),
             self._route("end", ms.Key, self._end, MAX_BODY_BYTES),
             self._route("seat-link", ms.SeatLinkWanted, self._seat_link, MAX_BODY_BYTES),
             self._route("move-seat", ms.SeatCode, self._move_seat, MAX_BODY_BYTES),
@@ -183,6 +185,9 @@ class TableRoutes:
 
     async def _standings(self, key: ms.Key, visitor: str) -> Json:
         return await self._tables.games.standings(key)
+
+    async def _tiers(self, setup: ms.Setup, visitor: str) -> object:
+        return tiers_played(options_for(setup))
 
     async def _end(self, key: ms.Key, visitor: str) -> None:
         await self._tables.end(key)

@@ -12,6 +12,7 @@ from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER, Person
 from mjserver.records.session import GameSession
+from mjserver.records.tiers import tiers_played
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Seat, SetOption
 from mjserver.rules.option import MAX_VALUE
@@ -57,7 +58,10 @@ def describe(upload: bytes) -> Json:
     standing, timeout = session.game.standing, session.game.options.timeout
     return {
         **found,
-        "rule_sets": [{"id": name, "remarks": game.remarks} for name, game in games.items()],
+        "rule_sets": [
+            {"id": name, "remarks": game.remarks, "tiers": tiers_played(game.game.options)}
+            for name, game in games.items()
+        ],
         "hand": standing.hands,
         "wind": standing.wind,
         "seat": standing.seat_of(session.own_place),

@@ -6,6 +6,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Phase, Position
+from mjserver.rules.score import Score, counted
 from mjserver.rules.sets.classical.declaring import best_loss
 from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.view import View
@@ -30,7 +31,9 @@ def hints(view: View, choices: Sequence[Move]) -> Json | None:
             {"tile": CODES[wait.tile], "unseen": wait.unseen, "score": wait.score}
             for wait in summary.waits
         ],
-        "worth": itemised(best_loss(declared_hand(view, view.seat))[1]),
+        "barred": [*dict.fromkeys(spelled(wait.why_not) for wait in summary.waits if wait.why_not)],
+        "unit": counted(2, view.rules.unit).removeprefix("2 "),
+        "worth": None if summary.losing_score is None else itemised(_losing_score(view)),
         "unseen": _counted(enumerate(summary.unseen)),
         "move": _best_of(ranked, view) if ranked else None,
     }
@@ -55,13 +58,20 @@ def differences(record: HandRecord, seat: Seat) -> list[Json]:
     return found
 
 
+def _losing_score(view: View) -> Score:
+    return best_loss(declared_hand(view, view.seat))[1]
+
+
 def _outlook(summary: Summary, view: View) -> str:
     claims = [view.answers[view.seat], *view.legal_moves()] if view.phase is Phase.CLAIMS else []
     if mv.MahJong() in claims:
         return "The tile on offer completes your hand."
     if not summary.missing:
-        return "Your hand is complete."
-    text = f"You are {summary.missing} tile{'s' * (summary.missing > 1)} from a win."
+        return spelled(f"{view.shortfall() or 'Your hand is complete'}. {summary.aim}").strip()
+    goal = "a complete hand" if summary.aim else "a win"
+    text = f"You are {summary.missing} tile{'s' * (summary.missing > 1)} from {goal}."
+    if summary.aim:
+        text += f" {spelled(summary.aim)}"
     if summary.win_chance:
         text += f" Its chance is {summary.win_chance:.0%}, for about {summary.likely_score} points."
     return text

@@ -11,7 +11,7 @@ from attrs import evolve
 from mjserver.records.people import DEFAULT_TIER, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
-from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.serving.handle import ServerHandle
 from mjserver.table import access
 from mjserver.table import commands as cmd
@@ -26,6 +26,7 @@ from webtable.archive import opponents_of
 from webtable.errors import RequestError, SeatLost
 from webtable.game_lookup import CLOSED, FoundGame, GameLookup
 from webtable.messages import Hello, Key, ManageSeat, Setup
+from webtable.rules_json import options_for
 from webtable.seat_links import SeatLinks
 from webtable.seat_session import SeatSession
 from webtable.table_feed import TableFeed
@@ -60,8 +61,7 @@ class LocalTables:
     def open(self, setup: Setup, session: GameSession | None, visitor: str) -> Key:
         """Open a table for a new game, or for `session`."""
         invite, from_document = secrets.token_urlsafe(18), session is not None
-        rules = RULE_SETS[setup.rules or DEFAULT_RULES.id]
-        session = session or GameSession(Game(rules.options.changed(setup.options)))
+        session = session or GameSession(Game(options_for(setup)))
         session.training = setup.training
         own = session.own_place
         opponents = setup.opponents or [

@@ -1,17 +1,16 @@
 """A rule set as the page needs it: its name, its options and its help. The page knows no rules."""
 
 from functools import lru_cache
-from typing import get_args
 
 import attrs
 
-from mjserver.records.people import Tier
 from mjserver.records.presets import presets
+from mjserver.records.tiers import tiers_played
 from mjserver.rules.house_rules import HOUSE_RULES
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
-from webtable.messages import Json
+from webtable.messages import Json, Setup
 from webtable.wording import sentence
 
 _SETS_TO_WIN = {13: "four", 16: "five"}
@@ -29,6 +28,11 @@ def rule_set_choices() -> list[Json]:
     ]
 
 
+def options_for(setup: Setup) -> Options:
+    """Those of a new game. Raises `OptionError`."""
+    return rule_set(setup.rules or DEFAULT_RULES.id).options.changed(setup.options)
+
+
 @lru_cache(maxsize=256)
 def rules_in_force(options: Options) -> Json:
     rules = rule_set(options.rules)
@@ -36,10 +40,9 @@ def rules_in_force(options: Options) -> Json:
         "id": rules.id,
         "title": rules.title,
         "summary": rules.summary,
-        "unit": rules.unit,
         "call": rules.call and {"name": sentence(rules.call), "meaning": rules.call_meaning},
         "declaring": not rules.automatic,
-        "tiers": get_args(Tier),
+        "tiers": tiers_played(options),
         "options": [
             {**attrs.asdict(option), "house": option in HOUSE_RULES} for option in options.offered
         ],

@@ -14,12 +14,12 @@ from tests.webtable.staged import document, played
 from tests.webtable.staged_rules import (
     dealt,
     face_down_kongs,
+    flush,
     last_draw,
     riichi_hand,
     three_winners,
 )
 
-FLUSH = "123C 345C 567C 78C 99C"
 ONCE_ROUND = "EdRD Sn Wn Nn SdNW En Wn Nn WdNW En Sn Nn NdNW En Sn Wn"
 
 
@@ -40,6 +40,9 @@ def test_a_hand_is_played_by_keyboard_and_replayed(site, visit, rules):
     ann.press("New game")
     choose_rules(ann, rules.title)
     ann.sees(rules.summary)
+    strengths = ann.page.get_by_label("Opposite", exact=True).locator("option").all_inner_texts()
+    assert ("Moderate robot" in strengths) == (not rules.minimum(rules.options))
+    assert "Strongest robot" not in strengths
     ann.press("Start the game")
     assert len(ann.hand()) in (rules.hand_size, rules.hand_size + 1)
     ann.keys("?")
@@ -47,11 +50,9 @@ def test_a_hand_is_played_by_keyboard_and_replayed(site, visit, rules):
     ann.keys("Escape", "q")
     ann.sees(f"As in your last new game: {rules.title}.")
 
-    east = FLUSH + " 234C" * (rules.hand_size == 16)
-    ann.play_on(document(dealt(rules.id, east, draws="1B 1D 1D 1D 6C")))
+    ann.play_on(document(flush(rules.id)))
     ann.answer(lambda: ann.keys("End", "d"))
-    while "m" not in ann.offered():
-        ann.answer(lambda: ann.keys("End", "d", "n"))
+    assert "m" in ann.offered()
     ann.keys("m")
     won, *lost = changes(ann)
     assert won == -sum(lost) > 0
@@ -79,8 +80,7 @@ def test_riichi_has_its_button_stick_indicator_and_counters(site, visit):
     ann.answer(ann.tile("RD").click)
     ann.page.wait_for_selector(".at-bottom .stick")
     assert ann.accessibility_faults() == []
-    while "m" not in ann.offered():
-        ann.answer(lambda: ann.keys("End", "d"))
+    assert "m" in ann.offered()
     ann.keys("m")
     assert sum(changes(ann)) == 1000
     ann.sees("Ann takes the sticks")
@@ -149,7 +149,9 @@ def test_seventeen_tiles_and_five_kongs_fit_and_stay_face_down(site, visit):
 
 def test_another_apps_deal_is_played_under_its_own_rules_or_as_classical(site, visit):
     deal = json.loads(mjpf.deal(7, rules="mcr", tier="basic").json())
-    foreign = json.dumps({key: deal[key] for key in deal if key not in ("rules", "uses")})
+    foreign = json.dumps(
+        {key: deal[key] for key in deal if key != "rules"} | {"uses": ["bonus-tiles"]}
+    )
     ann = visit(site.url).open(foreign)
     assert chosen(ann, "Rule set") == "Competition (MCR)"
     ann.sees("It is played under Competition (MCR) rules")
@@ -173,6 +175,7 @@ def test_house_rules_are_set_in_new_game_and_shown_in_the_help(site, visit):
         ann.press("Change it")
     ann.page.get_by_role("group", name="No chows").get_by_label("doubles").fill("2")
     ann.page.get_by_label("Exposed minor pung counts").uncheck()
+    ann.page.locator("option", has_text="Moderate robot").first.wait_for(state="detached")
     worth = ann.page.get_by_role("group", name="Exposed minor pung").get_by_label("points")
     assert worth.input_value() == "0"
     assert ann.accessibility_faults() == []
@@ -184,7 +187,7 @@ def test_house_rules_are_set_in_new_game_and_shown_in_the_help(site, visit):
 
 
 def test_a_rule_sets_own_option_is_changed_in_play(site, visit):
-    ann = visit(site.url).play_on(document(dealt("hongkong", FLUSH, draws="9C")))
+    ann = visit(site.url).play_on(document(dealt("hongkong", "123C 345C 567C 78C 99C", draws="9C")))
     ann.keys("g")
     ann.page.get_by_label("Discarder Pays").select_option(label="half")
     ann.press("Apply")

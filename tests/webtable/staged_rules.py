@@ -60,3 +60,11 @@ def last_draw():
         drawn = position.holdings[seat].last_drawn
         game.play(seat, mv.Discard(drawn) if position.offer is None else mv.Pass())
     return game
+
+
+def flush(rules):
+    """East discards 1B, and then waits on the next four tiles. The others are far from a win."""
+    east, odd = "123C 345C 567C 78C 99C", "124578D 124578B 1C"
+    if rule_set(rules).hand_size == 16:
+        east, odd = f"{east} 234C", f"{odd} 9D 9B 2C"
+    return dealt(rules, east, odd, odd, odd.replace("2C", "8C"), draws="1B 666C 9C")

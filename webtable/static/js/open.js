@@ -66,8 +66,8 @@ class DocumentDialog extends Component {
     if (found.barred) {
       return html`<${Dialog} title=${TITLES[found.kind]} footer=${footer}><p>${found.barred}.</p><//>`;
     }
-    const { id, remarks } = found.rule_sets.find(({ id }) => id === setup.rules) ?? found.rule_sets[0];
-    const rules = ruleSet(id);
+    const { id, remarks, tiers } = found.rule_sets.find(({ id }) => id === setup.rules) ?? found.rule_sets[0];
+    const rules = { ...ruleSet(id), tiers };
     return html`
       <${Dialog} title=${TITLES[found.kind]} onSubmit=${start} footer=${footer}
         subtitle="${WINDS[found.wind]} round, hand ${found.hand + 1}. You are ${WINDS[found.seat]}.">

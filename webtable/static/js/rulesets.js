@@ -1,12 +1,13 @@
 // Choosing a rule set. All that is known of one comes from the server.
 
+import { ask } from "./api.js";
 import { Field, Select } from "./dialog.js";
-import { html } from "./html.js";
+import { Component, html } from "./html.js";
 import { state } from "./store.js";
 
 /**
  * @typedef {{ name: string, default: number, meaning: string, kind: string, house: boolean }} Option
- * @typedef {{ id: string, title: string, summary: string, tiers: string[], options: Option[] }} Rules
+ * @typedef {{ id: string, title: string, summary: string, tiers: Record<string, string>, options: Option[] }} Rules
  */
 
 /** @returns {Rules[]} */
@@ -35,12 +36,34 @@ export const RuleSetField = ({ rules, among = ruleSets(), onChange }) => html`
   <//>`;
 
 /**
- * A tier that the rule set lacks gives way to the next one down that it has.
+ * The tier that plays for this one under these rules.
  * @param {string | null} tier null for a friend
  * @param {Rules} rules
  */
-export function tierUnder(tier, rules) {
-  const all = ruleSet().tiers;
-  if (tier === null) return null;
-  return rules.tiers.findLast((own) => all.indexOf(own) <= all.indexOf(tier)) ?? rules.tiers[0];
+export const tierUnder = (tier, rules) => tier && rules.tiers[tier];
+
+/**
+ * Draws its child with the tiers that a new game would have, which its options can change.
+ * @typedef {{ rules: Rules, options: object, draw: (rules: Rules) => unknown }} Props
+ * @extends {Component<Props, { id?: string, tiers?: Rules["tiers"] }>}
+ */
+export class WithTiers extends Component {
+  componentDidMount() {
+    this.componentDidUpdate();
+  }
+
+  /** @param {Props} [before] */
+  async componentDidUpdate(before) {
+    const { rules, options } = this.props;
+    if (options === before?.options) return;
+    // Bad options are reported when the game is started.
+    const tiers = await ask("tiers", { rules: rules.id, options }).catch(() => null);
+    if (tiers && options === this.props.options) this.setState({ id: rules.id, tiers });
+  }
+
+  render() {
+    const { rules, draw } = this.props;
+    const { id, tiers } = this.state;
+    return html`${draw(tiers && id === rules.id ? { ...rules, tiers } : rules)}`;
+  }
 }

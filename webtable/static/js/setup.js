@@ -4,7 +4,7 @@ import { Button, Dialog, Field, Select, Switch } from "./dialog.js";
 import { Component, counted, html } from "./html.js";
 import { HouseRuleFields, OptionFields, PresetField, unusualRules, usualOptions, Whole } from "./options.js";
 import { startGame } from "./routes.js";
-import { ruleSet, RuleSetField, tierUnder, unusualTitle } from "./rulesets.js";
+import { ruleSet, RuleSetField, tierUnder, unusualTitle, WithTiers } from "./rulesets.js";
 import { recall, remember, setPrefs, state } from "./store.js";
 
 const TIERS = [
@@ -13,7 +13,7 @@ const TIERS = [
   ["veryGood", "Strong robot"],
   ["wizard", "Strongest robot"],
 ];
-export const tiersOf = (rules) => TIERS.filter(([tier]) => rules.tiers.includes(tier));
+export const tiersOf = (rules) => TIERS.filter(([tier]) => rules.tiers[tier] === tier);
 const PERSONALITIES = [
   [null, "Balanced"],
   ["quick", "Goes out quickly"],
@@ -133,7 +133,8 @@ export class SetupDialog extends Component {
       <${Dialog} title="New game" onSubmit=${start} footer=${footer}>
         <${NameField} required=${withFriends} />
         <${RuleSetField} rules=${rules} onChange=${chooseRules} />
-        <${Opponents} rules=${rules} opponents=${opponents} onChange=${seat} />
+        <${WithTiers} rules=${rules} options=${options}
+          draw=${(played) => html`<${Opponents} rules=${played} opponents=${opponents} onChange=${seat} />`} />
         <${Personalities} opponents=${opponents} onChange=${seat} />
         <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
           onChange=${(value) => this.setState({ random_seats: value })} />

@@ -38,15 +38,17 @@ const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
 // Until the advice on a winning tile comes, the outlook is from before that tile.
 const canWin = () => state.live.prompt?.moves.some(({ kind }) => kind === "win");
 
-const Coach = ({ advice: { move, outlook, waits, worth, unseen } }) => html`
+const Coach = ({ advice: { move, outlook, waits, barred, unit, worth, unseen } }) => html`
   ${(move || !canWin()) && html`<p>${outlook}</p>`}
   ${move && html`<${Advised} move=${move} />`}
   ${waits.length > 0 && html`
-    <h3>You wait on these: unseen, and your score</h3>
+    <h3>You wait on these: unseen, and your score in ${unit}</h3>
     <${Counted} tiles=${waits} />`}
-  <h3>If somebody else goes out now</h3>
-  <${Awards} awards=${worth.awards} />
-  <p class="summary">${worth.summary}</p>
+  ${barred.map((reason) => html`<p>${reason}.</p>`)}
+  ${worth && html`
+    <h3>If somebody else goes out now</h3>
+    <${Awards} awards=${worth.awards} />
+    <p class="summary">${worth.summary}</p>`}
   <details key="unseen">
     <summary>Unseen tiles</summary>
     <${Counted} tiles=${unseen} />

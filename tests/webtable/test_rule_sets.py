@@ -1,0 +1,78 @@
+"""What Classical can do at the table, the other rule sets can too."""
+
+import json
+
+import pytest
+
+from mjserver import mjpf
+from mjserver.rules.sets.registry import RULE_SETS
+from tests.support.servers import serving
+from tests.webtable.running import Refused, running, upload
+from tests.webtable.staged import document
+from tests.webtable.staged_rules import flush
+from tests.webtable.test_command import key_of
+
+OTHERS = pytest.mark.parametrize("rules", [*RULE_SETS][1:])
+
+
+def play_to_the_result(tab):
+    """Wins if it can, and otherwise passes or discards."""
+    while tab.until(lambda s: s["result"] or s["prompt"]["moves"]) is not tab.state["result"]:
+        words = tab.offered()
+        tab.play(next(word for start in "mnd" for word in words if word.startswith(start)))
+    return tab.state["result"]
+
+
+@OTHERS
+def test_hints_taking_back_and_every_kind_of_sharing(site, rules):
+    ann = site.sit(site.lay(document(flush(rules))), hints=True)
+    advice = ann.until(lambda state: state["advice"]["move"] and state["advice"])
+    assert (advice["move"]["waiting"], advice["worth"]) == (True, None)
+    ann.play("d1B")
+    ann.offered()
+    ann.send("Press", button="take_back")
+    ann.until(lambda state: state["prompt"]["moves"] and not state["board"]["seats"][0]["discards"])
+    ann.play("d1B")
+    assert play_to_the_result(ann)["winners"] == [0]
+
+    source = {"key": ann.key, "hand": 0}
+    assert site.ask("replay", **source)["result"]["winners"] == [0]
+    assert isinstance(site.ask("review", **source), list)
+    for kind in ("save", "result"):
+        shared = site.ask("share", source=source, kind=kind)["file"]
+        assert site.ask("replay", document=upload(shared), hand=0)["result"]["winners"] == [0]
+
+
+@OTHERS
+def test_a_tournaments_hand_is_shared_as_a_challenge_under_its_rules(site, rules):
+    ann = site.sit(site.lay(mjpf.tournament(7, matches=2, rules=rules).json()))
+    gain = play_to_the_result(ann)["hands"][0]["change"]
+    assert ann.state["rules"]["id"] == rules
+    for kind in ("deal", "challenge"):
+        shared = site.ask("share", source={"key": ann.key, "hand": 0}, kind=kind)["file"]
+        assert site.ask("open", document=upload(shared))["rule_sets"][0]["id"] == rules
+    assert json.loads(shared)["result"]["gain"] == gain
+    again = site.sit(site.lay(shared))
+    assert play_to_the_result(again)["hands"][0]["change"] == gain
+
+
+def test_rules_that_do_not_suit_are_refused(site):
+    with pytest.raises(Refused, match="does not understand"):
+        site.lay(rules="american")
+    with pytest.raises(Refused, match="no option called 'ScoreLimit'"):
+        site.lay(rules="mcr", options={"ScoreLimit": 500})
+    with pytest.raises(Refused, match="but not classical"):
+        site.lay(mjpf.deal(7, rules="taiwanese16").json(), rules="classical")
+
+
+def test_a_page_follows_the_rules_of_another_server(tmp_path):
+    flags = ["--rules", "riichi-lite", "--seed", "7", "--robots", "3", "--tier", "basic"]
+    with (
+        serving(tmp_path, *flags) as server,
+        running(tmp_path, "--server", server.address, "--name", "Ann") as site,
+    ):
+        ann = site.sit(key_of(site))
+        result = play_to_the_result(ann)
+        assert ann.state["rules"]["id"] == "riichi-lite"
+        assert len(result["indicators"]) == 1
+        assert "told" not in result
