@@ -8,14 +8,14 @@ import zlib
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cache
-from operator import mul
+from operator import itemgetter, mul
 from pathlib import Path
 
 from attrs import frozen
 
 from mjserver.rules import forms
 from mjserver.rules.shapes import Counts
-from protocol.tiles import FIRST_FLOWER, HONOURS, PLAYING, Tile
+from protocol.tiles import FIRST_FLOWER, HONOURS, MAJORS, PLAYING, Tile
 from robots.distance import GROUP, HONOURS_START, STEP, wonders
 
 MOST_SETS = 5
@@ -27,6 +27,8 @@ CODES_A_FAMILY = HONOURS_START + 5**7
 Nearest = tuple[int, list[Tile]]
 """The tiles lacking, and the kinds that help."""
 _OUT_OF_REACH: Nearest = (99, [])
+_MAJORS_OF = itemgetter(*MAJORS)
+_KNITTINGS = [(tiles, itemgetter(*tiles)) for tiles in forms.KNITTED_TILES]
 
 
 class Family(IntEnum):
@@ -77,41 +79,58 @@ def nearest_sets(counts: Counts, sets: int, wanted: Iterable[Tile]) -> Nearest:
     return now, [t for t in wanted if counts[t] < 4 and missing(GROUP[t], STEP[t]) < now]
 
 
-def _seven_pairs(counts: Counts) -> Nearest:
-    return 7 - sum(count // 2 for count in counts), [t for t in PLAYING if counts[t] % 2]
+def _seven_pairs(counts: Counts, within: int) -> Nearest:
+    missing = 7 - counts.count(2) - counts.count(3) - 2 * counts.count(4)
+    return _OUT_OF_REACH if missing > within else (missing, [t for t in PLAYING if counts[t] % 2])
 
 
-def _seven_different_pairs(counts: Counts) -> Nearest:
-    pairs, singles = sum(count > 1 for count in counts), counts.count(1)
-    new_kinds = max(0, 7 - pairs - singles)
+def _seven_different_pairs(counts: Counts, within: int) -> Nearest:
+    pairs = counts.count(2) + counts.count(3) + counts.count(4)
+    if 7 - pairs > within:
+        return _OUT_OF_REACH
+    new_kinds = max(0, 7 - pairs - counts.count(1))
     return 7 - pairs + new_kinds, [t for t in PLAYING if (not new_kinds) <= counts[t] <= 1]
 
 
-def _honours_and_knitted(counts: Counts) -> Nearest:
-    absent = ([t for t in (*tiles, *HONOURS) if not counts[t]] for tiles in forms.KNITTED_TILES)
-    return _nearest_of((len(tiles) - 2, tiles) for tiles in absent)
+def _thirteen_orphans(counts: Counts, within: int) -> Nearest:
+    return _OUT_OF_REACH if _MAJORS_OF(counts).count(0) > within else wonders(counts)
+
+
+def _knittings(counts: Counts, most_absent: int) -> list[list[Tile]]:
+    return [tiles for tiles, held in _KNITTINGS if held(counts).count(0) <= most_absent]
+
+
+def _honours_and_knitted(counts: Counts, within: int) -> Nearest:
+    """Any fourteen of sixteen kinds will do."""
+    near = _knittings(counts, within + 2 - counts[HONOURS.start : HONOURS.stop].count(0))
+    absent = ([t for t in (*tiles, *HONOURS) if not counts[t]] for tiles in near)
+    return _nearest_of([(len(tiles) - 2, tiles) for tiles in absent])
 
 
 def _knitted_straight(counts: Counts, sets: int, within: int) -> Nearest:
-    ways = [_OUT_OF_REACH]
-    for tiles in forms.KNITTED_TILES if sets >= 3 else ():
-        if len(absent := [tile for tile in tiles if not counts[tile]]) <= within:
-            rest = [max(0, count - (tile in tiles)) for tile, count in enumerate(counts)]
+    ways = []
+    for tiles in _knittings(counts, within) if sets >= 3 else ():
+        rest, absent = counts.copy(), [tile for tile in tiles if not counts[tile]]
+        for tile in tiles:
+            rest[tile] -= rest[tile] > 0
+        if len(absent) + nearest_sets(rest, sets - 3, ())[0] <= within:
             missing, helpers = nearest_sets(rest, sets - 3, PLAYING)
-            ways.append((len(absent) + missing, absent + helpers))
+            ways.append((len(absent) + missing, sorted({*absent, *helpers})))
     return _nearest_of(ways)
 
 
-_WITH_NO_SETS: dict[forms.Form, Callable[[Counts], Nearest]] = {
+_WITH_NO_SETS: dict[forms.Form, Callable[[Counts, int], Nearest]] = {
     forms.seven_pairs: _seven_pairs,
     forms.seven_different_pairs: _seven_different_pairs,
-    forms.thirteen_orphans: wonders,
+    forms.thirteen_orphans: _thirteen_orphans,
     forms.honours_and_knitted: _honours_and_knitted,
 }
 
 
-def _nearest_of(ways: Iterable[Nearest]) -> Nearest:
-    found = list(ways)
+def _nearest_of(ways: list[Nearest]) -> Nearest:
+    found = [way for way in ways if way is not _OUT_OF_REACH]
+    if len(found) < 2:
+        return found[0] if found else _OUT_OF_REACH
     least = min(missing for missing, _ in found)
     return least, sorted({tile for missing, tiles in found if missing == least for tile in tiles})
 
@@ -123,7 +142,11 @@ def nearest_irregular(form: forms.Form, counts: Counts, sets: int, within: int) 
     """
     if form is forms.knitted_straight:
         return _knitted_straight(counts, sets, within)
-    return _WITH_NO_SETS[form](counts) if sets == 4 and form in _WITH_NO_SETS else _OUT_OF_REACH
+    return (
+        _WITH_NO_SETS[form](counts, within)
+        if sets == 4 and form in _WITH_NO_SETS
+        else _OUT_OF_REACH
+    )
 
 
 def nearest_form(

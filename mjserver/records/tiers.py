@@ -5,11 +5,13 @@ from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import rule_set
 
 
-def any_complete_hand_wins(options: Options) -> bool:
-    """There is no minimum score, and no limit on chows."""
+def limits_chows(options: Options) -> bool:
     chows = options.offered.get("MaxChows")
-    limited = chows is not None and options.value_of(chows.name) < chows.default
-    return not limited and not rule_set(options.rules).minimum(options)
+    return chows is not None and options.value_of(chows.name) < chows.default
+
+
+def any_complete_hand_wins(options: Options) -> bool:
+    return not limits_chows(options) and not rule_set(options.rules).minimum(options)
 
 
 def tiers_played(options: Options) -> dict[Tier, Tier]:

@@ -5,8 +5,10 @@ from itertools import combinations, combinations_with_replacement, permutations
 
 from attrs import frozen
 
+from mjserver.records.tiers import limits_chows
 from mjserver.rules import forms
 from mjserver.rules.melds import Meld, Shape, starts_chow
+from mjserver.rules.options import Options
 from protocol.tiles import DRAGONS, HONOURS, MAJORS, PLAYING, SUITS, WINDS, Tile, parse_tiles
 from robots.families import Family
 
@@ -45,10 +47,9 @@ def _numbers(low: int, high: int) -> list[Plan]:
     return [Plan(kinds=tuple(tile for tile in _SUITED if low <= tile % 9 + 1 <= high))]
 
 
-def patterns(own: Sequence[Tile]) -> dict[str, list[Plan]]:
+def patterns(own: Sequence[Tile], options: Options) -> dict[str, list[Plan]]:
     """By a name for people. `own` are the dragons, the seat's wind and the round's."""
     half_flushes = [(*suit, *HONOURS) for suit in SUITS]
-    lows = [tile for tile in PLAYING if starts_chow(tile)]
     pung_and_pair = ((Shape.PUNG, Shape.PUNG), (Shape.PUNG, Shape.PAIR), (Shape.PAIR, Shape.PUNG))
     return {
         ANY_HAND: [Plan()],
@@ -83,6 +84,13 @@ def patterns(own: Sequence[Tile]) -> dict[str, list[Plan]]:
             for dragon in DRAGONS
             for first, second in pung_and_pair
         ],
+        **(_few_chows() if limits_chows(options) else {}),
+    }
+
+
+def _few_chows() -> dict[str, list[Plan]]:
+    lows = [tile for tile in PLAYING if starts_chow(tile)]
+    return {
         "pungs and one chow": [Plan(_chows([low]), family=Family.PUNGS) for low in lows],
         "pungs and two chows": [
             Plan(_chows(two), family=Family.PUNGS) for two in combinations_with_replacement(lows, 2)

@@ -157,13 +157,13 @@ class Appraiser:
         return [
             form
             for form in view.rules.forms(view.options).forms
-            if nearest_irregular(form, counts, sets, _IRREGULAR_WITHIN - 1)[0] <= _IRREGULAR_WITHIN
+            if nearest_irregular(form, counts, sets, _IRREGULAR_WITHIN)[0] <= _IRREGULAR_WITHIN
         ]
 
     def _irregular(self, form: Form, kept: Kept) -> Prospect:
         (counts, melds), view = kept, self._view
         sets = view.rules.hand_size // 3 - len(melds)
-        missing, helpers = nearest_irregular(form, counts, sets, _IRREGULAR_WITHIN)
+        missing, helpers = nearest_irregular(form, counts, sets, _IRREGULAR_WITHIN + 1)
         name = IRREGULAR[form][0]
         worth = worths(view.options, self._lift)[name][1]
         if missing <= 1:

@@ -26,7 +26,7 @@ _KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
 _CALL_GAIN = 1.1
 _RISKS = (0.025, 0.05, 0.07)
 """That a caller waits for an honour, for a 1, 2, 8 or 9, or for another tile."""
-_CARELESS = Style(randomness=2.0)
+_CARELESS = Style(randomness=1.0)
 
 
 @frozen
@@ -92,7 +92,11 @@ class General(Robot):
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
         found = outcomes(view, moves)
         scale = _POINTS / (max(outcome.prospect.value for outcome in found) or 1)
-        return [scale * outcome.value for outcome in found]
+        # Where nothing is to be gained, it does not claim.
+        return [
+            scale * outcome.value - isinstance(move, mv.Claim)
+            for move, outcome in zip(moves, found, strict=True)
+        ]
 
     def worth_calling(self, view: View, call: mv.Discard) -> bool:
         """A call freezes the hand, so it must add to a wait that can win on a discard."""

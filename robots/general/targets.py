@@ -81,7 +81,7 @@ def _undeclared(options: Options, own: tuple[Tile, ...], lift: int) -> Targets:
     worth, sets = worths(options, lift), rule_set(options.rules).hand_size // 3
     usual = np.array([each.merit for each in worth[ANY_HAND]])
     rows = []
-    for name, plans in patterns(own).items():
+    for name, plans in patterns(own, options).items():
         merit = np.array([each.merit for each in worth[name]])
         if name != ANY_HAND:
             merit = (merit - usual) * (merit > _WORTH_THE_TROUBLE * usual)

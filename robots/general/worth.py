@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from statistics import fmean, median_low
+from statistics import geometric_mean, median_low
 
 from attrs import evolve, frozen
 
@@ -32,7 +32,7 @@ _SEAT, _OWN = 1, (*DRAGONS, *WINDS[:2])
 @frozen
 class Worth:
     merit: float
-    """The mean over the examples, with nothing for those that cannot go out."""
+    """That of the examples that can go out, less for each that cannot."""
     score: int
     """That of a typical example that can."""
 
@@ -96,7 +96,7 @@ def _worth(scores: _Scores, options: Options, lift: int) -> Worth:
         return Worth(0, 0)
     # The hand in play may be of the sort that fails, and then no draw will mend it.
     passing = (sum(share for share, _ in wins) / len(scores)) ** 1.5
-    merit = fmean(merit_of(total, options) for _, total in wins)
+    merit = geometric_mean(merit_of(total, options) for _, total in wins)
     return Worth(passing * merit, median_low(total for _, total in wins))
 
 
@@ -114,7 +114,7 @@ def _scored_examples(options: Options) -> dict[str, tuple[_Scores, _Scores]]:
         return score, rules.score(evolve(hand, source=Source.WALL), options)
 
     found: dict[str, tuple[_Scores, _Scores]] = {}
-    for name, plans in patterns(_OWN).items():
+    for name, plans in patterns(_OWN, options).items():
         claimed, concealed = found[name] = [], []
         for melds in _examples(plans, rules, chance):
             shown = chance.sample([meld for meld in melds if meld.shape is not Shape.PAIR], 2)
