@@ -124,9 +124,11 @@ class TableDirectory:
 
     def find(self, origin: str, asked: JoinRequest) -> Table | ParkedTable | None:
         """The table for a client, or None if it needs a new one. Raises `Refusal`."""
+        if asked.game in self.tables:
+            return self.tables[asked.game]
+        if asked.ticket:
+            raise Refusal("That seat no longer needs a robot")
         if asked.game is not None:
-            if asked.game in self.tables:
-                return self.tables[asked.game]
             if (parked := self.parked.get(asked.game)) and parked.expects(origin, asked):
                 return parked
             raise Refusal("That game is no longer being played here")

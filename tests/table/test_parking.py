@@ -89,3 +89,12 @@ def test_a_visit_that_never_reaches_a_deal_leaves_nothing_to_come_back():
     server.join("Ann")
     server.robots_arrive()
     server.play_to(Phase.TURN)
+
+
+@pytest.mark.parametrize("name", ["Ann", "Zed"])
+def test_a_robot_that_is_no_longer_wanted_opens_no_table(name):
+    server = MemoryServer(tables=1)
+    left_in_play(server, "@friday")
+    left_in_play(server, "@monday", names=("Ed", "Flo", "Gus", "Hal"))
+    assert server.join(name, 1, rq.UseTicket("stale")).gone
+    assert server.table.name == "monday"
