@@ -33,7 +33,7 @@ class Right(Enum):
 
     FIRST = "nobody has sat there before"
     PROVEN = "it has shown the seat's token, return code or password"
-    RECOGNISED = "it has the seat's id or name, and its address"
+    RECOGNISED = "it has the seat's id or name and its address, or its last connection"
     STRANGER = "the server gives vacant seats to anybody"
 
 
@@ -51,7 +51,7 @@ def is_admitted(players: Sequence[Player], invitation_hash: str, asked: JoinRequ
     """A private table is for its own players and for those who have its invitation."""
     if not invitation_hash or is_invited(invitation_hash, asked.invitation):
         return True
-    return proven_player(players, asked) is not None
+    return bool(proven_player(players, asked) or _reconnecting_player(players, asked))
 
 
 def check_watching(spectators: int, settings: TableSettings) -> None:
@@ -67,11 +67,14 @@ def proven_player(players: Sequence[Player], asked: JoinRequest) -> Player | Non
         if matches(asked.token, player.token_hash) or matches(asked.code, player.code_hash):
             return player
     for player in players:
-        if player.id == asked.reconnecting and not (player.client or player.robot):
-            return player
         if player.id == asked.id and asked.has_password and player.vacant:
             return player
     return None
+
+
+def _reconnecting_player(players: Sequence[Player], asked: JoinRequest) -> Player | None:
+    key = asked.reconnect_key
+    return next((player for player in players if key and key == player.reconnect_key), None)
 
 
 def is_expected(players: Sequence[Player], origin: str, asked: JoinRequest) -> bool:
@@ -101,6 +104,8 @@ def find_seat(
     """The seat that a client gets among four that are fixed. Raises `Refusal`."""
     if proven := proven_player(players, asked):
         return proven, Right.PROVEN
+    if reconnecting := _reconnecting_player(players, asked):
+        return reconnecting, Right.RECOGNISED
     known = [p for p in players if (p.id == asked.id if asked.id else p.name == asked.name)]
     if private and asked.kind == PAGE:  # it has a token if it has sat, and may share a proxy
         known = [player for player in known if player.origin is None]

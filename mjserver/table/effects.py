@@ -68,7 +68,7 @@ class Reconnecting:
     """The client has left its seat, and will ask for it again on the same connection."""
 
     client: Client
-    player_id: int
+    key: str = field(repr=False)
     rules: str
     """The rule sets that the client has said it knows."""
 

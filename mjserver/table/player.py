@@ -40,6 +40,8 @@ class Player:
     left_at: float | None = None
     expected_by: float = math.inf
     """When a player who asked to reconnect is taken to have left."""
+    reconnect_key: str = ""
+    """By which that connection is known until then."""
     returning: bool = False
     """They came back late, and get the seat once the stand-in has made its move."""
 

@@ -260,7 +260,7 @@ class TableRegistry:
             case fx.Reconnecting():
                 self._forget(effect.client)
                 again = JoinRequest(
-                    game=table.game_id, reconnecting=effect.player_id, rules=effect.rules
+                    game=table.game_id, reconnect_key=effect.key, rules=effect.rules
                 )
                 self._on_reconnect(now, effect.client, again)
             case fx.PersonLeft():

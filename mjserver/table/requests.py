@@ -33,8 +33,8 @@ class JoinRequest:
     """Shown by a robot that the server has sent for."""
     has_password: bool = False
     """Whether it has given the right password for its id."""
-    reconnecting: int = 0
-    """The id that this very connection has just left."""
+    reconnect_key: str = field(default="", repr=False)
+    """Of the seat that this very connection has just left. No client is told it."""
 
 
 @frozen

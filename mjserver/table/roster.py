@@ -128,7 +128,8 @@ class Roster:
         if player not in self._players:
             self._players.append(player)
         player.client, player.request, player.kind = client, asked, asked.kind
-        player.left_at, player.expected_by = None, math.inf
+        player.left_at = None
+        self.stop_expecting(player)
         if player.robot:
             player.ticket = ""
             return "", ""
@@ -179,6 +180,7 @@ class Roster:
         """Forget who held a seat, so that whoever comes next may have it."""
         player.token_hash = player.code_hash = player.kind = ""
         player.origin, player.open_to_all = None, True
+        self.stop_expecting(player)
         if player.robot:
             player.person = Person(player.id, player.name)
 
@@ -196,8 +198,13 @@ class Roster:
     def await_hand_back(self, player: Player) -> None:
         player.returning = True
 
-    def expect(self, player: Player, by: float) -> None:
-        player.expected_by = by
+    def expect(self, player: Player, by: float) -> str:
+        """Returns the key with which the player's connection can have the seat again."""
+        player.expected_by, player.reconnect_key = by, secrets.token_hex(16)
+        return player.reconnect_key
+
+    def stop_expecting(self, player: Player) -> None:
+        player.expected_by, player.reconnect_key = math.inf, ""
 
     def penalise(self, player: Player, penalty: int) -> None:
         player.penalty, self.leavers = penalty, (*self.leavers, player)

@@ -356,8 +356,7 @@ class Table:
         for client, asked in people.items():
             assert asked is not None
             try:
-                again = evolve(asked, reconnecting=0)
-                self._sit(now, client, again, *self._find_seat(client, again))
+                self._sit(now, client, asked, *self._find_seat(client, asked))
             except Refusal as refusal:
                 client.turn_away(str(refusal))
         for remark in session.remarks:
@@ -486,9 +485,9 @@ class Table:
         if not player.stand_in:
             self._play.suspend(now, f"{player.label} is reconnecting")
         self._broadcaster.release(math.inf)
-        self._roster.expect(player, now + RECONNECT_SECONDS)
+        key = self._roster.expect(player, now + RECONNECT_SECONDS)
         self._part(now, client, ends_game=False)
-        self.effects.append(fx.Reconnecting(client, player.id, rules))
+        self.effects.append(fx.Reconnecting(client, key, rules))
 
     def _add_robots(self, now: float, robots: Mapping[int, Person]) -> None:
         for player in self._roster:
@@ -530,7 +529,7 @@ class Table:
         roster, due = self._roster, [math.inf]
         for player in roster.players:
             if player.expected_by <= now:
-                roster.expect(player, math.inf)
+                roster.stop_expecting(player)
                 if self._settings.end_on_disconnect and self.status is not Status.OVER:
                     self._play.end_without(now, player)
                 self.effects.append(fx.PersonLeft(after_the_game=False))

@@ -185,3 +185,32 @@ def test_a_client_that_says_what_it_is_is_not_judged_by_its_name():
     robot_fan = server.join("Robot fan", 0, rq.DeclareKind("person"))
     server.seat_four()
     assert robot_fan.last(nt.Game).manager == 2
+
+
+def test_reconnecting_opens_no_seat_at_another_table():
+    server = MemoryServer(tables=2)
+    ann, *_ = server.seat_four(rq.UseToken(""))
+    server.play_to(Phase.TURN)
+    ann.say(rq.RequestReconnect())
+    zed = server.join("Zed", 1, origin=AWAY)
+    zed.say(rq.RequestReconnect(), rq.ExpectGame(ann.last(nt.Joined).game))
+    assert "token" in zed.refusal(rq.Connect(1111, 1, "Zed"))
+
+
+def test_reconnecting_opens_no_seat_that_has_since_been_anothers():
+    server = MemoryServer()
+    zed = server.join("Zed", origin=AWAY)
+    zed.say(rq.RequestReconnect())
+    ann, *_ = server.seat_four(rq.UseToken(""))
+    ann.hang_up()
+    assert "token" in zed.refusal(rq.Connect(1111, 1, "Zed"))
+
+
+@pytest.mark.parametrize(("origin", "any_seat"), [(HOME, False), (AWAY, True)])
+def test_reconnecting_gives_no_right_to_lock_a_seat(origin, any_seat):
+    server, (ann, *_) = in_play(any_seat=any_seat)
+    ann.hang_up()
+    zed = server.join("Zed", 1, origin=origin)
+    zed.say(rq.RequestReconnect(), rq.UseToken(""), rq.Connect(1111, 1, "Zed"))
+    assert (zed.gone, zed.all(nt.Token)) == (False, [])
+    assert server.join(f"Ann{code_of(ann)}", origin=AWAY).view.id == 1
