@@ -52,11 +52,12 @@ def test_a_hand_is_played_by_keyboard_and_replayed(site, visit, rules):
 
     ann.play_on(document(flush(rules.id)))
     ann.answer(lambda: ann.keys("End", "d"))
-    assert "m" in ann.offered()
+    while "m" not in ann.offered():
+        ann.answer(lambda: ann.keys("n"))
     ann.keys("m")
     won, *lost = changes(ann)
     assert won == -sum(lost) > 0
-    assert rules.unit in ann.page.inner_text(".won .awards")
+    assert rules.unit in ann.page.inner_text(".won .summary")
     assert ann.page.locator(".won .meld .tile").count() == rules.hand_size + 1
     ann.keys("v")
     ann.sees("The tiles are dealt")
@@ -188,8 +189,12 @@ def test_house_rules_are_set_in_new_game_and_shown_in_the_help(site, visit):
 
 def test_a_rule_sets_own_option_is_changed_in_play(site, visit):
     ann = visit(site.url).play_on(document(dealt("hongkong", "123C 345C 567C 78C 99C", draws="9C")))
-    ann.keys("g")
+    ann.keys("?")
+    ann.page.click("text=Everything that scores")
+    assert ann.accessibility_faults() == []
+    ann.keys("Escape", "g")
     ann.page.get_by_label("Discarder Pays").select_option(label="half")
+    assert ann.accessibility_faults() == []
     ann.press("Apply")
     ann.page.wait_for_selector("dialog", state="detached")
     ann.sees("Your change will be made when this hand ends")

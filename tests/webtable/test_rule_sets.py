@@ -9,7 +9,7 @@ from mjserver.rules.sets.registry import RULE_SETS
 from tests.support.servers import serving
 from tests.webtable.running import Refused, running, upload
 from tests.webtable.staged import document
-from tests.webtable.staged_rules import flush
+from tests.webtable.staged_rules import dealt, flush
 from tests.webtable.test_command import key_of
 
 OTHERS = pytest.mark.parametrize("rules", [*RULE_SETS][1:])
@@ -76,3 +76,19 @@ def test_a_page_follows_the_rules_of_another_server(tmp_path):
         assert ann.state["rules"]["id"] == "riichi-lite"
         assert len(result["indicators"]) == 1
         assert "told" not in result
+
+
+def test_furiten_is_told_to_its_player_alone_and_lasts_into_their_turn(site):
+    game = dealt(
+        "riichi-lite",
+        "123C 456C 789D 23B 99B",
+        *["19C 159D 68B EW SW WW GD WD 7C"] * 3,
+        draws="4B NW NW NW RD",
+    )
+    key = site.lay(document(game))
+    ann, watcher = site.sit(key), site.sit(key, watch=True)
+    ann.play("d4B")
+    assert "dRD" in ann.offered()
+    assert ann.state["prompt"]["note"].startswith("You are furiten: you have discarded 4 bamboos")
+    watcher.until(lambda state: len(state["board"]["seats"][3]["discards"]) == 1)
+    assert "You are furiten:" not in "".join(watcher.frames)

@@ -106,6 +106,7 @@ def test_chat_pause_and_options_reach_the_other_player(site):
     bo.send("Press", button="pause")
     ann.until(lambda state: state["table"]["must_ready"])
     assert ann.state["prompt"] | {"stamp": 0} == {
+        "note": "",
         "stamp": 0,
         "text": "Bo has paused the game",
         "moves": [],

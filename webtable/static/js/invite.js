@@ -99,6 +99,7 @@ export class Join extends Component {
         <form class="card" onSubmit=${sit}>
           <h1>${state.unseated ? "You no longer have a seat" : "You are invited to mah-jong"}</h1>
           ${state.unseated && html`<p role="alert">${state.unseated}</p>`}
+          <p>The rules are ${table.rules}.</p>
           <${People} people=${table.people} />
           ${table.training && html`<p>${TRAINING} By sitting down you agree to that.</p>`}
           ${table.seeded && html`<p>${SEEDED}</p>`}

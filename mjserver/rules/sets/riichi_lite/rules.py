@@ -16,7 +16,7 @@ from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.riichi_lite import scoring
 from mjserver.rules.shapes import Counts, standard_waits, without
 from mjserver.rules.standing import Standing
-from mjserver.rules.win import Win, WinningHand
+from mjserver.rules.win import Source, Win, WinningHand
 from protocol.tiles import BONUS, CODES, MAJORS, Tile, format_tiles
 
 _DEPOSIT = 1000
@@ -89,16 +89,21 @@ class RiichiLite(RuleSet):
     def why_not_win(self, hand: HandState, win: Win) -> str | None:
         if hand.offer is None:
             return super().why_not_win(hand, win)
-        return self._furiten(hand, win.seat)
+        return self._furiten(hand, win.seat, hand.holdings[win.seat].counts)
 
     def warning(self, hand: HandState, seat: Seat) -> str | None:
-        waiting = sum(hand.holdings[seat].counts) % 3 == 1
-        furiten = self._furiten(hand, seat) if waiting else None
-        return furiten and f"{furiten}. You can win only on a tile that you draw"
-
-    def _furiten(self, hand: HandState, seat: Seat) -> str | None:
+        """In the seat's own turn, it is for the hand without the tile just drawn."""
         holding = hand.holdings[seat]
-        waits = set(self.waits(holding.counts, holding.melds, hand.options))
+        waiting: Counts | None = holding.counts
+        if sum(holding.counts) % 3 == 2:
+            drew = hand.source is not Source.DISCARD and holding.has_discarded
+            waiting = without(holding.counts, [holding.last_drawn]) if drew else None
+        furiten = self._furiten(hand, seat, waiting) if waiting else None
+        return furiten and f"{furiten}. Only a draw can win"
+
+    def _furiten(self, hand: HandState, seat: Seat, counts: Counts) -> str | None:
+        holding = hand.holdings[seat]
+        waits = set(self.waits(counts, holding.melds, hand.options))
         if discarded := sorted(waits.intersection([*holding.discards, *holding.given])):
             return f"You are furiten: you have discarded {format_tiles(discarded)}, which would win"
         since = holding.called_at if holding.calling else holding.last_offer
