@@ -1,4 +1,4 @@
-"""Robots for Chinese Classical mah-jong. These names are all that a robot's author needs."""
+"""Robots for mah-jong. These names are all that a robot's author needs."""
 
 from mjserver.rules.moves import (
     AddToPung,

@@ -100,7 +100,13 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
         raise Failure(str(error)) from None
     figures, seconds = [tally.figures() for tally in tallies], time.monotonic() - start
     if flags["as_json"]:
-        report = {"version": JSON_VERSION, "seed": contest.seed, "hands": hands, "seconds": seconds}
+        report = {
+            "version": JSON_VERSION,
+            "rules": rules.id,
+            "seed": contest.seed,
+            "hands": hands,
+            "seconds": seconds,
+        }
         click.echo(json.dumps({**report, "strategies": [*map(attrs.asdict, figures)]}, indent=2))
     else:
         _show(figures)

@@ -16,6 +16,7 @@ from mjserver.cli.join_flags import FILE, join_flags, join_options_from, read_se
 from mjserver.records.disk import write_atomically
 from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER
+from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import DEFAULT_ADDRESS
 from protocol.codec import ProtocolError
 from protocol.connection import ConnectionLost
@@ -83,7 +84,10 @@ def player(**flags: Any) -> None:
                 client.keep_token(entry.token or "")
             trio.run(client.play, flags["reconnect"])
     except Refused as refusal:
-        raise Failure(f"the server refuses: {refusal}") from None
+        # The server's advice is to use mj-player, which this is.
+        unknown = flags["strategy"] and any(f"({name})" in str(refusal) for name in RULE_SETS)
+        hint = ". A strategy plays only what its class lists in rule_sets" if unknown else ""
+        raise Failure(f"the server refuses: {refusal}{hint}") from None
     except ProtocolError as error:
         raise Failure(f"the server makes no sense: {error}") from None
     except (ConnectionLost, RecordError) as error:

@@ -21,6 +21,8 @@ _PLANS_EXAMINED = 12
 _IRREGULAR_WITHIN = 4
 _FURTHEST = 18
 
+_OVERLAP = 1.8
+"""Plans often end in the same hand, so they are combined as a norm of this order, not added."""
 _HORIZON = 9
 """The most turns to count on: others are trying to win too."""
 _STEP = 0.75
@@ -89,13 +91,15 @@ class Appraiser:
         values = self._values(distances, targets, distances.helpers() @ self._unseen, concealed)
         values *= missing > 1  # the scorer itself judges a waiting hand
         best = values.argmax(axis=1).tolist()
-        totals, waiting = values.sum(axis=1).tolist(), (missing[:, 0] == 1).tolist()
+        powers = (values[:, 1:] ** _OVERLAP).sum(axis=1).tolist()
+        waiting = (missing[:, 0] == 1).tolist()
         irregular = self._irregular_in_reach(kept)
         found = []
-        for row, (tile, plan, total) in enumerate(zip(discards, best, totals, strict=True)):
-            name = str(targets.name[plan]) if total else ""
-            score = int(targets.score[plan, int(concealed)]) if total else 0
-            ways = [Prospect(float(values[row, plan]), name, int(missing[row, plan]), score)]
+        for row, (tile, plan, power) in enumerate(zip(discards, best, powers, strict=True)):
+            ways = [Prospect(0, "", int(missing[row, 0]), 0)]
+            if value := float(values[row, plan]):
+                score = int(targets.score[plan, int(concealed)])
+                ways = [Prospect(value, str(targets.name[plan]), int(missing[row, plan]), score)]
             if irregular or waiting[row]:
                 rest = counts.copy()
                 rest[tile] -= tile != HIDDEN
@@ -103,9 +107,10 @@ class Appraiser:
                 if waiting[row] or any(other.missing == 1 for other in others):
                     calling = concealed and calls_when_ready(view.rules)
                     others.append(self.waiting(finishes(view, (rest, melds), tile, calling)))
-                total += sum(other.value for other in others)
+                power += sum(other.value**_OVERLAP for other in others)
                 ways += others
             main = max(ways, key=lambda way: way.value)
+            total = float(values[row, 0]) + power ** (1 / _OVERLAP)
             found.append(Prospect(total, main.plan, main.missing, main.score))
         return found
 

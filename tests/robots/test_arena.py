@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from mjserver import mjpf
+from mjserver.records.documents.load import game_to_play
 from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
 from protocol.tiles import HIDDEN
@@ -29,6 +30,9 @@ class Dice(Strategy):
 class OwnDice(Strategy):
     def choose(self, view, moves):
         return random.Random(self.seed + view.serial).choice(moves)
+
+class Travelled(OwnDice):
+    rule_sets = ("classical", "mcr")
 
 class Cheat(Strategy):
     def choose(self, view, moves):
@@ -171,3 +175,21 @@ def test_the_robot_in_the_docs_plays_in_the_arena_and_on_a_server(folder):
     with serving(folder, "--robots", "3", "--tier", "basic", "--option-file", "short") as server:
         run(f"{sitting} --server {server.address}")
         assert server.wait() == 0
+
+
+def test_another_rule_set_with_its_own_options_is_played_and_saved(folder):
+    (folder / "easy").write_text("MinimumFaan 0\n")
+    line = "wizard speed --rules HongKong --option-file easy --hand 2 --save one.mjpf --json"
+    result = invoke(line)
+    assert "wizard plays as veryGood" in result.stderr
+    assert [row["strategy"] for row in figures(result.stdout)] == ["veryGood", "speed"]
+    assert json.loads(result.stdout)["rules"] == "hongkong"
+    options = game_to_play(mjpf.read((folder / "one.mjpf").read_bytes())).game.options
+    assert (options.rules, options.value_of("MinimumFaan")) == ("hongkong", 0)
+
+
+def test_a_strategy_plays_only_the_rule_sets_that_it_declares():
+    refused = invoke("mine.py:Dice basic --rules mcr --hands 4 --workers 1")
+    assert refused.exit_code == 1
+    assert "Dice does not play Competition (MCR)" in refused.stderr
+    assert invoke("mine.py:Travelled speed --rules mcr --hands 4 --workers 1").exit_code == 0

@@ -177,3 +177,20 @@ def test_the_pool_outlives_bad_orders_and_ctrl_c_but_not_its_stdin(tmp_path):
             assert sent[-1] == b"Connect 1111 2 Robot 2"
             status, out, errors = ending(pool)
     assert (status, out.strip("."), errors.count("Traceback")) == (0, "", 1)  # dots are heartbeats
+
+
+def test_a_classical_strategy_is_refused_at_another_table_where_a_tier_plays(tmp_path):
+    (tmp_path / "old.py").write_text(
+        "from robots import Strategy\n"
+        "class Old(Strategy):\n    def choose(self, view, moves): return moves[0]\n"
+    )
+    flags = ["--rules", "simplified", "--robots", "3", "--tier", "moderate", "--timeout", "0"]
+    with serving(tmp_path, *flags) as server:
+        argv = [*needs.command("mj-player"), "--server", server.address]
+        with started([*argv, "--strategy", f"{tmp_path}/old.py:Old"], **PIPES) as old:
+            status, _, complaint = ending(old)
+        assert status == 1
+        assert "(simplified)" in complaint
+        assert "rule_sets" in complaint
+        with started([*argv, "--tier", "wizard"], **PIPES) as ours:
+            assert ending(ours) == (0, "", "")
