@@ -13,6 +13,7 @@ from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.standing import Standing
 from tests.browser.player import ASKED, RESULT
 from tests.browser.test_records import download
+from tests.support.servers import serving
 from tests.webtable.running import running
 from tests.webtable.staged import document, every_claim, last_hand
 
@@ -64,6 +65,21 @@ def test_a_game_ends_on_ranked_standings_that_outlast_a_restart(tmp_path, visit)
         ann.page.goto(table)
         ann.sees("This table has closed")
         assert standings(ann) == expected
+
+
+def test_a_game_on_another_server_ends_on_standings_too(tmp_path, visit):
+    (tmp_path / "last.mjpf").write_text(document(last_hand()))
+    with (
+        serving(tmp_path, "--load-game", "last.mjpf", "--robots", "3") as server,
+        running(tmp_path / "page", "--server", str(server.address), "--name", "Ann") as site,
+    ):
+        ann = visit(site.url)
+        go_out(ann)
+        ann.sees("Game over")
+        assert [(rank, total) for rank, _, total in standings(ann)] == [
+            (rank, total) for rank, _, total in [*GAME, ("4th", "", "-136")]
+        ]
+        ann.page.close()
 
 
 def test_a_tournament_ends_on_the_sum_of_its_matches_not_on_the_last(site, visit):

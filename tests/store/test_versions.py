@@ -98,7 +98,8 @@ def test_a_browser_returns_to_its_hand_in_a_store_of_version_1(tmp_path):
         di = site.sit(FACTS["keys"]["mid-hand"], "Di")
         assert "d4B" in di.offered()
         (finished,) = site.ask("look", keys=[FACTS["keys"]["finished"]])
-        assert [person["total"] for person in finished["people"]] == GAMES[1]["totals"]
+        totals = {placing["place"]: placing["total"] for placing in finished["standings"]}
+        assert totals == dict(enumerate(GAMES[1]["totals"]))
 
 
 @pytest.mark.parametrize("flower", [4, 2])

@@ -9,6 +9,7 @@ from mjserver.records.people import Person
 from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.seeds import match_seed
+from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule
 from mjserver.store.rows import GameStatus, StoredPlayer, StoredTable
 from mjserver.store.writer import Store
@@ -76,3 +77,14 @@ def test_an_earlier_match_gives_away_no_seed_while_a_friend_plays_the_next(tmp_p
             site.ask("standings", game=KEY["game"], token="another")
     assert [match["replayable"] for match in told[0]["matches"]] == [True]
     assert not any(str(seed) in json.dumps(told) for seed in seeds)
+
+
+def test_standings_name_their_rules_and_count_from_the_points_that_all_start_with(tmp_path):
+    game = games.new_game(1, "riichi-lite")
+    game.standing, game.over = Standing(totals=(-1000, -1000, 3000, -1000), hands=4), True
+    keep(tmp_path, (*ROBOTS[:2], Person(3, "Ann"), ROBOTS[2]), GameSession(game))
+    with running(tmp_path) as site:
+        told = site.ask("standings", **KEY)
+    assert told["rules"] == "Riichi (lite)"
+    ranks = [(placing["rank"], placing["total"]) for placing in told["standings"]]
+    assert ranks == [(1, 28_000), *[(2, 24_000)] * 3]

@@ -172,7 +172,7 @@ def test_an_original_client_can_sit_down_and_then_nothing_is_taken_back(site):
 
 
 def test_while_a_friend_plays_nothing_shared_tells_of_a_hidden_tile(site):
-    seed = 123456789
+    seed = 918273645  # not 123456789, which the scoring table has as a run of tiles
     deal = mjpf.deal(seed, options={"Timeout": 0}).json()
     invitation = site.lay(deal, WITH_A_FRIEND)
     ann = site.sit(invitation)

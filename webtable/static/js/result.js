@@ -63,7 +63,8 @@ function EndStandings() {
     ${ranking(game)}
     ${match && html`<p><${Button} kind="link" aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches and their replays<//></p>`}`;
   if (!state.about.remote) return html`<${WithOverview} gameKey=${state.key} draw=${draw} />`;
-  return standings && html`<div class="overview">${ranking({ standings, over: true })}</div>`;
+  // Another server tells of earlier matches and of penalties only in words, which then count instead.
+  return standings && !state.live.result.remarks?.length && html`<div class="overview">${ranking({ standings, over: true })}</div>`;
 }
 
 /** With no `result`, the hand that has just ended at the table. */
