@@ -55,7 +55,7 @@ def test_every_field_of_a_game_and_its_table_comes_back(store):
         "owners": ("ab",),
         "from_mjs": True,
     }
-    not_stored = {"game", "file", "remarks"}
+    not_stored = {"opponents", "game", "file", "remarks"}
     assert {field.name for field in attrs.fields(GameSession)} == fields.keys() | not_stored
     game = Game(options, Schedule(2**64 - 1, True, wall))
     games.play(game, until=lambda game: game.standing.hands == 2 and game.hand)
