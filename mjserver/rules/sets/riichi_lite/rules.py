@@ -99,7 +99,7 @@ class RiichiLite(RuleSet):
             drew = hand.source is not Source.DISCARD and holding.has_discarded
             waiting = without(holding.counts, [holding.last_drawn]) if drew else None
         furiten = self._furiten(hand, seat, waiting) if waiting else None
-        return furiten and f"{furiten}. Only a draw can win"
+        return furiten and f"{furiten}. You can win only by self-draw"
 
     def _furiten(self, hand: HandState, seat: Seat, counts: Counts) -> str | None:
         holding = hand.holdings[seat]
