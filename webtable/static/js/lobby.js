@@ -12,6 +12,7 @@ import { openReplay } from "./replaying.js";
 import { goToGame } from "./routes.js";
 import { playRobots, robotsGameNotes, SetupDialog } from "./setup.js";
 import { ordinal } from "./standings.js";
+import { StartLinks } from "./startlinks.js";
 import { closeDialog, forgetKey, openDialog, savedKeys, state, storageWorks } from "./store.js";
 import { Tile } from "./tiles.js";
 
@@ -109,6 +110,7 @@ export const Lobby = () => html`
           <${Choice} icon="open" label="Open" note="A file, code or QR" aria-keyshortcuts="O"
             onClick=${() => openDialog(OpenDialog)} />
         </div>
+        <${StartLinks} />
         ${!storageWorks() && html`<p class="note">${NO_STORAGE}</p>`}
         <${Games} />`}
   </main>`;

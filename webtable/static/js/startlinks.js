@@ -1,0 +1,19 @@
+// The links that the start page of mj-table and the lobby of mj-club both have.
+
+import { html } from "./html.js";
+import { Icon } from "./icons.js";
+
+/** @typedef {{ icon: string, label: string, note: string, hash: string }} StartLink */
+
+/** @type {StartLink[]} Each `hash` needs its line in `route`, in routes.js. */
+const START_LINKS = [];
+
+export const StartLinks = () =>
+  START_LINKS.length > 0 &&
+  html`
+    <div class="choices start-links">
+      ${START_LINKS.map(
+        ({ icon, label, note, hash }) => html`
+          <a class="choice" href="#${hash}"><${Icon} name=${icon} /><b>${label}</b><small>${note}</small></a>`,
+      )}
+    </div>`;
