@@ -170,14 +170,20 @@ class SeatSession:
         """Bring `table` up to date, and the chat with it."""
         if self._feed and (summary := self._feed.summary()):
             first, self.table = self.table is None, summary
+            if first:  # the chat comes before the notices that name its readers
+                self.client.names |= {p.person.id: p.person.label for p in summary.players}
             for news in self.history.add_stored_chat(summary.chat_for(self.client.id)):
                 if not first:
                     self.notify(news)
 
     async def await_token(self) -> None:
         """Before `run`, on a server that is sure to send one."""
-        while not self.token:
-            self._hear(await self._connection.receive())
+        try:
+            while not self.token:
+                self._hear(await self._connection.receive())
+        except BaseException:
+            await self._connection.aclose()  # or the seat would be held for nobody
+            raise
 
     async def run(self) -> None:
         """Until the connection ends, or no page has shown the seat for a while."""

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from protocol import notices as nt
 from protocol.address import TcpAddress
 from tests.support import needs
 from tests.support.needs import ROOT, command
@@ -146,3 +147,16 @@ def test_scripts_are_served_as_such_whatever_the_system_calls_them(tmp_path, mon
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with running(tmp_path / "data") as site:
         assert site.fetch("/js/main.js")[1]["Content-Type"].startswith("text/javascript")
+
+
+def test_on_another_server_a_private_line_is_shown_only_if_it_was_delivered(tmp_path):
+    with serving(tmp_path) as server, running(tmp_path, "--server", server.address) as site:
+        bo = server.join("Bo")
+        ann = site.sit(key_of(site))
+        assert ann.key
+        assert ann.refusal("Chat", text="lost", to=4)
+        ann.send("Chat", text="found", to=1)
+        said = ann.until(lambda state: [line["text"] for line in state["talk"] if line["own"]])
+        assert said == ["found"]
+        while bo.expect(nt.Message).text != "found":
+            pass

@@ -1,9 +1,11 @@
 """Absent and idle players, the manager's role, and the waiting room."""
 
+import shutil
 import signal
 
 import pytest
 
+from tests.store.support import FACTS, SAMPLES, VERSION_1
 from tests.support import games
 from tests.webtable.running import FRIEND, ROBOT, Refused, running
 from tests.webtable.staged import (
@@ -213,3 +215,24 @@ def test_whoever_comes_late_gets_every_result_a_few_at_a_time(site):
     for result, record in zip(ann.state["results"], game.history, strict=True):
         assert [hand["change"] for hand in result["hands"]] == [*record.result.changes]
     assert max(frame.count('"dealer"') for frame in ann.frames) < 20
+
+
+def test_a_private_line_waits_for_an_absent_player_and_for_nobody_else(site):
+    ann, bo = two_people(site, two_suits())
+    key = leave(bo)
+    ann.send("Chat", text="psst", to=until_presence(ann, "Bo", "away")["id"])
+    ann.until(lambda _: "psst" in said(ann))
+    for tab in (site.sit(key), site.sit(leave(ann))):
+        (line,) = tab.until(lambda state: [line for line in state["talk"] if line["speaker"]])
+        assert (line["speaker"], line["to"], line["text"]) == ("Ann", "Bo", "psst")
+    watcher = site.sit(invitation_of(key), watch=True)
+    watcher.until(lambda state: state["board"])
+    assert "psst" not in "".join(watcher.frames)
+
+
+def test_the_keys_of_the_first_release_open_their_seats(tmp_path):
+    shutil.copy(SAMPLES / VERSION_1, tmp_path / "games.sqlite")
+    with running(tmp_path) as site:
+        assert all(site.ask("look", keys=[*FACTS["keys"].values()]))
+        assert site.sit(FACTS["keys"]["mid-hand"]).offered()
+        assert site.sit(FACTS["keys"]["waiting"]).until(lambda state: state["table"])["manager"]

@@ -46,8 +46,8 @@ export class FillSeats extends Component {
 export const InviteDialog = () => html`<${Dialog} title="Invite"><${Invitation} /><${FillSeats} /><//>`;
 
 function TurnClock() {
-  const seconds = state.live.table.turn_clock;
-  return seconds > 0 && html`
+  const { turn_clock: seconds, people } = state.live.table;
+  return seconds > 0 && people.filter(({ robot }) => robot).length < 3 && html`
     <p class="note">A robot stands in for whoever keeps the others waiting ${counted(seconds, "second")}, until they are back.</p>`;
 }
 
@@ -70,10 +70,9 @@ export function Waiting() {
       <div class="card">
         <h2>Waiting for players</h2>
         <p class="note">${state.live.rules.title}. ${state.live.rules.summary}</p>
-        <${People} people=${people} />
+        <${People} people=${people} brief />
         ${training && html`<p>${TRAINING}</p>`}
-        <${TurnClock} />
-        ${!state.about.remote && html`<${Invitation} /><${FillSeats} />`}
+        ${!state.about.remote && html`<${FillSeats} /><${Invitation} /><${TurnClock} />`}
       </div>
     </div>`;
 }

@@ -107,12 +107,15 @@ class SeatButtons extends Component {
   }
 }
 
-/** @param {{ people: Person[] }} props */
-export function People({ people }) {
+/**
+ * A `brief` list has buttons only for those who are not here.
+ * @param {{ people: Person[], brief?: boolean }} props
+ */
+export function People({ people, brief }) {
   const seats = [0, 1, 2, 3].map((place) => {
     const person = people.find((each) => each.place === place);
     const free = !person || person.presence === "free";
-    const actions = person?.actions?.length;
+    const actions = !(brief && person?.presence === "here") && person?.actions?.length;
     return html`
       <li key=${place} class=${classes(free && "free", actions && "managed")}>
         <div class="holder">
