@@ -10,8 +10,10 @@ import trio
 from attrs import define
 
 from mjserver.records import files
+from mjserver.records.session import GameSession
 from mjserver.serving import save_folder
 from mjserver.serving.file_queue import FileQueue
+from mjserver.serving.file_worker import attempt
 from mjserver.serving.save_folder import AUTOSAVE, Copy
 from mjserver.serving.saves import MIN_FREE_BYTES, copy_to_save
 from mjserver.serving.settings import Settings
@@ -35,8 +37,6 @@ class _Autosave:
     folder: Path
     name: str
     """Empty until it has been written."""
-    unwritten: Copy | None = None
-    """A parked game, for as long as the file does not have it."""
 
 
 class AutoSaver:
@@ -49,10 +49,15 @@ class AutoSaver:
         self._changed: dict[Table, bool] = {}
         self._autosaves: dict[str, _Autosave] = {}
         self._parked: dict[str, _Autosave] = {}  # oldest first
+        self._unwritten: dict[_Autosave, Copy] = {}  # parked games that their files do not have
         self._warned = False
 
     def close(self) -> None:
-        """It keeps no file open."""
+        """A last try, with all of the disk, for the parked games that could not be written."""
+        for autosave, copy in self._unwritten.items():
+            job = partial(save_folder.autosave, autosave.folder, autosave.name, copy, 0)
+            if isinstance(outcome := attempt(job), Exception):
+                log.error("cannot save a game", folder=str(autosave.folder), reason=str(outcome))
 
     def restore(self, registry: TableRegistry, now: float) -> None:
         """Another server may be using the folder's autosaves, so they are loaded only if asked."""
@@ -71,19 +76,32 @@ class AutoSaver:
         autosave = self._autosave_of(snapshot)
         del self._autosaves[game_id]
         if status is GameStatus.PARKED:
-            self._parked[game_id], autosave.unwritten = autosave, copy_to_save(snapshot)
+            self._parked[game_id], self._unwritten[autosave] = autosave, copy_to_save(snapshot)
             if len(self._parked) > MAX_PARKED:
-                del self._parked[next(iter(self._parked))]
-            self._write(autosave, autosave.unwritten, lambda written: None)
+                self._unwritten.pop(self._parked.pop(next(iter(self._parked))), None)
+            self._write(autosave, self._unwritten[autosave], lambda written: None)
         else:
             self._remove(autosave)
 
+    def uses_file(self, table: str, file: str) -> bool:
+        folder, kept = self._settings.folder_of(table), (self._autosaves, self._parked)
+        return bool(file) and any(
+            each.name == file and each.folder == folder for by_id in kept for each in by_id.values()
+        )
+
     def fetch(self, game_id: str, answer: Loaded) -> None:
         autosave = self._parked[game_id]
-        self._queue.submit(
-            lambda: autosave.unwritten or partial(files.load_file, autosave.folder / autosave.name),
-            answer,
-        )
+
+        def prepare() -> Copy:
+            path = autosave.folder / autosave.name
+            return self._unwritten.get(autosave) or partial(files.load_file, path)
+
+        def read(now: float, outcome: GameSession | Refusal) -> None:
+            if isinstance(outcome, Refusal):  # once repaired, it can be had with LoadState
+                self._parked.pop(game_id, None)
+            answer(now, outcome)
+
+        self._queue.submit(prepare, read)
 
     async def run(self, commit: Callable[[], None]) -> NoReturn:
         """Save the changed tables in turn, so that other work with files is not kept waiting."""
@@ -92,23 +110,22 @@ class AutoSaver:
             for table in list(self._changed):
                 del self._changed[table]
                 await self._save(table)
+            while oldest := next(iter(self._unwritten), None):
+                self._unwritten[oldest] = copy = self._unwritten.pop(oldest)  # the others go next
+                if not await self._write_and_wait(oldest, copy):
+                    break
             await trio.sleep_until(next_round)
 
     async def _save(self, table: Table) -> None:
         snapshot = table.snapshot()
-        session, done = snapshot.session, trio.Event()
+        session = snapshot.session
         has_a_person = not all(person.robot for person in session.people)
         if table.status is Status.OVER:
             self._remove(self._autosave_of(snapshot))
         elif table.status is not Status.CLOSED and has_a_person and session.dealt:
-
-            def tried(written: bool) -> None:
-                if not written:
-                    self._changed[table] = True
-                done.set()
-
-            self._write(self._autosave_of(snapshot), copy_to_save(snapshot), tried)
-            await done.wait()
+            autosave = self._autosave_of(snapshot)
+            if not await self._write_and_wait(autosave, copy_to_save(snapshot)):
+                self._changed[table] = True
         await trio.lowlevel.checkpoint()
 
     def _autosave_of(self, snapshot: TableSnapshot) -> _Autosave:
@@ -117,8 +134,14 @@ class AutoSaver:
         if table.game_id not in self._autosaves:
             resumed = next((file for file in table.files if file.startswith(AUTOSAVE)), "")
             fresh = _Autosave(self._settings.folder_of(table.name), resumed)
-            self._autosaves[table.game_id] = self._parked.pop(table.game_id, fresh)
+            self._autosaves[table.game_id] = autosave = self._parked.pop(table.game_id, fresh)
+            self._unwritten.pop(autosave, None)  # its table is back, and has the later game
         return self._autosaves[table.game_id]
+
+    async def _write_and_wait(self, autosave: _Autosave, copy: Copy) -> bool:
+        answer, answers = trio.open_memory_channel[bool](1)
+        self._write(autosave, copy, answer.send_nowait)
+        return await answers.receive()
 
     def _write(self, autosave: _Autosave, copy: Copy, then: Callable[[bool], None]) -> None:
         spare = MIN_FREE_BYTES if self._settings.tables.policy.many else 0
@@ -126,8 +149,8 @@ class AutoSaver:
         def written(now: float, outcome: str | Refusal) -> None:
             if not isinstance(outcome, Refusal):
                 autosave.name = outcome
-                if autosave.unwritten is copy:
-                    autosave.unwritten = None
+                if self._unwritten.get(autosave) is copy:
+                    del self._unwritten[autosave]
             elif not self._warned:
                 self._warned = True
                 folder, reason = str(autosave.folder), str(outcome)

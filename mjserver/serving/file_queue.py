@@ -1,6 +1,7 @@
 """The server's work with files, one job at a time and off the event loop."""
 
 import math
+import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn, TypeVar
@@ -39,7 +40,10 @@ class FileQueue:
     async def run(self, run_guarded: Callable[[Callable[[float], None]], None]) -> NoReturn:
         while True:
             prepare, answer = await self._jobs.receive()
-            outcome = await trio.to_thread.run_sync(self._attempt, prepare())
+            try:
+                outcome = await trio.to_thread.run_sync(self._attempt, prepare())
+            except Exception:
+                outcome = JobFault(traceback.format_exc())
             if isinstance(outcome, JobFault):
                 log.error("fault in a file", exception=str(outcome))
                 outcome = Refusal("A fault in the server")

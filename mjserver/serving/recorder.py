@@ -35,5 +35,8 @@ class Recorder(Protocol):
     def retire(self, snapshot: TableSnapshot, status: GameStatus) -> None:
         """Its table has closed. With `OPEN`, the record is to stay as it is."""
 
+    def uses_file(self, table: str, file: str) -> bool:
+        """Whether it keeps a game, in play or parked, in this file of a table's folder."""
+
     def fetch(self, game_id: str, answer: Loaded) -> None:
         """Start to read back a game that was retired as `PARKED`."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import structlog
 
 from mjserver.records.people import Person
+from mjserver.records.session import GameSession
 from mjserver.serving.recorder import Recorder
 from mjserver.serving.saves import Saves
 from mjserver.serving.settings import Settings
@@ -13,6 +14,7 @@ from mjserver.store.rows import GameStatus
 from mjserver.table.effects import RobotWanted
 from mjserver.table.lifecycle import Closing
 from mjserver.table.refusal import Refusal
+from mjserver.table.registry import STILL_IN_PLAY
 from mjserver.table.services import Loaded
 from mjserver.table.snapshot import TableSnapshot
 
@@ -51,7 +53,13 @@ class ServerServices:
         self._saves.save(snapshot, name, saved)
 
     def load(self, snapshot: TableSnapshot, name: str, answer: Loaded) -> None:
-        self._saves.load(snapshot, name, answer)
+        def loaded(now: float, outcome: GameSession | Refusal) -> None:
+            table = snapshot.table.name
+            if isinstance(outcome, GameSession) and self._recorder.uses_file(table, outcome.file):
+                outcome = Refusal(STILL_IN_PLAY)
+            answer(now, outcome)
+
+        self._saves.load(snapshot, name, loaded)
 
     def fetch(self, game_id: str, answer: Loaded) -> None:
         self._recorder.fetch(game_id, answer)

@@ -108,6 +108,9 @@ class StoreWriter:
             cursor = cursor or self._store.new_cursor()
             self._retired.append((cursor, snapshot.table, snapshot.session, status))
 
+    def uses_file(self, table: str, file: str) -> bool:
+        return False
+
     def fetch(self, game_id: str, answer: Loaded) -> None:
         cursor = self._cursors[game_id]
         for retired, _, session, _ in self._retired:

@@ -138,3 +138,36 @@ def test_the_wire_log_is_private_and_is_never_added_to_a_game(tmp_path):
         assert what in run_server(tmp_path, "--logfile", name).stderr
         assert (tmp_path / name).read_bytes() == before
     assert "a store" in run_server(tmp_path, "--store", "new.db", "--logfile", "new.db").stderr
+
+
+def test_a_parked_games_autosave_cannot_be_loaded_as_a_second_game(tmp_path):
+    with serving(tmp_path, "--tables", 2, "--abandon-after", 0.1) as server:
+        ann, *_ = clients = server.seat_four(rq.ChooseTable("friday"))
+        play_discards(clients, 2)
+        path = autosave_of(ann, tmp_path)
+        for client in clients:
+            client.close()
+        wait_for(lambda: "abandoned" in server.stderr)
+        again = server.join("Ann@friday", 9)
+        again.say(rq.LoadState(path.name))
+        assert "still being played" in again.expect(nt.Error).text
+
+
+@pytest.mark.parametrize("stopping", [False, True])
+def test_a_parked_game_that_could_not_be_written_is_written_once_it_can_be(tmp_path, stopping):
+    (folder := tmp_path / "friday").write_text("a file where the table's folder should be")
+    with serving(tmp_path, "--tables", 2, "--abandon-after", 0.1) as server:
+        ann, *_ = clients = server.seat_four(rq.ChooseTable("friday"))
+        play_discards(clients, 2)
+        wait_for(lambda: "cannot be kept saved" in server.stderr)
+        for client in clients:
+            client.close()
+        wait_for(lambda: "abandoned" in server.stderr)
+        # Files are written in turn, so the parked game has been tried when this is answered.
+        zed = server.join("Zed")
+        zed.say(rq.LoadState("none"))
+        zed.expect(nt.Error)
+        folder.unlink()
+        if stopping:
+            assert server.stop() == 0
+        autosave_of(ann, tmp_path)
