@@ -160,13 +160,6 @@ class Store:
         for record in takewhile(lambda r: r.standing.hands >= cursor.hands, reversed(game.history)):
             schema.put_hand(db, number, table, row, mapping.hand_row(record), record.moves)
 
-    def delete(self, cursor: GameCursor) -> None:
-        with explained(self.path), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            schema.delete_game(self._db, cursor.number)
-        self._unfolded.pop(cursor.number, None)
-        cursor.hands = 0
-
     def _trim(self, written: int) -> None:
         """Drop a few entries that no game needs, a little faster than new ones come.
 

@@ -134,7 +134,6 @@ def test_a_store_that_another_program_has_locked_is_not_waited_for(store):
 def test_a_game_that_never_reached_a_deal_leaves_nothing(store):
     waiting = GameSession(people=PEOPLE)
     store.write([(put(store, waiting), TABLE, waiting, CLOSED)], [])
-    store.delete(put(store, session(hands=1)))
     for table in ("games", "game_players", "hands", "hand_players"):
         assert sql(store.path, f"SELECT * FROM {table}") == []
 
