@@ -341,9 +341,6 @@ class Play:
         if not self._settings.history:
             game.history.clear()
         self._seated_ids = standing.by_seat(self._roster.ids)
-        for player in self._roster:
-            for client in filter(None, (player.client, player.stand_in)):
-                broadcaster.add(client, self.seat_of(player))
         broadcaster.send_all(*notices, new_hand_notice(standing, self._roster.ids))
         broadcaster.send_events(events, self._seated_ids, None)
         self._player_options.send_tiles(game.hand.position, events, self._seated_ids)
@@ -351,6 +348,9 @@ class Play:
 
     def _end_hand(self, now: float, hand: Hand) -> None:
         self._broadcaster.send_all(*self.dealer.reveal(hand.wall))
+        for player in self._roster:  # from now on, seats are those of the next hand
+            for client in filter(None, (player.client, player.stand_in)):
+                self._broadcaster.add(client, self.seat_of(player))
         self._effects.append(HandEnded(hand.position))
         early = bool(self._roster.leavers)
         if early or self.game.over:

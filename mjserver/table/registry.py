@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
@@ -33,6 +34,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 REFUSALS = (Refusal, IllegalMove, OptionError)
+STILL_IN_PLAY = "That game is still being played here"
 RESUMED = "This is the game that you left unfinished. For a new one, name another table."
 
 
@@ -203,13 +205,16 @@ class TableRegistry:
     def halt(self, now: float, reason: str) -> None:
         """Stop all play without a word, until `carry_on`."""
         self.trouble = reason
-        for table in list(self.tables.values()):
-            self._call(now, table, table.apply, cmd.Halt())
+        self._apply_to_all(now, cmd.Halt())
 
     def carry_on(self, now: float) -> None:
         self.trouble = ""
+        self._apply_to_all(now, cmd.Resume())
+
+    def _apply_to_all(self, now: float, command: cmd.Command) -> None:
         for table in list(self.tables.values()):
-            self._call(now, table, table.apply, cmd.Resume())
+            with suppress(TableFault):
+                self._call(now, table, table.apply, command)
 
     def _call(
         self, now: float, table: Table, method: Callable[[float, *Args], T], *args: *Args
@@ -251,7 +256,7 @@ class TableRegistry:
                 self._services.load(table.snapshot(), effect.name, loaded)
             case fx.HandEnded():
                 self._end_hand(now, table, effect.position)
-            case fx.GameEnded():
+            case fx.GameEnded() if table.status is not Status.OVER:  # two can leave at once
                 self._end_game(now, table, effect)
             case fx.GameReplaced():
                 self._services.game_replaced(effect.snapshot)
@@ -322,7 +327,7 @@ class TableRegistry:
             if isinstance(outcome, Refusal):
                 raise outcome
             if outcome.file in self._directory.files_of_others(table):
-                raise Refusal("That game is still being played here")
+                raise Refusal(STILL_IN_PLAY)
             self.apply(now, table, cmd.Load(asker, outcome))
         except Refusal as refusal:
             asker.send(nt.Error(seqno, f"Not loaded: {refusal}"))

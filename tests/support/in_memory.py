@@ -86,6 +86,13 @@ class MemoryClient(Inbox):
 
     def act(self):
         """Make one move or say Ready, if there is call for it. A position always gets one move."""
+        before = len(self.heard)
+        acted = self.try_to_act()
+        assert not [answer for answer in self.heard[before:] if isinstance(answer, nt.Error)]
+        return acted
+
+    def try_to_act(self):
+        """The same, where the table may have moved on and refuse it."""
         view = self.view
         if self.gone or (view.id in view.stood_in_for) != self.standing_in:
             return False
@@ -100,8 +107,7 @@ class MemoryClient(Inbox):
         else:
             return False
         self._unanswered = True
-        answers = self.say(request)
-        assert not [answer for answer in answers if isinstance(answer, nt.Error)]
+        self.say(request)
         return True
 
 

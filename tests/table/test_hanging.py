@@ -5,8 +5,9 @@ import pytest
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession, Tournament
 from mjserver.rules.position import Phase
+from mjserver.table import commands as cmd
 from mjserver.table.handshake import CONNECT_SECONDS
-from mjserver.table.lifecycle import Closing
+from mjserver.table.lifecycle import Closing, Status
 from mjserver.table.settings import Seating
 from protocol import notices as nt
 from protocol import requests as rq
@@ -202,3 +203,28 @@ def test_nobody_is_stood_in_for_because_another_player_kept_the_table_waiting():
     assert not server.orders
     server.wait(0.1)
     assert [robot.view.id for robot in server.robots_arrive()] == [1]
+
+
+def test_two_players_who_fail_to_reconnect_together_end_the_game_once():
+    server = MemoryServer(end_on_disconnect=True)
+    ann, bo, cy, _ = server.seat_four()
+    server.play_to(Phase.TURN)
+    for client in (bo, cy):
+        client.say(rq.RequestReconnect())
+    server.wait(CONNECT_SECONDS)
+    assert len(ann.all(nt.GameOver)) == 1
+
+
+@pytest.mark.parametrize("failing", [cmd.Halt, cmd.Resume])
+def test_a_fault_at_one_table_while_the_store_fails_leaves_the_others_playing(failing):
+    server = MemoryServer(tables=2)
+    server.fault = lambda table: None
+    server.seat_four()
+    first, apply = server.table, server.table.apply
+    ann, *_ = server.seat_four()
+    first.apply = lambda now, command: 1 / 0 if command == failing() else apply(now, command)
+    server.loop.run_guarded(lambda now: server.registry.halt(now, "The disk is full"))
+    assert list(server.registry.tables.values())[-1].status is Status.SUSPENDED
+    server.loop.run_guarded(server.registry.carry_on)
+    assert server.closings == [("1", Closing.FAULT)]
+    assert server.play(lambda: ann.all(nt.PlayerDiscards))

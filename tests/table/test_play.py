@@ -205,3 +205,12 @@ def test_a_late_claim_is_told_that_it_is_late(claim, discards_later):
     if discards_later:
         server.on_offer()
     assert all("too late" in client.refusal(claim.format(serial)) for client in clients[1:])
+
+
+def test_showing_no_tiles_after_the_settlement_is_no_error_when_the_deal_has_passed():
+    server = MemoryServer()
+    server.seat_four()
+    assert server.play(lambda: server.position and server.position.win and server.position.win.seat)
+    winner = server.client_at(server.position.win.seat)
+    server.play(lambda: not server.position)
+    assert winner.say("ShowTiles") == []
