@@ -30,6 +30,7 @@ from protocol.tiles import CODES, NAMES
 from webtable import archive
 from webtable import messages as ms
 from webtable.errors import RequestError
+from webtable.glossary import glossary
 from webtable.guard import Guard
 from webtable.hosts import AllowedHost
 from webtable.local_tables import USUAL_TURN_SECONDS, LocalTables
@@ -103,6 +104,7 @@ async def _hang_up(socket: WebSocket) -> None:
 def _about() -> Json:
     return {
         "tiles": dict(zip(CODES, NAMES, strict=True)),
+        "glossary": glossary(),
         "rule_sets": rule_set_choices(),
         "worth": {"double": DOUBLE, "percent": LIMIT_PERCENT},
         "turn_clock": USUAL_TURN_SECONDS,

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
+from mjserver.rules.options import Options
 from mjserver.rules.position import Phase, Position
 from mjserver.rules.score import Score
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.wall import wall_size
 from mjserver.rules.win import Source, Win
 from protocol.tiles import BONUS, CODES, HIDDEN, NAMES
@@ -78,7 +80,8 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
             + ["Ready"] * ready,
         }
         if winners and (score := rules.score_of(position, seat)):
-            hand |= itemised(score) if score.total == holding.score else {"told": told[seat]}
+            ours = score.total == holding.score
+            hand |= itemised(score, position.options) if ours else {"told": told[seat]}
             # Where nobody declares, the scorer's reading puts the winning hand into sets.
             if rules.automatic and sum(len(meld.tiles) for meld in score.melds) > rules.hand_size:
                 hand |= {"melds": [_meld(meld) for meld in score.melds], "tiles": []}
@@ -104,10 +107,11 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
     return ending
 
 
-def itemised(score: Score) -> Json:
+def itemised(score: Score, options: Options) -> Json:
+    meanings = {row.name: row.meaning for row in rule_set(options.rules).scoring_table(options)}
     awards = [
-        {"name": award.name, "tiles": codes(award.tiles), "worth": award.worth}
-        for award in score.awards
+        {"name": a.name, "tiles": codes(a.tiles), "worth": a.worth, "meaning": meanings[a.name]}
+        for a in score.awards
     ]
     return {"awards": awards, "summary": score.summary}
 

@@ -6,7 +6,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Phase, Position
-from mjserver.rules.score import Score, counted
+from mjserver.rules.score import counted
 from mjserver.rules.sets.classical.declaring import best_loss
 from mjserver.rules.sets.classical.scoring import declared_hand
 from mjserver.rules.view import View
@@ -33,7 +33,7 @@ def hints(view: View, choices: Sequence[Move]) -> Json | None:
         ],
         "barred": [*dict.fromkeys(spelled(wait.why_not) for wait in summary.waits if wait.why_not)],
         "unit": counted(2, view.rules.unit).removeprefix("2 "),
-        "worth": None if summary.losing_score is None else itemised(_losing_score(view)),
+        "worth": None if summary.losing_score is None else _losing_score(view),
         "unseen": _counted(enumerate(summary.unseen)),
         "move": _best_of(ranked, view) if ranked else None,
     }
@@ -58,8 +58,8 @@ def differences(record: HandRecord, seat: Seat) -> list[Json]:
     return found
 
 
-def _losing_score(view: View) -> Score:
-    return best_loss(declared_hand(view, view.seat))[1]
+def _losing_score(view: View) -> Json:
+    return itemised(best_loss(declared_hand(view, view.seat))[1], view.options)
 
 
 def _outlook(summary: Summary, view: View) -> str:

@@ -2,6 +2,7 @@
 
 import { COMMANDS } from "./commands.js";
 import { Dialog } from "./dialog.js";
+import { WithTerms } from "./glossary.js";
 import { html } from "./html.js";
 import { MOVE_KEYS } from "./offers.js";
 import { rulesInForce, unusualTitle } from "./rulesets.js";
@@ -34,11 +35,11 @@ export const HelpDialog = ({ rules = rulesInForce() }) => html`
       ${rules.help.sets.map(
         ([name, tiles, text]) => html`
           <dt><${Tiles} codes=${tiles} /></dt>
-          <dd><b>${name}.</b> ${text}</dd>`,
+          <dd><b>${name}.</b> <${WithTerms} text=${text} /></dd>`,
       )}
     </dl>
     <h3>Scoring</h3>
-    ${rules.help.guide.map((text) => html`<p>${text}</p>`)}
+    ${rules.help.guide.map((text) => html`<p><${WithTerms} text=${text} /></p>`)}
     <details>
       <summary>Everything that scores</summary>
       <dl class="items">

@@ -3,6 +3,7 @@
 import { readyLabel } from "./actions.js";
 import { byPlayer, Chart } from "./chart.js";
 import { Button, Dialog } from "./dialog.js";
+import { Explained, WithTerms } from "./glossary.js";
 import { classes, figure, html, signed, WINDS } from "./html.js";
 import { openStandings, ranking, WithOverview } from "./overview.js";
 import { openReplay } from "./replaying.js";
@@ -17,8 +18,10 @@ import { Melds, Tiles } from "./tiles.js";
 export const Awards = ({ awards }) => html`
   <ul class="awards">
     ${awards.map(
-      ({ name, tiles, worth }) => html`
-        <li><${Tiles} codes=${tiles.slice(0, 1)} /><span>${name}</span> <b>${worth}</b></li>`,
+      ({ name, tiles, worth, meaning }) => html`
+        <li>
+          <${Tiles} codes=${tiles.slice(0, 1)} /><span><${Explained} name=${name} meaning=${meaning} /></span> <b>${worth}</b>
+        </li>`,
     )}
   </ul>`;
 
@@ -28,7 +31,7 @@ const ScoredHand = ({ hand, wind, won }) => html`
       <span class="wind" title=${WINDS[wind]} aria-hidden="true">${WINDS[wind][0]}</span>
       <span class="unseen">${WINDS[wind]}: </span><bdi>${hand.name}</bdi>
       ${won && html`<span class="tag">Winner</span>`}
-      ${hand.tags.map((tag) => html`<span class="tag">${tag}</span>`)}
+      ${hand.tags.map((tag) => html`<span class="tag"><${WithTerms} text=${tag} /></span>`)}
     </h3>
     <p class=${classes("change", hand.change < 0 && "loss")}>${signed(hand.change)}</p>
     <div class="laid">
@@ -36,7 +39,7 @@ const ScoredHand = ({ hand, wind, won }) => html`
       <${Tiles} codes=${hand.tiles} label="In no set" kind="open" />
       <${Tiles} codes=${hand.bonus} label="Bonus tiles" kind="bonus" />
     </div>
-    ${hand.awards && html`<${Awards} awards=${hand.awards} /><p class="summary">${hand.summary}</p>`}
+    ${hand.awards && html`<${Awards} awards=${hand.awards} /><p class="summary"><${WithTerms} text=${hand.summary} /></p>`}
     ${hand.told && html`<pre>${hand.told}</pre>`}
   </li>`;
 
@@ -49,7 +52,7 @@ function Payments({ result: { payments, hands, cannon, liability, told } }) {
     : html`${name(payer)} pays ${name(payee)}`;
   return html`
     <h3>Who pays whom</h3>
-    ${cannon !== null && html`<p>${name(cannon)} ${liability}, and pays for everybody.</p>`}
+    ${cannon !== null && html`<p>${name(cannon)} <${WithTerms} text=${liability} />, and pays for everybody.</p>`}
     <ul class="payments">
       ${payments.map(
         ([payer, payee, amount]) => html`<li><span>${paying(payer, payee)}</span> <b>${amount}</b></li>`,
@@ -81,6 +84,7 @@ export function ResultDialog({ result: given }) {
   const challenge = !state.replay && result.hand === 0 && table.challenge;
   const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
   const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
+  const told = `${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.`;
   const footer = html`
     ${!state.replay && !state.about.remote &&
     html`
@@ -93,7 +97,7 @@ export function ResultDialog({ result: given }) {
       : html`<${Button} data-first onClick=${closeDialog}>${given ? "Done" : "See the table"}<//>`}`;
   return html`
     <${Dialog} kind="result" title=${title} footer=${footer}
-      subtitle="${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.">
+      subtitle=${html`<${WithTerms} text=${told} people=${hands.map(({ name }) => name)} />`}>
       ${ended && html`<${EndStandings} />`}
       ${challenge?.verdict && html`<${Verdict} challenge=${challenge} />`}
       ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}

@@ -2,6 +2,7 @@
 
 import { hinting, roomy } from "./commands.js";
 import { Select } from "./dialog.js";
+import { WithTerms } from "./glossary.js";
 import { classes, Component, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { Awards } from "./result.js";
@@ -24,14 +25,14 @@ const Counted = ({ tiles }) => html`
 const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
   <div class="advised-move">
     <h3 class="tip">★ ${text}</h3>
-    <p>${reason}</p>
+    <p><${WithTerms} text=${reason} /></p>
     ${helpers.length > 0 && html`
-      <h4>${waiting ? "You then wait on" : "Tiles that then help"}, and how many are unseen</h4>
+      <h4><${WithTerms} text="${waiting ? "You then wait on" : "Tiles that then help"}, and how many are unseen" /></h4>
       <${Counted} tiles=${helpers} />`}
     ${others.length > 0 && html`
       <details>
         <summary>Next best</summary>
-        ${others.map((other) => html`<p><b>${other.text}.</b> ${other.reason}</p>`)}
+        ${others.map((other) => html`<p><b>${other.text}.</b> <${WithTerms} text=${other.reason} /></p>`)}
       </details>`}
   </div>`;
 
@@ -39,16 +40,16 @@ const Advised = ({ move: { text, reason, waiting, helpers, others } }) => html`
 const canWin = () => state.live.prompt?.moves.some(({ kind }) => kind === "win");
 
 const Coach = ({ advice: { move, outlook, waits, barred, unit, worth, unseen } }) => html`
-  ${(move || !canWin()) && html`<p>${outlook}</p>`}
+  ${(move || !canWin()) && html`<p><${WithTerms} text=${outlook} /></p>`}
   ${move && html`<${Advised} move=${move} />`}
   ${waits.length > 0 && html`
-    <h3>You wait on these: unseen, and your score in ${unit}</h3>
+    <h3><${WithTerms} text="You wait on these: unseen, and your score in ${unit}" /></h3>
     <${Counted} tiles=${waits} />`}
-  ${barred.map((reason) => html`<p>${reason}.</p>`)}
+  ${barred.map((reason) => html`<p><${WithTerms} text="${reason}." /></p>`)}
   ${worth && html`
     <h3>If somebody else goes out now</h3>
     <${Awards} awards=${worth.awards} />
-    <p class="summary">${worth.summary}</p>`}
+    <p class="summary"><${WithTerms} text=${worth.summary} /></p>`}
   <details key="unseen">
     <summary>Unseen tiles</summary>
     <${Counted} tiles=${unseen} />
