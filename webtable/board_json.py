@@ -7,6 +7,7 @@ from mjserver.rules.melds import Meld
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
 from mjserver.rules.position import Phase, Position
+from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.score import Score
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.wall import wall_size
@@ -36,6 +37,7 @@ def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = (
                 "discards": codes(holding.discards),
                 "drawn": _just_drawn(position, seat),
                 "calling": holding.calling,
+                "sideways": holding.called_discard if _has_staked(holding, rules) else None,
                 "thinking": seat in thinking,
             }
             for seat, holding in enumerate(position.holdings)
@@ -76,8 +78,7 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
             "score": holding.score if winners else None,
             "change": position.changes[seat],
             "total": totals[seat],
-            "tags": [sentence(rules.call)] * (holding.calling and bool(rules.call_deposit))
-            + ["Ready"] * ready,
+            "tags": [sentence(rules.call)] * _has_staked(holding, rules) + ["Ready"] * ready,
         }
         if winners and (score := rules.score_of(position, seat)):
             ours = score.total == holding.score
@@ -114,6 +115,11 @@ def itemised(score: Score, options: Options) -> Json:
         for a in score.awards
     ]
     return {"awards": awards, "summary": score.summary}
+
+
+def _has_staked(holding: Holding, rules: RuleSet) -> bool:
+    """Whether it has made a call that costs a deposit, as riichi does."""
+    return holding.calling and bool(rules.call_deposit)
 
 
 def _totals(position: Position) -> list[int]:

@@ -10,7 +10,7 @@ def option_change(setter: str, option: Option, value: int) -> str:
     if option.kind == "bool":
         change = f"turns {'on' if value else 'off'} {subject}"
     elif option.choices:
-        change = f"sets {subject} to {dict(option.choices)[value]}"
+        change = f"sets {subject} to {option.labelled_choices[value]}"
     elif option.kind == "score":
         change = f"sets {subject} to {_worth(value)}"
     else:

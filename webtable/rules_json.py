@@ -7,6 +7,7 @@ import attrs
 from mjserver.records.presets import presets
 from mjserver.records.tiers import tiers_played
 from mjserver.rules.house_rules import HOUSE_RULES
+from mjserver.rules.option import Option
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
@@ -43,9 +44,7 @@ def rules_in_force(options: Options) -> Json:
         "call": rules.call and {"name": sentence(rules.call), "meaning": rules.call_meaning},
         "declaring": not rules.automatic,
         "tiers": tiers_played(options),
-        "options": [
-            {**attrs.asdict(option), "house": option in HOUSE_RULES} for option in options.offered
-        ],
+        "options": [_option(option) for option in options.offered],
         "help": {
             "tiles": rules.hand_size,
             "goal": f"{_SETS_TO_WIN[rules.hand_size]} sets and a pair",
@@ -54,6 +53,11 @@ def rules_in_force(options: Options) -> Json:
             "items": [[row.name, row.worth, row.meaning] for row in rules.scoring_table(options)],
         },
     }
+
+
+def _option(option: Option) -> Json:
+    choices = [*option.labelled_choices.items()]
+    return {**attrs.asdict(option), "choices": choices, "house": option in HOUSE_RULES}
 
 
 def _sets(rules: RuleSet, options: Options) -> list[tuple[str, list[str], str]]:

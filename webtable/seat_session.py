@@ -39,7 +39,7 @@ INVITING_SECONDS = 600.0
 HOSTING_SECONDS = 60.0
 """The same for a manager whose guests have come."""
 _HANDS_A_JOB = 16
-_HELD = "Your change will be made when this hand ends, if you are still at the table"
+_HELD = "Your change will be made when this hand ends"
 
 log = structlog.get_logger()
 
@@ -71,8 +71,6 @@ class SeatSession:
         self.prompts = PromptState(self.client, AutoPlay())
         self.table: TableSummary | None = None
         """As of the last `refresh`."""
-        self.held_options: dict[str, int] = {}
-        """Changes that the table would refuse until this hand is over."""
         self.token = ""
         self.stopped = ""
         """Why play is suspended, in the server's words."""
@@ -87,6 +85,7 @@ class SeatSession:
         self._caught_up = trio.Event()
         self._readied = False
         self._pace = 0
+        self._asked_options: dict[str, int] = {}
         self._unconfirmed: deque[rq.SendMessage | None] = deque()
         self._running = trio.CancelScope()
         self.refresh()
@@ -95,6 +94,11 @@ class SeatSession:
     def options(self) -> Options:
         """In the waiting room the protocol tells of none."""
         return self.table.options if self.table else self.client.options
+
+    @property
+    def held_options(self) -> dict[str, int]:
+        """Changes that wait for the end of this hand. Of another server's we know only our own."""
+        return self.table.held_options if self.table else self._asked_options
 
     @property
     def robots(self) -> set[int]:
@@ -238,13 +242,11 @@ class SeatSession:
             self.options.changed(values)
         except OptionError as error:
             raise RequestError(str(error)) from None
-        for name, value in values.items():
-            option = self.options.find(name)
-            if option.mid_hand or not self._hand_in_play():
-                await self.send(rq.SetGameOption(option.name, str(value)))
-            else:
-                self.held_options[option.name] = value
-        if self.held_options.keys() & values.keys():
+        named = {self.options.find(name): value for name, value in values.items()}
+        await self.send(*(rq.SetGameOption(o.name, str(value)) for o, value in named.items()))
+        held = {option.name: value for option, value in named.items() if not option.mid_hand}
+        if held and self._hand_in_play() and self.is_manager:
+            self._asked_options |= held
             self.notify(self.history.note(_HELD))
 
     def _hand_in_play(self) -> bool:
@@ -275,6 +277,8 @@ class SeatSession:
                 self.token = notice.token
             case nt.Pause():
                 self._readied = False
+            case nt.GameOption() | nt.HouseRule():
+                self._asked_options.pop(notice.name, None)
             case nt.StopPlay():
                 self.stopped = notice.text
             case nt.StartPlay():
@@ -323,9 +327,6 @@ class SeatSession:
             if self._pace != self._pace_wanted():
                 self._pace = self._pace_wanted()
                 await self._set_pace()
-            elif self.held_options and not self._hand_in_play():
-                held, self.held_options = self.held_options, {}
-                await self.set_options(held)
             elif self._pages and self._ready_is_due() and self._pause_is_routine():
                 await self.ready()
             elif due and due.at <= now:

@@ -27,9 +27,12 @@ _MJPF = 1  # the value that switches Classical's dead wall on
 
 def dead_wall_option(*sizes: int) -> Option:
     """The choice between MJPF's wall and a rule book's, which always keeps one of these sizes."""
-    meaning = "1 for MJPF's 14 tiles, never topped up; or how many tiles always stay undrawn"
+    meaning = "the tiles left undrawn: MJPF's 14, never topped up, or a number that always stays"
     kept = ((size, f"keep-{size}" if size else "none") for size in sizes)
-    return Option("DeadWall", _MJPF, "nat", meaning, choices=((_MJPF, "mjpf"), *kept))
+    labels = ("14, never topped up", *(f"always {size}" if size else "none" for size in sizes))
+    return Option(
+        "DeadWall", _MJPF, "nat", meaning, choices=((_MJPF, "mjpf"), *kept), labels=labels
+    )
 
 
 def chosen_dead_wall(value: int) -> DeadWall:

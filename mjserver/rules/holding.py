@@ -26,6 +26,8 @@ class Holding:
     """Whether Original Call, or riichi, has been declared."""
     called_at: int = 0
     """The place in the position's `offers` of the discard that went with the call."""
+    called_discard: int = 0
+    """Its place in `discards`, which the next discard takes if it is claimed."""
     called_first_turn: bool = False
     last_offer: int = 0
     """How many `offers` came before this seat's latest discard or kong."""

@@ -32,10 +32,17 @@ class Option:
     most: int = MAX_VALUE
     choices: tuple[tuple[int, str], ...] = ()
     """If there are any, the only values that it can take, each with a word for it."""
+    labels: tuple[str, ...] = ()
+    """What to call each choice, where its word would not explain it."""
     mid_hand: bool = False
     """Whether it may be changed while a hand is being played."""
     applies: str = "from the next deal"
     """When a change takes effect."""
+
+    @property
+    def labelled_choices(self) -> dict[int, str]:
+        words = dict(self.choices)
+        return dict(zip(words, self.labels, strict=True)) if self.labels else words
 
     def check(self, value: int) -> None:
         if self.kind == "bool" and value not in (0, 1):

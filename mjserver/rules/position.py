@@ -266,6 +266,7 @@ class Position:
         self.offers.append(event.tile)
         if event.calling:
             holding.calling, holding.called_at = True, holding.last_offer
+            holding.called_discard = len(holding.discards) - 1
             holding.called_first_turn = self.is_first_turn(event.seat)
         holding.has_discarded = True
         self.discarded[event.tile] += 1

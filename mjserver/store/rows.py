@@ -48,6 +48,15 @@ class ChatLine:
 
 
 @frozen
+class HeldOption:
+    """A change of an option that waits for the end of the hand."""
+
+    name: str
+    value: int
+    setter: int
+
+
+@frozen
 class StoredTable:
     """What a table needs besides its game, to be restored."""
 
@@ -66,6 +75,7 @@ class StoredTable:
     """(Hand from 0, place) where a stand-in played, in the current and the last finished hand."""
     began_as: str = ""
     """What the document was: "deal", "save" or "take_over". Empty if that is not known."""
+    held_options: tuple[HeldOption, ...] = ()
 
 
 @define(eq=False)

@@ -10,6 +10,7 @@ from mjserver.rules.legality import can_go_out, why_not
 from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
 from mjserver.rules.position import Phase
 from mjserver.rules.wall import WallError
+from mjserver.store.rows import HeldOption
 from mjserver.table.broadcast import Broadcaster
 from mjserver.table.catch_up import catch_up
 from mjserver.table.client import Client
@@ -65,6 +66,8 @@ class Play:
         self.clock, self.waits = Clock(), Waits(now)
         self.dealer = Dealer(self.game, salt, promises=not self._settings.debug)  # see `swap_tile`
         self.stalls = Stalls()
+        self.held_options: dict[str, HeldOption] = {}
+        """By name, the changes to be made when this hand ends."""
         self._deal_failed = False
         self._paused_at: dict[Player, tuple[int, int]] = {}
 
@@ -210,15 +213,16 @@ class Play:
         hand = self.game.hand
         return bool(hand and can_go_out(hand.position, self.seat_of(player), tile))
 
-    def set_option(self, player: Player, name: str, word: str) -> nt.Notice:
-        """Returns the notice that announces the change. Raises `OptionError` or `IllegalMove`."""
+    def set_option(self, player: Player, name: str, word: str) -> nt.Notice | None:
+        """Returns the notice of the change, unless it is held. Raises what the rules raise."""
         game, option = self.game, self.game.options.find(name)
         check_available(game.options, option.name)
         value = option.parse(word)
-        # A repeat is announced but not recorded, so that it cannot make the hand's record grow.
-        if value != game.options.value_of(option.name):
-            game.play(0, mv.SetOption(option.name, value))
-        return option_notice(game.options, option.name, player.id)
+        # A page goes from one hand's result straight to the next deal, with no moment to ask in.
+        if game.hand and not option.mid_hand and player.kind == "page":
+            self.held_options[option.name] = HeldOption(option.name, value, player.id)
+            return None
+        return self._change_option(option.name, value, player.id)
 
     def swap_tile(self, now: float, player: Player, old: Tile, new: Tile) -> None:
         """Swapped tiles would not agree with a seed, so with --debug none is promised."""
@@ -290,6 +294,12 @@ class Play:
             self._start_pause(now, "to start play", exempt=self._seated_ids[0])
         return ADVANCED
 
+    def _change_option(self, name: str, value: int, setter: int) -> nt.Notice:
+        # A repeat is announced but not recorded, so that it cannot make the hand's record grow.
+        if value != self.game.options.value_of(name):
+            self.game.play(0, mv.SetOption(name, value))
+        return option_notice(self.game.options, name, setter)
+
     def _ask_anew(self, now: float, hand: Hand) -> None:
         drained_at = self._broadcaster.drained_at
         asked_at = now if now > drained_at else drained_at
@@ -352,6 +362,9 @@ class Play:
             for client in filter(None, (player.client, player.stand_in)):
                 self._broadcaster.add(client, self.seat_of(player))
         self._effects.append(HandEnded(hand.position))
+        for held in self.held_options.values():
+            self._broadcaster.send_all(self._change_option(held.name, held.value, held.setter))
+        self.held_options = {}
         early = bool(self._roster.leavers)
         if early or self.game.over:
             self._effects.append(GameEnded(hand.position.standing.dealer, early))

@@ -51,6 +51,8 @@ class TableSummary:
     spectators: int
     manager: int
     options: Options
+    held_options: dict[str, int]
+    """The values that options will take when this hand ends."""
     standing: Standing
     dealt: bool
     training: bool

@@ -109,6 +109,7 @@ class Table:
         kept = (p for p in stored.players if session.people or p.person.robot or p.token_hash)
         table._roster.replace(map(Player.restore, kept), session.manager)
         table._play.set_game(now, session, stored.salt)
+        table._play.held_options = {held.name: held for held in stored.held_options}
         return table
 
     @property
@@ -149,6 +150,7 @@ class Table:
             turn_clock=spec.turn_clock,
             chat=self._chat.lines,
             stood_in=self._stand_ins.played,
+            held_options=tuple(self._play.held_options.values()),
         )
         people = tuple(player.person for player in self._roster) if session.people else ()
         return TableSnapshot(stored, evolve(session, people=people, manager=self._roster.manager))
@@ -164,6 +166,7 @@ class Table:
             self._attendance.spectators,
             self._roster.manager,
             game.options,
+            {name: held.value for name, held in self._play.held_options.items()},
             game.standing,
             session.dealt,
             session.training,
@@ -621,7 +624,8 @@ class Table:
         if isinstance(request, rq.ChangeManager):
             self._change_manager(player.id, request.manager)
             return
-        self._send_about_game(self._play.set_option(player, request.name, request.value))
+        if notice := self._play.set_option(player, request.name, request.value):
+            self._send_about_game(notice)
         if self._player_options.local_timeouts and not self._play.game.options.timeout_grace:
             self._player_options.end_local_timeouts()
 

@@ -80,12 +80,24 @@ def test_riichi_has_its_button_stick_indicator_and_counters(site, visit):
     ann.sees("Choose the tile to discard with Riichi")
     ann.answer(ann.tile("RD").click)
     ann.page.wait_for_selector(".at-bottom .stick")
+    box = ann.page.locator(".at-bottom .pond .tile").bounding_box()
+    assert box["width"] > box["height"]
     assert ann.accessibility_faults() == []
     assert "m" in ann.offered()
     ann.keys("m")
     assert sum(changes(ann)) == 1000
     ann.sees("Ann takes the sticks")
     assert ann.accessibility_faults() == []
+
+
+def test_when_a_riichi_discard_is_claimed_the_next_lies_sideways(site, visit):
+    east, north = "123C 456C 789D 23B 99B", "RD RD 1D"
+    moves = "EdWW Sn Wn Nn SdNW En Wn Nn WdNW En Sn Nn NdNW En Sn Wn"
+    moves += " EoRD Sn Wn Np Nd1D En Sn Wn EdGD Sn Wn Nn"
+    game = dealt("riichi-lite", east, "", "", north, draws="WW NW NW NW RD GD", moves=moves)
+    south = visit(site.url).play_on(document(game, human=1))
+    assert south.page.locator(".at-left .pond .tile").count() == 2
+    assert south.page.get_attribute(".sideways", "title") == "Green dragon"
 
 
 def test_those_who_are_not_ready_pay_at_a_draw(site, visit):
@@ -193,6 +205,8 @@ def test_a_rule_sets_own_option_is_changed_in_play(site, visit):
     ann.page.click("text=Everything that scores")
     assert ann.accessibility_faults() == []
     ann.keys("Escape", "g")
+    walls = ann.page.get_by_label("Dead Wall").locator("option").all_inner_texts()
+    assert walls == ["14, never topped up", "none", "always 14"]
     ann.page.get_by_label("Discarder Pays").select_option(label="half")
     assert ann.accessibility_faults() == []
     ann.press("Apply")

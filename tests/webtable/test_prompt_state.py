@@ -12,6 +12,7 @@ from protocol import notices as nt
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import TILE_BY_CODE
 from tests.webtable.staged import OPENED, every_claim, played, stacked, two_suits
+from tests.webtable.staged_rules import dealt
 from webtable.errors import RequestError
 from webtable.messages import AutoPlay
 from webtable.prompt_state import LEAST_HOLD, PromptState
@@ -164,3 +165,8 @@ def test_original_call_is_offered_only_for_a_discard_that_leaves_the_hand_waitin
     assert calls == {"oRD", "o5D"}
     with pytest.raises(RequestError, match="a tile that can still come"):
         prompts.choose(mv.Discard(TILE_BY_CODE["2C"], calling=True), prompts.prompt_id)
+
+
+def test_riichi_is_offered_on_a_form_that_classical_lacks():
+    east = Seat(dealt("riichi-lite", "1199C 2288D 3377B RD", draws="GD"), 0)
+    assert {word for word in east.offered if word.startswith("o")} == {"oRD", "oGD"}

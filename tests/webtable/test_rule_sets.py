@@ -7,10 +7,11 @@ import pytest
 from mjserver import mjpf
 from mjserver.rules.sets.registry import RULE_SETS
 from tests.support.servers import serving
-from tests.webtable.running import Refused, running, upload
+from tests.webtable.running import FRIEND, ROBOT, Refused, running, upload
 from tests.webtable.staged import document
 from tests.webtable.staged_rules import dealt, flush
 from tests.webtable.test_command import key_of
+from tests.webtable.test_seats import leave, said, until_presence
 
 OTHERS = pytest.mark.parametrize("rules", [*RULE_SETS][1:])
 
@@ -92,3 +93,30 @@ def test_furiten_is_told_to_its_player_alone_and_lasts_into_their_turn(site):
     assert ann.state["prompt"]["note"].startswith("You are furiten: you have discarded 4 bamboos")
     watcher.until(lambda state: len(state["board"]["seats"][3]["discards"]) == 1)
     assert "You are furiten:" not in "".join(watcher.frames)
+
+
+def test_a_held_option_outlasts_its_manager_and_a_restart(tmp_path):
+    game = dealt("hongkong", "", "123C 345C 567C 78C 99C", draws="9C", moves="Ed9C Wn Nn")
+    with running(tmp_path) as site:
+        invitation = site.lay(document(game), (FRIEND, ROBOT, ROBOT))
+        ann = site.sit(invitation)
+        assert ann.key
+        bo = site.sit(invitation, "Bo")
+        assert "m" in bo.offered()
+        ann.send("SetOptions", values={"DiscarderPays": 1, "DeadWall": 14})
+        bo.until(lambda state: state["options"]["DeadWall"] == 14)
+        leave(ann)
+        absent = until_presence(bo, "Ann", "away")
+        bo.until(lambda state: state["table"]["manager"])
+        bo.send("ManageSeat", player=absent["id"], action="stand_in")
+        until_presence(bo, "Ann", "stand_in")
+        key = bo.key
+    with running(tmp_path) as site:
+        bo = site.sit(key)
+        changes = [hand["change"] for hand in play_to_the_result(bo)["hands"]]
+        assert changes[2:] == [0, 0]  # in this hand the discarder still pays it all
+        told = "Ann sets “the tiles left undrawn” to always 14. It applies from the next deal."
+        bo.until(lambda _: told in said(bo))
+        bo.send("Press", button="ready")
+        bo.until(lambda state: state["board"]["hand"] == 1)
+        assert (bo.state["options"]["DiscarderPays"], bo.state["options"]["DeadWall"]) == (1, 14)

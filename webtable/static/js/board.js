@@ -40,7 +40,7 @@ const Rack = ({ seat, children }) => html`
     <${Tiles} codes=${seat.bonus} label="Bonus tiles" kind="bonus" />
   </div>`;
 
-function Pond({ seat: { discards }, side, latest, call }) {
+function Pond({ seat: { discards, sideways }, side, latest, call }) {
   const from = side === "bottom" ? ".hand" : `.at-${side} .rack`;
   return html`
     <div class="tray">
@@ -48,7 +48,7 @@ function Pond({ seat: { discards }, side, latest, call }) {
         ${discards.map(
           (code, index) => html`
             <${Tile} key="${index}${code}" code=${code} data-from=${from}
-              mark=${latest && index === discards.length - 1 && "latest"} />`,
+              mark=${classes(latest && index === discards.length - 1 && "latest", index === sideways && "sideways")} />`,
         )}
       </div>
       ${call && html`<div class="call" key=${call.text} aria-hidden="true">${call.text}</div>`}
