@@ -9,10 +9,11 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION
 from tests.browser.player import ASKED
+from tests.browser.test_settings import options_of
 from tests.support.servers import Client
 from tests.webtable.network import bad_network
 from tests.webtable.running import FRIEND, ROBOT, running
-from tests.webtable.staged import document, every_claim, two_suits
+from tests.webtable.staged import document, every_claim, far_from_winning, two_suits
 
 
 def link(home, key):
@@ -50,6 +51,17 @@ def say(player, text):
 
 def chat(player):
     return player.page.locator(".talk p:has(b)").all_inner_texts()
+
+
+def set_limit(manager, limit):
+    choose(manager, "Game options")
+    manager.page.get_by_label("Score Limit").fill(str(limit))
+    manager.press("Apply")
+    manager.page.wait_for_selector("dialog", state="detached")
+
+
+def seats(player):
+    return [" ".join(seat.split()) for seat in player.page.locator(".people li").all_inner_texts()]
 
 
 def seconds_left(player):
@@ -118,6 +130,31 @@ def test_leaving_warns_and_the_new_manager_fills_the_seat(visit, site):
     ann.page.wait_for_selector(".board")
 
 
+def test_an_absent_player_is_stood_in_for_then_awaited_and_then_their_seat_is_freed(visit, site):
+    ann, bo = ann_and_bo(visit, site, far_from_winning())
+    ann.hand()
+    ann.keys("i")
+    invitation = ann.page.get_by_label("Invitation link", exact=True).input_value()
+    ann.press("Close")
+    choose(bo, "Leave the table")
+    bo.press("Leave")
+    ann.sees("Waiting for Bo to come back")
+    set_limit(ann, 500)
+    ann.press("Seats")
+    ann.press("Let a robot stand in")
+    ann.sees("a robot stands in")
+    ann.press("Wait for them")
+    ann.page.wait_for_selector(".people li:has-text('Bo'):has-text('away')")
+    ann.press("Free the seat")
+    ann.press("Confirm")
+    ann.page.wait_for_selector(".people .free")
+    cy = sit(visit, invitation, "Cy")
+    cy.page.wait_for_selector(".seat.at-bottom[aria-label='South: Cy']")
+    assert options_of(cy)["ScoreLimit"] == 500
+    bo.press("Resume")
+    bo.sees("Your seat has been given up")
+
+
 def test_an_idle_player_is_stood_in_for_and_comes_back(visit, site):
     ann, bo = ann_and_bo(visit, site, two_suits(), turn_clock=3)
     ann.page.wait_for_selector("button:has-text('I am back')")
@@ -159,8 +196,7 @@ def test_the_waiting_room(visit, site):
     choose(bo, "Leave the table")
     bo.press("Leave")
     cy.page.wait_for_selector(".people li:nth-child(2).free")
-    seats = [" ".join(seat.split()) for seat in cy.page.locator(".people li").all_inner_texts()]
-    assert seats == ["Robot Wrangler manager", "Free seat", "Cy you", "Free seat"]
+    assert seats(cy) == ["Robot Wrangler manager", "Free seat", "Cy you", "Free seat"]
     assert ann.accessibility_faults() == []
 
     name = ann.page.get_by_label("Name for an original client", exact=True).input_value()
@@ -173,6 +209,39 @@ def test_the_waiting_room(visit, site):
     xmj.expect(nt.StartPlay)
     xmj.say(rq.Ready())
     cy.page.wait_for_selector(".board")
+
+
+def test_the_waiting_room_keeps_its_seats_manager_and_options_over_a_restart(visit, tmp_path):
+    with running(tmp_path) as site, bad_network(site.port) as network:
+        key = site.lay(opponents=(FRIEND, FRIEND, FRIEND))
+        ann, mei = sit(visit, link(network.url, key), "Ann"), sit(visit, link(site.url, key), "Mei")
+        set_limit(ann, 500)
+        network.drop()  # so that the guest is the first to be back
+        site.stop()
+        mei.sees("The connection is lost")
+        with running(tmp_path, port=site.port):
+            mei.page.wait_for_selector(".offline", state="detached")
+            assert seats(mei) == ["Ann manager, away", "Mei you", "Free seat", "Free seat"]
+            network.restore(lose=True)
+            mei.page.wait_for_selector(".people li:has-text('away')", state="detached")
+            ann.press("Fill 2 empty seats")
+            assert options_of(mei)["ScoreLimit"] == 500
+            names = mei.page.locator(".plate .name").all_inner_texts()
+            assert len({*names}) == 4  # though Mei is a name that robots have
+
+
+def test_one_press_takes_back_a_decision_past_a_flower_and_the_friend_is_told(visit, site):
+    game = far_from_winning(draws="RD 3B 3B 1F")
+    ann, bo = ann_and_bo(visit, site, game, training=True)
+    held = ann.hand()
+    ann.answer(ann.tile("WD").click)
+    bo.hand()
+    bo.keys("End", "d")
+    ann.page.wait_for_selector(".at-bottom:has(.hand.live) .bonus")
+    ann.keys("u")
+    bo.sees("Ann takes back a move")
+    ann.page.wait_for_selector('.hand.live [data-code="WD"]')
+    assert ann.hand() == held
 
 
 def test_pause_works_during_a_claim(visit, site):

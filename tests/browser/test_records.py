@@ -1,5 +1,7 @@
 """Saving, sharing and replaying, in Chromium."""
 
+import json
+import re
 from pathlib import Path
 
 from tests.browser.player import RESULT
@@ -54,3 +56,15 @@ def test_a_hand_is_replayed_with_all_tiles_shown_and_another_seat_taken_over(sit
     ann.press("Take over")
     assert ann.hand() == [*(f"{n}D" for n in "2223334445557"), "RD"]
     assert ann.page.locator(".backs").count() == 3
+
+
+def test_a_spoiled_file_is_refused_with_no_command_and_no_event_number(site, visit):
+    data = json.loads(document(every_claim()))
+    data["events"].reverse()
+    ann = visit(site.url)
+    ann.press("A file, code or QR")
+    ann.page.get_by_label("Or paste a code").fill(json.dumps(data))
+    ann.press("Open the code")
+    refusal = ann.page.inner_text(".toast")
+    assert "record of play" in refusal
+    assert not re.search(r"--|mjpf |mj-server|\d", refusal)
