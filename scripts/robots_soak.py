@@ -1,6 +1,8 @@
 """Play our robots under random options and styles, and fail at the first refused move.
 
-Usage, from the top of the project: python -m scripts.robots_soak HANDS [SEED]
+Usage, from the top of the project: python -m scripts.robots_soak HANDS [SEED [all]]
+
+With `all`, each hand has a random rule set, and Classical has a minimum and a limit on chows.
 """
 
 import random
@@ -10,6 +12,7 @@ from collections import Counter
 from mjserver.rules.hand import Hand
 from mjserver.rules.melds import Shape
 from mjserver.rules.options import Options
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import SINGLY, Wall
 from mjserver.wire.versions import at_protocol
@@ -48,14 +51,31 @@ def random_wall(rng, options):
     return Wall.from_tiles(tiles, SINGLY)
 
 
-def soak(hands, seed):
+def any_rules(rng):
+    options = rng.choice([*RULE_SETS.values()]).options
+    values = {
+        option.name: rng.choice([value for value, _ in option.choices] or range(option.most + 1))
+        for option in options.offered
+        if not option.attribute and (option.choices or (option.most or 99) < 99)
+    }
+    values |= {"Flowers": rng.randrange(2)}
+    if options.offered.get("MinimumScore"):
+        values |= random_options(rng) | {"MinimumScore": rng.choice((0, 40, 100))}
+    return options.changed(values)
+
+
+def soak(hands, seed, every_rule_set=False):
     """Counts of how the hands ended."""
     endings = Counter()
     for number in range(hands):
         rng = random.Random(f"{seed} {number}")
-        options = Options().changed(random_options(rng))
-        options = at_protocol(options, rng.choice([1111] * 8 + [1034, 1000]))
-        hand = Hand(options, Standing(wind=rng.randrange(4)), random_wall(rng, options))
+        if every_rule_set:
+            options, wind = any_rules(rng), rng.randrange(4)
+            hand = Hand(options, Standing(wind=wind), Wall.from_seed(rng.getrandbits(64), options))
+        else:
+            options = Options().changed(random_options(rng))
+            options = at_protocol(options, rng.choice([1111] * 8 + [1034, 1000]))
+            hand = Hand(options, Standing(wind=rng.randrange(4)), random_wall(rng, options))
         tiers = rng.choices(list(TIER_SHARES), TIER_SHARES.values(), k=4)
         try:
             play_out(hand, [robot_for(tier, number, random_personality(rng)) for tier in tiers])
@@ -69,6 +89,8 @@ def soak(hands, seed):
 def ending_of(position):
     if position.win is None:
         return "wash-out"
+    if position.rules.automatic:
+        return f"a win in {position.rules.id}"
     melds = position.holdings[position.win.seat].melds
     if melds[0].shape is Shape.WONDERS:
         return "Thirteen Unique Wonders"
@@ -77,5 +99,5 @@ def ending_of(position):
 
 if __name__ == "__main__":
     use_one_thread()
-    endings = soak(int(sys.argv[1]), sys.argv[2] if sys.argv[2:] else 1)
+    endings = soak(int(sys.argv[1]), sys.argv[2] if sys.argv[2:] else 1, sys.argv[3:] == ["all"])
     print(f"{endings.total()} hands and no refused move: {dict(endings)}")

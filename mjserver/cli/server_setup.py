@@ -14,6 +14,7 @@ from mjserver.records import files
 from mjserver.records.disk import read_file
 from mjserver.records.people import Tier
 from mjserver.records.session import GameSession
+from mjserver.records.tiers import tiers_played
 from mjserver.serving.certificate import Certificate, CertificateError
 from mjserver.serving.settings import Settings
 from mjserver.table.policy import ManyTables, OneTable
@@ -146,4 +147,6 @@ def _new_game(flags: Flags) -> Callable[[], GameSession]:
             session.file = files.name_to_save_over(session, path)
     for remark in session.remarks:
         log.warning(remark)
+    if flags.tier and (played := tiers_played(session.game.options)[flags.tier]) != flags.tier:
+        log.warning("under these rules the tier %s plays as %s", flags.tier, played)
     return session.snapshot()

@@ -60,6 +60,11 @@ def test_the_main_job_gives_the_same_game_every_time(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_it_says_when_the_rules_have_no_such_tier(tmp_path):
+    with serving(tmp_path, "--rules", "mcr", "--tier", "wizard") as server:
+        assert "the tier wizard plays as veryGood" in server.stderr
+
+
 def test_help_explains_every_flag_and_version_works(tmp_path):
     text = run_server(tmp_path, "--help").stdout
     assert all(flag.help and name in text for flag in FLAGS for name in flag.opts)
