@@ -10,6 +10,13 @@ def test_a_hand_must_reach_the_minimum_score():
     assert won(READY, "draws 1D", MinimumScore=41).position.holdings[SOUTH].score == 44
 
 
+def test_a_minimum_above_the_limit_lets_a_hand_at_the_limit_go_out():
+    table = won(READY, "claims 1D", MinimumScore=100, ScoreLimit=30)
+    assert table.position.holdings[SOUTH].score == 30
+    table = stage("West discards 1D", south=READY, MinimumScore=100, ScoreLimit=30, NoLimit=1)
+    table.refuses("South claims mah-jong", "needs 100 points")
+
+
 def test_a_chow_over_the_limit_cannot_be_claimed():
     stage("East discards 4D", south="23D", MaxChows=0).refuses(
         "South claims chow Upper", "no chows"

@@ -131,7 +131,9 @@ class Classical(RuleSet):
         return best[1] if best else None
 
     def minimum(self, options: Options) -> int:
-        return options.value_of("MinimumScore")
+        """Never above the limit, or nobody could win and East would deal for ever."""
+        least = options.value_of("MinimumScore")
+        return least if options.no_limit else min(least, options.score_limit)
 
     def best_score(self, hand: HandState, win: Win) -> Score | None:
         best = best_win(evolve(declared_hand(hand, win.seat), win=win), hand.offer)
