@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.people import player_label
-from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
+from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
 from protocol.text import printable
 from protocol.tiles import TILE_BY_CODE, WIND_NAMES
 
@@ -42,8 +42,8 @@ def lines(summary: Json) -> Iterator[str]:
         yield f"{played_under(summary['rules'])}."
     seat = _seat(summary["humanSeat"])
     yield f"Your seat: {seat}. Robots: {summary['tier']}. Mode: {summary['mode']}."
-    if options := summary["options"]:
-        yield "Options: " + ", ".join(f"{printable(name)} {n}" for name, n in options.items())
+    if summary["options"]:
+        yield "Options: " + ", ".join(_options(summary))
     if summary.get("toBeat") is not None:
         yield f"Score to beat: {summary['toBeat']:+}"
     elif summary["ours"] and summary["kind"] == "result":
@@ -88,10 +88,19 @@ def _hands(title: str, hands: list[list[str]]) -> Iterator[str]:
         yield f"  {_seat(seat):<7}{' '.join(sorted(tiles, key=TILE_BY_CODE.__getitem__))}"
 
 
+def _options(summary: Json) -> Iterator[str]:
+    """As an option file would have them."""
+    rules = DEFAULT_RULES if summary["classical"] else RULE_SETS.get(summary["ruleset"])
+    for name, value in summary["options"].items():
+        option = rules.options.offered.get(name) if rules else None
+        yield f"{printable(name)} {option.in_words(value) if option else value}"
+
+
 def _deal(deal: Json) -> Iterator[str]:
     wall, dead = deal["wall"], deal["deadWall"]
     wind = WIND_NAMES[deal["wind"]]
-    yield f"Seed {deal['seed']}. Rule set {deal['ruleset']}, {deal['tiles']} tiles. {wind} round."
+    named = deal["ruleset"] + " for other apps" * deal["classical"]
+    yield f"Seed {deal['seed']}. Rule set {named}, {deal['tiles']} tiles. {wind} round."
     if deal["kind"] == "resume":
         yield "We cannot read that app's events. This is its deal."
     yield from _hands("Opening hands", deal["dealt"])

@@ -18,7 +18,7 @@ _XMJ_SETTINGS = {
 _OTHER_NOTICES = {name.lower() for name in nt.decode.kinds} - {"gameoption"}
 _SWITCHES = {"on": "1", "yes": "1", "true": "1", "off": "0", "no": "0", "false": "0"}
 _WORTHS = {
-    "off": "0",
+    **dict.fromkeys(("off", "nothing"), "0"),
     **dict.fromkeys(("limit", "the limit"), str(100 * LIMIT_PERCENT)),
     "half limit": str(50 * LIMIT_PERCENT),
 }
@@ -48,11 +48,7 @@ def _read_line(line: str, options: Options) -> dict[str, int]:
         case [first, _, name, kind, _, _, value, *_] if first.lower() == "gameoption":
             if name.lower() == "end":
                 return {}
-        case [name, value] if name.lower() != "gameoption":
-            pass
-        case [name, *words] if (
-            words and (known := options.offered.get(name)) and known.kind == "score"
-        ):
+        case [name, *words] if words and name.lower() != "gameoption":
             kind, value = "", " ".join(words)
         case _:
             raise OptionError(
@@ -66,19 +62,25 @@ def _read_line(line: str, options: Options) -> dict[str, int]:
     if option.kind == "bool":
         value = _SWITCHES.get(value.lower(), value)
     elif option.kind == "score":
-        value = _worth(value)
+        value = _worth(option.name, value)
     return {option.name: option.parse(value)}
 
 
-def _worth(text: str) -> str:
-    """The number for a worth such as "2 doubles" or "off". Other text is left as it is."""
+def _worth(name: str, text: str) -> str:
+    """The number for a worth such as "2 doubles", "4 points and 1 double" or "off"."""
+    if re.fullmatch(r"[-+]?[0-9]+", text):
+        return text
     if found := re.fullmatch(r"([0-9]{1,9} ?points?) and ([0-9]{1,9} ?doubles?)", text.lower()):
-        points, doubles = map(_worth, found.groups())
-        return str(int(points) + int(doubles))
+        return str(sum(int(_worth(name, part)) for part in found.groups()))
     if found := _COUNTED.fullmatch(text.lower()):
         number, unit = int(found[1]), found[2]
         scale, most = _UNITS[unit[0]]
         if number > most:
             raise OptionError(f"{text[:40]!r} is too much: the most is {most}")
         return str(number * scale)
-    return _WORTHS.get(text.lower(), text)
+    if text.lower() not in _WORTHS:
+        raise OptionError(
+            f"{name} must be a worth such as '4 points', '2 doubles', '50% of the limit' or 'off', "
+            f"not {text[:40]!r}"
+        )
+    return _WORTHS[text.lower()]

@@ -6,6 +6,8 @@ from typing import Literal
 
 from attrs import frozen
 
+from mjserver.rules.score import counted
+
 OptionType = Literal["bool", "nat", "score"]
 
 DOUBLE = 10_000
@@ -64,6 +66,17 @@ class Option:
             raise OptionError(f"{self.name} must be {wanted}, not {word[:40]!r}")
         self.check(int(word))
         return int(word)
+
+    def in_words(self, value: int) -> str:
+        """Such as "2 doubles" for a score, a choice's name, or else the number."""
+        if self.kind != "score":
+            return dict(self.choices).get(value, str(value))
+        percent, rest = divmod(value, LIMIT_PERCENT)
+        doubles, points = divmod(rest, DOUBLE)
+        parts = [counted(n, unit) for n, unit in ((points, "point"), (doubles, "double")) if n]
+        if percent:
+            parts.append(f"{percent}% of the limit")
+        return " and ".join(parts) or "nothing"
 
     def _choices_in_words(self) -> str:
         return " or ".join(f"{value} ({name})" for value, name in self.choices)

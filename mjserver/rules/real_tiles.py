@@ -117,7 +117,7 @@ def _with_winning_tile(
 def _incomplete(hand: WrittenHand, rules: RuleSet, options: Options) -> str:
     waits = rules.waits(count_tiles(hand.concealed), hand.melds, options)
     if hand.tile in waits:
-        return "Your hand is complete, but not in a form that this table allows"
+        return "Your hand is complete, but it has more chows than this table allows"
     possible = [CODES[tile] for tile in waits if hand.tiles.count(tile) < 4]
     return "Your hand is not complete" + f": it needs {' or '.join(possible)}" * bool(possible)
 

@@ -52,6 +52,17 @@ def test_a_deal_takes_its_flags(command):
     command("deal", "--option-file", "rules", "--ruleset", "mcr").refused("Flowers", "mcr")
 
 
+@pytest.mark.parametrize(
+    ("rules", "line"), [("classical", "NoChows 2 doubles"), ("hongkong", "Ladder laak")]
+)
+def test_a_deals_options_are_shown_as_their_file_had_them(command, rules, line):
+    Path("club").write_text(line)
+    command("deal", "--rules", rules, "--option-file", "club", "-o", "d.mjpf")
+    shown = command("show", "d.mjpf").out
+    assert f" {line}\n" in shown
+    assert ("Rule set hongkong for other apps" in shown) == (rules == "classical")
+
+
 def test_the_deal_of_a_saved_hand_has_its_wall_wind_and_seat(command):
     session = play(play(new_game(), hands=7), steps=10)
     save_game(session, Path("s.mjpf"))

@@ -5,6 +5,7 @@ import pytest
 from mjserver.records.errors import RecordError
 from mjserver.records.option_file import read_option_file
 from mjserver.records.wall_file import read_wall_file
+from mjserver.rules.options import Options
 from mjserver.rules.wall import BY_FOURS
 from protocol.tiles import format_tiles
 from tests.support import needs, samples
@@ -49,6 +50,12 @@ def test_other_spellings_of_an_option(file):
     assert read_option_file(file(text, "latin-1")) == {"Flowers": 0, "NoLimit": 1, "Timeout": 4}
 
 
+@pytest.mark.parametrize("worth", [0, 1, 20_000, 10_004, 50_000_000, 100_000_000])
+def test_a_worth_is_read_as_we_write_it(worth, file):
+    words = Options().find("NoChows").in_words(worth)
+    assert read_option_file(file(f"NoChows {words}")) == {"NoChows": worth}
+
+
 def test_an_option_file_that_the_reference_accepts(file):
     assert read_option_file(file(samples.OPTION_FILE)) == {
         "Timeout": 30,
@@ -78,7 +85,9 @@ def test_the_presets():
         ("NumRounds 3", "NumRounds must be 1, 2 or a multiple of 4"),
         ("Timeout -1", "Timeout must be from 0"),
         ("ScoreLimit 1,000", "ScoreLimit must be a whole number"),
-        ("ScoreLimit 1 000", "'ScoreLimit 1 000' is neither"),
+        ("ScoreLimit 1 000", "ScoreLimit must be a whole number, not '1 000'"),
+        ("NoChow 2 doubles", "there is no option called 'NoChow'"),
+        ("NoChows two doubles", "NoChows must be a worth such as '4 points'"),
         ("Flowers 2", "Flowers must be 0 or 1"),
         ("Flowers", "'Flowers' is neither"),
         ("GameOption 0 Flowers nat 0 1 1", "Flowers has the type bool"),

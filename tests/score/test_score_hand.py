@@ -83,7 +83,7 @@ def test_who_pays_south(hand, rules, how, payments):
         (PLAIN, "hongkong", {}, 1, "it has 1 faan and needs 3 faan"),
         (PLAIN, "riichi-lite", {}, 0, "needs a yaku"),
         (PLAIN, "classical", {"MinimumScore": 30}, 24, "needs 30 points"),
-        (PLAIN, "classical", {"MaxChows": 1}, 0, "not in a form that this table allows"),
+        (PLAIN, "classical", {"MaxChows": 1}, 0, "more chows than this table allows"),
         (PLAIN.replace("+4B", "+5B"), "mcr", {}, 0, "not complete: it needs 1B or 4B"),
         ("[555B] RD RD RD WW WW 128C 47D 3F", "classical", {}, 28, "a losing hand"),
     ],
