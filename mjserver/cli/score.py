@@ -171,7 +171,7 @@ def _words(line: str) -> list[str]:
     if "\0" in line:
         raise Failure("the line is not UTF-8 text")
     try:
-        return shlex.split(line)
+        return shlex.split(line.replace("\N{NO-BREAK SPACE}", " "))
     except ValueError:
         raise Failure("the line has a quotation mark or backslash that nothing ends") from None
 

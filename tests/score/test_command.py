@@ -95,7 +95,7 @@ def test_a_bad_line_is_answered_with_an_error_and_the_rest_go_on():
         b"1\x00C": "not UTF-8",
         b"1" * (10 * MAX_LINE): "at most 4096 characters",
     }
-    lines = [b"\xef\xbb\xbf" + good, b"", *bad, b" \t", b"--seat E " + good]
+    lines = [b"\xef\xbb\xbf" + good, b"", *bad, b" \t", "--seat\xa0E ".encode() + good]
     done = run("--json", "--seat", "S", "-", stdin=b"\r\n".join(lines))
     first, *errors, last = answers(done)
     assert (first, last) == (score_hand(PLAIN, seat="S"), score_hand(PLAIN))
