@@ -25,11 +25,23 @@ def mjpf_draws(options: Options) -> dict[str, int]:
 
 
 @frozen
+class Board:
+    """One hand, dealt alike wherever it is played."""
+
+    seed: int
+    dealer: int
+    """The place that is East."""
+    wind: int
+
+
+@frozen
 class Tournament:
     seed: int
     matches: int
     results: tuple[tuple[int, ...], ...] = ()
     """The final totals, by player, of the matches before the one in play."""
+    boards: tuple[Board, ...] = ()
+    """If there are any, they take the place of the seed, and each match is one of them."""
 
 
 @define(eq=False)

@@ -2,7 +2,7 @@
 
 import math
 import socket
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import ExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
@@ -79,15 +79,17 @@ class ServerHandle:
         self._files = FileQueue(opened.enter_context(closing(FileWorker())) if many else None)
         self._recorder = opened.enter_context(closing(_recorder_for(settings, self._files)))
         self._robots = RobotPool(way_in(self._listeners[0]), tls=bool(settings.certificate))
+        self._passwords = FileQueue(None)  # apart, so that guesses hold up no game's file
+        self._listening: list[Callable[[str], None]] = []
         saves = Saves(settings, self._files)
         self._services = ServerServices(
-            settings, saves, self._recorder, self._robots.send, self._table_closed
+            settings, saves, self._recorder, self._passwords, self._robots.send, self._table_closed
         )
         self._timer = _Timer()
         self._server = Server(
             settings, self._services, self._recorder, trio.current_time, self._timer.wake_at
         )
-        self._registry = self._server.registry
+        self._registry, self._server.on_change = self._server.registry, self._tell_listeners
         self._accepting = trio.CancelScope()
         self._server.run(partial(self._recorder.restore, self._registry))
         if settings.metrics:
@@ -117,7 +119,7 @@ class ServerHandle:
 
     def on_change(self, listener: Callable[[str], None]) -> None:
         """Have it told the id of each table whose summary may have changed. It must not wait."""
-        self._server.on_change = listener
+        self._listening.append(listener)
 
     def summary(self, game_id: str) -> TableSummary | None:
         table = self._registry.tables.get(game_id)
@@ -161,6 +163,21 @@ class ServerHandle:
             lambda now: self._registry.open(now, session, robots, spec).summary(now)
         )
 
+    @property
+    def seatless_members(self) -> Collection[int]:
+        """Those whose clients are connected, and wait to be given a seat."""
+        return self._server.handshake.seatless_members
+
+    def seat_members(self) -> None:
+        """Call it after opening a table with seats that are kept for members."""
+        self._server.run_guarded(self._server.handshake.seat_members)
+
+    def dismiss_member(
+        self, member: int, reason: str, tables: Collection[str] | None = None
+    ) -> None:
+        """Hang up on a member's clients at these tables, or wherever they are."""
+        self._server.dismiss_member(member, reason, tables)
+
     def apply(self, game_id: str, command: Command) -> None:
         self._server.run(lambda now: self._registry.apply(now, self._table(game_id), command))
 
@@ -183,6 +200,7 @@ class ServerHandle:
         with trio.CancelScope(shield=True):
             async with trio.open_nursery() as tasks:
                 tasks.start_soon(self._files.run, self._server.run_guarded)
+                tasks.start_soon(self._passwords.run, self._server.run_guarded)
                 tasks.start_soon(self._timer.run, self._server)
                 tasks.start_soon(self._robots.run)
                 tasks.start_soon(self._recorder.run, self._server.tick)
@@ -214,6 +232,10 @@ class ServerHandle:
         if game_id not in self._registry.tables:
             raise Refusal("That table has closed")
         return self._registry.tables[game_id]
+
+    def _tell_listeners(self, game_id: str) -> None:
+        for listener in self._listening:
+            listener(game_id)
 
     def _table_closed(self, game_id: str) -> None:
         self._server.on_change(game_id)

@@ -1,7 +1,7 @@
 """The server's loop: take what has happened, record it, and only then tell the clients."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -19,7 +19,7 @@ from mjserver.table.refusal import TableFault
 from mjserver.table.router import RequestRouter
 from mjserver.table.services import TableServices
 from protocol import notices as nt
-from protocol.codec import ProtocolError, encode
+from protocol.codec import VERSION, ProtocolError, encode
 from protocol.framing import MAX_REQUEST_BYTES, Framer
 
 HOLD_SECONDS = 0.002
@@ -66,7 +66,7 @@ class Server:
     ) -> None:
         """`wake_at` is told each new `deadline`."""
         self._router = RequestRouter(settings.tables, services, settings.new_game)
-        self.registry = self._router.registry
+        self.registry, self.handshake = self._router.registry, self._router.handshake
         self.messages = 0
         self.dropped = 0
         self.on_change: Callable[[str], None] = lambda game_id: None
@@ -146,6 +146,16 @@ class Server:
     def run_guarded(self, change: Callable[[float], object]) -> None:
         """The same, for a caller that can do nothing about an exception."""
         self.run(lambda now: self._guarded(change, now))
+
+    def dismiss_member(self, member: int, reason: str, tables: Collection[str] | None) -> None:
+        """Hang up on a member's clients at these tables, or wherever they are."""
+        for client in [client for client in self._links if client.member == member]:
+            table = self.registry.table_of(client)
+            if tables is None or (table and table.game_id in tables):
+                client.send(
+                    nt.Message(0, 0, reason) if table else nt.ConnectReply(VERSION, 0, reason)
+                )
+                self._depart(client)
 
     def free_a_descriptor(self) -> None:
         """End a connection whose loss hurts no player, if there is one."""

@@ -7,6 +7,7 @@ import structlog
 
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession
+from mjserver.serving.file_queue import FileQueue
 from mjserver.serving.recorder import Recorder
 from mjserver.serving.saves import Saves
 from mjserver.serving.settings import Settings
@@ -29,6 +30,7 @@ class ServerServices:
         settings: Settings,
         saves: Saves,
         recorder: Recorder,
+        passwords: FileQueue,
         send_robot: Callable[[str, RobotWanted], None],
         on_close: Callable[[str], None],
     ) -> None:
@@ -39,7 +41,7 @@ class ServerServices:
         self.failure = ""
         """Why the server is not to exit with status 0."""
         self._settings, self._saves, self._recorder = settings, saves, recorder
-        self._send_robot, self._on_close = send_robot, on_close
+        self._passwords, self._send_robot, self._on_close = passwords, send_robot, on_close
 
     def save(
         self, snapshot: TableSnapshot, name: str, answer: Callable[[float, str | Refusal], None]
@@ -63,6 +65,11 @@ class ServerServices:
 
     def fetch(self, game_id: str, answer: Loaded) -> None:
         self._recorder.fetch(game_id, answer)
+
+    def check_password(
+        self, check: Callable[[], bool], answer: Callable[[float, bool | Refusal], None]
+    ) -> None:
+        self._passwords.submit(lambda: check, answer)
 
     def send_robot(self, game_id: str, wanted: RobotWanted) -> None:
         self._send_robot(game_id, wanted)

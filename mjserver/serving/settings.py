@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import Factory, frozen
 
@@ -10,6 +11,9 @@ from mjserver.serving.certificate import Certificate
 from mjserver.table.settings import TableSettings
 from protocol.address import Address, TcpAddress
 
+if TYPE_CHECKING:  # slow to import
+    from mjserver.store.writer import Store
+
 
 @frozen(kw_only=True)
 class Settings:
@@ -17,7 +21,8 @@ class Settings:
     tables: TableSettings = Factory(TableSettings)
     new_game: Callable[[], GameSession] | None = None
     """The game for a table that a client opens. With none, only `ServerHandle` opens tables."""
-    store: Path | None = None
+    store: "Path | Store | None" = None
+    """One that is open already is closed by whoever opened it."""
     save_dir: Path = Path()
     save_on_exit: bool = False
     hand_history: bool = False

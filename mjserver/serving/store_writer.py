@@ -50,9 +50,10 @@ def _state(snapshot: TableSnapshot) -> object:
 class StoreWriter:
     """The `Recorder` of a server with a store."""
 
-    def __init__(self, path: Path, queue: FileQueue, *, many: bool) -> None:
+    def __init__(self, store: Path | Store, queue: FileQueue, *, many: bool) -> None:
         """Raises `RecordError`."""
-        self._store, self._queue, self._many = Store(path), queue, many
+        self._store = store if isinstance(store, Store) else Store(store)
+        self._is_ours, self._queue, self._many = self._store is not store, queue, many
         self._cursors: dict[str, GameCursor] = {}  # by game id, for parked games too
         self._written: dict[str, _Written] = {}
         self._changed: dict[Table, bool] = {}
@@ -61,7 +62,8 @@ class StoreWriter:
         self.survives_restart = True
 
     def close(self) -> None:
-        self._store.close()
+        if self._is_ours:
+            self._store.close()
 
     def restore(self, registry: TableRegistry, now: float) -> None:
         games = self._store.open_games()

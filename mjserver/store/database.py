@@ -16,15 +16,20 @@ from pathlib import Path
 
 from mjserver.records.disk import belongs_to_store, claim_name, error_context
 from mjserver.records.errors import RecordError
-from mjserver.store import schema, version1
+from mjserver.store import club_schema, schema, version1
 from mjserver.system import create_private
 
-MIGRATIONS = {1: version1.migrate}
+MIGRATIONS = {1: version1.migrate, 2: club_schema.create_tables}
 """By version, what makes a store one version later."""
 
 _PATIENCE = 5.0  # seconds to wait for a lock, which a server does only as it starts
 _IN_USE = "another server is using this store"
 _BROKEN = "this store is damaged or cut short; put a backup in its place"
+
+
+def is_in_use(error: RecordError) -> bool:
+    """Whether a store could not be opened because a server has it."""
+    return str(error).endswith(_IN_USE)
 
 
 @contextmanager
@@ -128,6 +133,7 @@ def _create(file: Path) -> None:
         db.execute("PRAGMA page_size = 1024")  # each commit writes a whole page
         db.execute("BEGIN")
         schema.create_tables(db)
+        club_schema.create_tables(db)
         db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {schema.VERSION}")
         db.commit()

@@ -18,7 +18,7 @@ from cattrs.preconf.json import make_converter
 from mjserver.records.documents.classical import read_options, write_options
 from mjserver.records.errors import RecordError
 from mjserver.records.people import Person, PersonalityName, Tier
-from mjserver.records.session import GameSession, Tournament
+from mjserver.records.session import Board, GameSession, Tournament
 from mjserver.rules.game import Game
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import IllegalMove
@@ -105,10 +105,18 @@ class HandRow:
 
 
 @frozen
+class BoardRow:
+    seed: int
+    dealer: int = field(validator=_BELOW_FOUR)
+    wind: int = field(validator=_BELOW_FOUR)
+
+
+@frozen
 class TournamentRow:
     seed: int
     matches: int
     results: tuple[tuple[int, ...], ...] = field(default=(), validator=deep_iterable(_four))
+    boards: tuple[BoardRow, ...] = ()
 
 
 @frozen
@@ -243,7 +251,15 @@ def hand_record(row: HandRow, moves: str) -> HandRecord:
 
 
 def tournament_of(row: TournamentRow | None) -> Tournament | None:
-    return Tournament(row.seed, row.matches, row.results) if row else None
+    if row is None:
+        return None
+    boards = tuple(Board(board.seed, board.dealer, board.wind) for board in row.boards)
+    return Tournament(row.seed, row.matches, row.results, boards)
+
+
+def _tournament_row(t: Tournament) -> TournamentRow:
+    boards = tuple(BoardRow(board.seed, board.dealer, board.wind) for board in t.boards)
+    return TournamentRow(t.seed, t.matches, t.results, boards)
 
 
 def game_row(session: GameSession) -> GameRow:
@@ -265,7 +281,7 @@ def game_row(session: GameSession) -> GameRow:
         training=session.training,
         human=session.human,
         to_beat=session.to_beat,
-        tournament=TournamentRow(t.seed, t.matches, t.results) if t else None,
+        tournament=_tournament_row(t) if t else None,
         from_mjs=session.from_mjs,
         mjpf_ruleset=session.mjpf_ruleset,
         owners=session.owners,

@@ -37,7 +37,7 @@ def _current(path: Path, number: int | None = None) -> Iterator[sqlite3.Connecti
             and db.execute("SELECT 1 FROM games WHERE number = ?", [number]).fetchone()
         ):
             raise RecordError(f"there is no game {number}")
-        if database.version_of(db) == schema.VERSION:
+        if database.version_of(db) > 1:  # version 3 only added tables
             yield db
             return
         with closing(sqlite3.connect(":memory:")) as converted:

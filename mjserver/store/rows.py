@@ -37,6 +37,8 @@ class StoredPlayer:
     open_to_all: bool = False
     penalty: int = 0
     stand_in_wanted: bool = False
+    member: int = 0
+    """The club's member whose seat it is."""
 
 
 @frozen
@@ -70,6 +72,9 @@ class StoredTable:
     opened_from: str = ""
     from_document: bool = False
     turn_clock: float | None = None
+    label: str = field(default="", kw_only=True)
+    binding: bool = field(default=False, kw_only=True)
+    hand_limit: int | None = field(default=None, kw_only=True)
     chat: tuple[ChatLine, ...] = ()
     stood_in: tuple[tuple[int, int], ...] = ()
     """(Hand from 0, place) where a stand-in played, in the current and the last finished hand."""

@@ -11,11 +11,12 @@ from collections.abc import Mapping
 
 from mjserver.records.people import Person
 from mjserver.rules.result import UNKNOWN_REVISION
+from mjserver.store import club_schema
 from mjserver.store.mapping import GameRow, HandRow, to_json
 from mjserver.store.rows import GameStatus, StoredTable
 
 APPLICATION_ID = 0x4D4A5356  # "MJSV"
-VERSION = 2
+VERSION = 3
 
 _TABLES = """
 CREATE TABLE games (
@@ -51,6 +52,7 @@ INSERT OR REPLACE INTO games VALUES (
 
 
 def create_tables(db: sqlite3.Connection) -> None:
+    """Those of version 2. `club_schema` has the rest."""
     for statement in _TABLES.split(";"):  # executescript would commit a migration half done
         db.execute(statement)
 
@@ -102,6 +104,8 @@ def put_game(
         "moves": moves,
     }
     db.execute(_PUT_GAME, values)
+    if table.label:
+        club_schema.put_game(db, number, table, updated if game.over else None)
     db.execute("DELETE FROM game_players WHERE game = ?", [number])
     penalties = {player.place: player.penalty for player in table.players}
     for place, total in enumerate(game.standing.totals if game.people else ()):
@@ -142,7 +146,7 @@ def put_hand(
 
 def delete_game(db: sqlite3.Connection, number: int) -> None:
     db.execute("DELETE FROM games WHERE number = ?", [number])
-    for table in ("game_players", "hands", "hand_players"):
+    for table in ("game_players", "hands", "hand_players", "club_games", "game_members"):
         db.execute(f"DELETE FROM {table} WHERE game = ?", [number])
 
 

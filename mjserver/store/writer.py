@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -9,7 +10,8 @@ from pathlib import Path
 
 from mjserver.records.errors import RecordError
 from mjserver.records.session import GameSession
-from mjserver.store import database, mapping, schema
+from mjserver.store import club_schema, database, mapping, schema
+from mjserver.store.club_rows import ClubRow
 from mjserver.store.database import explained
 from mjserver.store.mapping import Damaged
 from mjserver.store.readers import damage_report, load_game
@@ -159,6 +161,16 @@ class Store:
         )
         for record in takewhile(lambda r: r.standing.hands >= cursor.hands, reversed(game.history)):
             schema.put_hand(db, number, table, row, mapping.hand_row(record), record.moves)
+
+    def club_rows(self) -> list[ClubRow]:
+        with explained(self.path):
+            return club_schema.read_all(self._db)
+
+    def change_club(self, put: Sequence[ClubRow], delete: Sequence[ClubRow]) -> None:
+        """Commit all of these changes, or none."""
+        with explained("The club's records cannot be written"), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            club_schema.change(self._db, put, delete)
 
     def _trim(self, written: int) -> None:
         """Drop a few entries that no game needs, a little faster than new ones come.

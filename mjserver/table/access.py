@@ -4,25 +4,47 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Protocol, TypeVar
 
+from attrs import evolve
+
+from mjserver.records.people import MAX_NAME
 from mjserver.records.session import GameSession
 from mjserver.store.rows import StoredPlayer, StoredTable
 from mjserver.table.credentials import address_of, digest, matches
 from mjserver.table.lifecycle import Status
+from mjserver.table.membership import Membership
 from mjserver.table.player import Player
 from mjserver.table.refusal import Refusal
 from mjserver.table.requests import JoinRequest
-from mjserver.table.settings import TableSettings
+from mjserver.table.settings import TableSettings, TableSpec
 from mjserver.table.snapshot import PlayerSummary, TableSummary
-from protocol.requests import PAGE
+from protocol import requests as rq
 
 MAX_SPECTATORS = 64
 IDLE_SECONDS = 30.0
+FIRST_MEMBER_ID = 1001
+"""Lower ids are left to robots and guests."""
+GUEST_MARK = " (guest)"
 _MAX_OWNERS = 32
+
+MEMBERS_ONLY = "This club is for its members: give your id and password, or a table's invitation"
+BINDING = "This game counts, so its seats, rules and moves stay as they are"
+SECRET = "The boards of a duplicate event cannot be seen until it has closed"
 
 
 class _Seat(Protocol):
     @property
     def token_hash(self) -> str: ...
+    @property
+    def member(self) -> int: ...
+
+
+class Proof(Protocol):
+    """What somebody can show: a seat's token, or that they are a member."""
+
+    @property
+    def token(self) -> str: ...
+    @property
+    def member(self) -> int: ...
 
 
 SeatT = TypeVar("SeatT", bound=_Seat)
@@ -37,9 +59,11 @@ class Right(Enum):
     STRANGER = "the server gives vacant seats to anybody"
 
 
-def holder_of(players: Iterable[SeatT], token: str | None) -> SeatT | None:
-    """The player whose token this is."""
-    return next((player for player in players if matches(token, player.token_hash)), None)
+def holder_of(players: Iterable[SeatT], proof: Proof) -> SeatT | None:
+    """The player that somebody has shown themselves to be."""
+    if proof.member:
+        return next((player for player in players if player.member == proof.member), None)
+    return next((player for player in players if matches(proof.token, player.token_hash)), None)
 
 
 def is_invited(invitation_hash: str, invitation: str) -> bool:
@@ -48,10 +72,66 @@ def is_invited(invitation_hash: str, invitation: str) -> bool:
 
 
 def is_admitted(players: Sequence[Player], invitation_hash: str, asked: JoinRequest) -> bool:
-    """A private table is for its own players and for those who have its invitation."""
-    if not invitation_hash or is_invited(invitation_hash, asked.invitation):
+    """A private table is for its own players, those who have its invitation, and members."""
+    if not invitation_hash or asked.member or is_invited(invitation_hash, asked.invitation):
         return True
     return bool(proven_player(players, asked) or _reconnecting_player(players, asked))
+
+
+def as_member_or_guest(membership: Membership, member: int, asked: JoinRequest) -> JoinRequest:
+    """A member goes by the club's name for them, and a guest cannot pass for one."""
+    if asked.ticket and asked.game:
+        return asked
+    if member:
+        if (name := membership.name_of(member)) is None:
+            raise Refusal(MEMBERS_ONLY)
+        return evolve(asked, member=member, id=member, name=name, token=None, code="", ticket="")
+    if not (asked.invitation or asked.token or asked.code or asked.reconnect_key):
+        raise Refusal(MEMBERS_ONLY)
+    name = asked.name.removesuffix(GUEST_MARK)[: MAX_NAME - len(GUEST_MARK)] + GUEST_MARK
+    return evolve(asked, id=0, name=name, ticket="")
+
+
+def current_seat(tables: Sequence[TableSummary], member: int) -> TableSummary | None:
+    """Of the unfinished games in which a member has a seat, the one that keeps them from others."""
+    here = (t for t in tables for p in t.players if p.member == member and p.connected)
+    return next((table for table in tables if table.is_bound), None) or next(here, None)
+
+
+def check_free_to_sit(membership: Membership, member: int, game_id: str = "") -> None:
+    """A member has one seat at a time."""
+    if (table := membership.seat_of(member)) and table.game_id != game_id:
+        raise Refusal(f"You already have a seat, at table {table.name}")
+
+
+def check_entry(
+    membership: Membership,
+    game_id: str,
+    spec: TableSpec,
+    players: Sequence[Player],
+    asked: JoinRequest,
+) -> None:
+    """What a club asks of those who sit or watch, besides what any server does."""
+    if not asked.member and (spec.binding or not is_admitted(players, spec.invitation_hash, asked)):
+        raise Refusal(MEMBERS_ONLY)
+    if not asked.watch:
+        check_free_to_sit(membership, asked.member, game_id)
+    elif proven_player(players, asked):
+        raise Refusal("You cannot watch a table at which you sit")
+    elif membership.is_secret(spec.label):
+        raise Refusal(SECRET)
+
+
+def as_permitted(membership: Membership, player: Player, request: rq.Request) -> rq.Request:
+    """A request from a seat in a club. Raises `Refusal`."""
+    if isinstance(request, rq.SaveState | rq.LoadState):
+        raise Refusal("A club keeps every game, and has no files to save or load")
+    if player.member and membership.is_muted(player.member):
+        if isinstance(request, rq.SendMessage):
+            raise Refusal("An organiser has muted you")
+        if isinstance(request, rq.RequestPause):
+            return rq.RequestPause("")
+    return request
 
 
 def check_watching(spectators: int, settings: TableSettings) -> None:
@@ -63,6 +143,8 @@ def check_watching(spectators: int, settings: TableSettings) -> None:
 
 def proven_player(players: Sequence[Player], asked: JoinRequest) -> Player | None:
     """The player that a client has proved itself to be, from whatever address."""
+    if asked.member:
+        return next((player for player in players if player.member == asked.member), None)
     for player in players:
         if matches(asked.token, player.token_hash) or matches(asked.code, player.code_hash):
             return player
@@ -107,7 +189,7 @@ def find_seat(
     if reconnecting := _reconnecting_player(players, asked):
         return reconnecting, Right.RECOGNISED
     known = [p for p in players if (p.id == asked.id if asked.id else p.name == asked.name)]
-    if private and asked.kind == PAGE:  # it has a token if it has sat, and may share a proxy
+    if private and asked.kind == rq.PAGE:  # it has a token if it has sat, and may share a proxy
         known = [player for player in known if player.origin is None]
     own = [player for player in known if not player.robot and _sat_from(player, origin)]
     if len(own) > 1:
@@ -167,15 +249,27 @@ def _marks(name: str, origin: str, player_id: int, *hashes: str) -> list[str]:
     return [digest(mark)[:32] for mark in marks]
 
 
-def may_read_whole(players: Sequence[StoredPlayer], token: str) -> bool:
+def may_read_whole(table: StoredTable, proof: Proof) -> bool:
     """Whether a game in play can be shown with its hidden tiles: only if nobody else plays it."""
-    holder = holder_of(players, token)
-    return all(player.person.robot or player is holder for player in players)
+    holder = holder_of(table.players, proof)
+    return not table.binding and all(p.person.robot or p is holder for p in table.players)
 
 
-def may_look(table: StoredTable, invitation: str, token: str) -> bool:
-    """Whether somebody may know of a private table's game, and read its finished hands."""
-    return is_invited(table.invitation_hash, invitation) or bool(holder_of(table.players, token))
+def may_look(
+    table: StoredTable, invitation: str, proof: Proof, membership: Membership | None
+) -> bool:
+    """Whether somebody may know of a private table's game, and of how it stands."""
+    if holder_of(table.players, proof):
+        return True
+    if proof.member and membership:
+        return not membership.is_secret(table.label)
+    return not table.binding and is_invited(table.invitation_hash, invitation)
+
+
+def check_reading(table: StoredTable, membership: Membership | None) -> None:
+    """Before somebody who may look is shown its finished hands. They could pass them on."""
+    if membership and membership.is_secret(table.label):
+        raise Refusal(SECRET)
 
 
 def is_free(player: StoredPlayer) -> bool:
@@ -183,9 +277,11 @@ def is_free(player: StoredPlayer) -> bool:
     return player.open_to_all or not player.person.name
 
 
-def may_close(table: TableSummary, token: str) -> bool:
+def may_close(table: TableSummary, proof: Proof) -> bool:
     """A table is closed by its manager, or by the last person who has a seat at it."""
-    holder = holder_of(table.players, token)
+    holder = holder_of(table.players, proof)
+    if table.is_bound or (proof.member and holder is None and table.started):
+        return False
     others = [p for p in table.players if not (p is holder or p.person.robot or p.open_to_all)]
     return not others or (holder is not None and holder.person.id == table.manager)
 
@@ -201,6 +297,8 @@ def why_not_manage_seat(
     """Why `asker` may not take a player's seat away, or else call or dismiss its stand-in."""
     if player.person.robot or table.status is Status.OVER or (for_good and player is asker):
         return "That cannot be done with this seat"
+    if for_good and table.spec.binding and table.started:
+        return BINDING
     if player is not asker:
         # Or a manager who had dozed off could hold the table up for ever.
         for_idle_manager = not for_good and player.person.id == table.manager

@@ -22,6 +22,8 @@ class Client:
     version: int = VERSION
     seqno: int = 0
     """How many messages it has sent."""
+    member: int = 0
+    """The member that it has proved itself to be."""
     closing: bool = False
     embedded: bool = False
     """Whether it belongs to the program that runs the server, and so can read results as values."""

@@ -76,6 +76,11 @@ class NextGame:
 
 
 @frozen
+class LastHand:
+    """End the game with the hand in play, or at once if it is between hands."""
+
+
+@frozen
 class Finish:
     """Say that the game is over."""
 
@@ -105,6 +110,7 @@ Command = (
     | Saved
     | Load
     | NextGame
+    | LastHand
     | Finish
     | Halt
     | Resume

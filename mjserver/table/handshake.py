@@ -1,17 +1,20 @@
 """The way from a new connection to a table: what it asks for, its password, and its time."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from attrs import define, evolve, field
 
 from mjserver import __version__
 from mjserver.records.people import MAX_ID, MAX_NAME
+from mjserver.table import access
 from mjserver.table.client import Client
 from mjserver.table.credentials import take_return_code
 from mjserver.table.passwords import Passwords
 from mjserver.table.refusal import Refusal
 from mjserver.table.requests import NOT_ACTIVE, JoinRequest
+from mjserver.table.services import TableServices
 from mjserver.table.settings import TableSettings
 from protocol import notices as nt
 from protocol import requests as rq
@@ -35,9 +38,14 @@ class Handshake:
     """Holds each client until it has said enough to be given to `join`."""
 
     def __init__(
-        self, settings: TableSettings, join: Callable[[float, Client, JoinRequest], None]
+        self,
+        settings: TableSettings,
+        services: TableServices,
+        join: Callable[[float, Client, JoinRequest], None],
     ) -> None:
-        self._policy, self._join = settings.policy, join
+        self._policy, self._membership = settings.policy, settings.membership
+        self._services, self._join_table = services, join
+        self._seatless: dict[Client, JoinRequest] = {}  # members who wait to be given a seat
         self._passwords = Passwords(settings.passwords)
         self._newcomers: dict[Client, _Newcomer] = {}  # oldest first
         self._verdicts: dict[Client, float] = {}  # when each password will be looked at
@@ -50,6 +58,16 @@ class Handshake:
             return math.inf
         oldest = next(iter(self._newcomers.values()))
         return min([oldest.since + CONNECT_SECONDS, *self._verdicts.values()])
+
+    @property
+    def seatless_members(self) -> Collection[int]:
+        return {client.member for client in self._seatless}
+
+    def seat_members(self, now: float) -> None:
+        """Send those who are waiting to the seats that have since been kept for them."""
+        waiting, self._seatless = self._seatless, {}
+        for client, asked in waiting.items():
+            self._join_or_turn_away(now, client, asked)
 
     def greet(self, now: float, client: Client) -> None:
         if len(self._newcomers) >= self._room:
@@ -73,6 +91,7 @@ class Handshake:
     def forget(self, client: Client) -> None:
         self._newcomers.pop(client, None)
         self._verdicts.pop(client, None)
+        self._seatless.pop(client, None)
 
     def tick(self, now: float) -> None:
         for client in [client for client, when in self._verdicts.items() if when <= now]:
@@ -137,7 +156,8 @@ class Handshake:
         newcomer.asked = asked = evolve(asked, id=request.id, name=name, code=code)
         if not (asked.ticket or self._passwords.admits(asked.id)):
             raise Refusal("This server admits only certain ids")
-        if not asked.ticket and self._passwords.needed_for(asked.id):
+        unproven = self._membership and asked.id >= access.FIRST_MEMBER_ID and not client.member
+        if not asked.ticket and (unproven or self._passwords.needed_for(asked.id)):
             client.send(nt.AuthReqd("basic"))
         else:
             self.forget(client)
@@ -145,6 +165,14 @@ class Handshake:
 
     def _check_password(self, now: float, client: Client) -> None:
         newcomer = self._newcomers[client]
+        if self._membership:  # it stays a newcomer meanwhile, so that few checks can be waiting
+            self._verdicts[client] = math.inf
+            check = self._membership.password_check(newcomer.asked.id, newcomer.password)
+            self._services.check_password(
+                lambda: not client.closing and check(),
+                partial(self._checked, client, newcomer.asked),
+            )
+            return
         self.forget(client)
         try:
             if not self._passwords.check(client.origin, newcomer.asked.id, newcomer.password):
@@ -152,6 +180,36 @@ class Handshake:
             self._join(now, client, evolve(newcomer.asked, has_password=True))
         except Refusal as refusal:
             client.turn_away(str(refusal))
+
+    def _checked(
+        self, client: Client, asked: JoinRequest, now: float, right: bool | Refusal
+    ) -> None:
+        self.forget(client)
+        if right is not True:
+            client.turn_away("Wrong password")
+        elif not client.closing:
+            self._passwords.forgive(client.origin, asked.id)
+            client.member = asked.id
+            self._join_or_turn_away(now, client, asked)
+
+    def _join_or_turn_away(self, now: float, client: Client, asked: JoinRequest) -> None:
+        try:
+            self._join(now, client, asked)
+        except Refusal as refusal:
+            client.turn_away(str(refusal))
+
+    def _join(self, now: float, client: Client, asked: JoinRequest) -> None:
+        """A member who names no table gets the seat that they have, or waits for one."""
+        if self._membership:
+            asked = access.as_member_or_guest(self._membership, client.member, asked)
+            if asked.member and asked.table is None and asked.game is None:
+                if (table := self._membership.seat_to_resume(asked.member)) is None:
+                    for other in [c for c in self._seatless if c.member == client.member]:
+                        self.turn_away(other, "You have connected again from elsewhere")
+                    self._seatless[client] = asked
+                    return
+                asked = evolve(asked, game=table.game_id)
+        self._join_table(now, client, asked)
 
 
 def _at_table(asked: JoinRequest, address: str) -> JoinRequest:

@@ -41,5 +41,9 @@ class Passwords:
             for p in (password, self._by_id[player_id])
         )
         if correct := hmac.compare_digest(given, right):
-            self._guessers.pop((origin, player_id), None)
+            self.forgive(origin, player_id)
         return correct
+
+    def forgive(self, origin: str, player_id: int) -> None:
+        """A guess was right."""
+        self._guessers.pop((origin, player_id), None)

@@ -49,11 +49,13 @@ class Play:
         player_options: PlayerOptions,
         settings: TableSettings,
         effects: list[Effect],
+        hand_limit: int | None,
     ) -> None:
         """`set_game` must follow."""
         self._lifecycle, self._roster, self._broadcaster = lifecycle, roster, broadcaster
         self._player_options, self._settings, self._effects = player_options, settings, effects
         self._seated_ids: tuple[int, ...] = ()
+        self.hand_limit = hand_limit
 
     @property
     def active(self) -> bool:
@@ -263,6 +265,14 @@ class Play:
             if seat in position.awaited():
                 self._play(now, seat, mv.Abandon() if seat == position.turn else mv.ShowTiles())
 
+    def end_with_this_hand(self) -> None:
+        """A game that has had no deal gets one hand."""
+        game = self.game
+        if game.hand or not game.standing.hands:
+            self.hand_limit = game.standing.hands + 1
+        elif not game.over:
+            self._effects.append(GameEnded(game.standing.dealer, early=True))
+
     def finish(self, now: float) -> None:
         self.suspend(now, None)
         self._lifecycle.become(Status.OVER)
@@ -366,6 +376,8 @@ class Play:
             self._broadcaster.send_all(self._change_option(held.name, held.value, held.setter))
         self.held_options = {}
         early = bool(self._roster.leavers)
+        if self.game.standing.hands == self.hand_limit:
+            self.game.over = True
         if early or self.game.over:
             self._effects.append(GameEnded(hand.position.standing.dealer, early))
         else:

@@ -21,6 +21,7 @@ class Player:
     kind: str = ""
     token_hash: str = ""
     code_hash: str = ""
+    member: int = 0
     origin: str | None = None
     """Where they sat down from; None until somebody has sat here."""
     open_to_all: bool = False
@@ -68,7 +69,7 @@ class Player:
     @property
     def vacant(self) -> bool:
         """Whether a client with no token could have the seat."""
-        return not (self.client or self.robot or self.token_hash)
+        return not (self.client or self.robot or self.token_hash or self.member)
 
     def stored(self, *, with_penalty: bool) -> StoredPlayer:
         return StoredPlayer(
@@ -81,6 +82,7 @@ class Player:
             open_to_all=self.open_to_all,
             penalty=self.penalty if with_penalty else 0,
             stand_in_wanted=self.stand_in_wanted,
+            member=self.member,
         )
 
     @classmethod
@@ -94,4 +96,5 @@ class Player:
             origin=stored.origin,
             open_to_all=stored.open_to_all,
             stand_in_wanted=stored.stand_in_wanted,
+            member=stored.member,
         )

@@ -14,8 +14,8 @@ from mjserver.rules.moves import IllegalMove
 from mjserver.rules.option import OptionError
 from mjserver.rules.position import Position
 from mjserver.store.rows import StoredTable
+from mjserver.table import access, competition, reports
 from mjserver.table import commands as cmd
-from mjserver.table import competition, reports
 from mjserver.table import effects as fx
 from mjserver.table.client import Client
 from mjserver.table.directory import ParkedTable, TableDirectory, table_name
@@ -129,7 +129,9 @@ class TableRegistry:
             wanted = None if asked.table is None else table_name(asked.table)
             asked = evolve(asked, table=self._policy.table_name(wanted))
         found = self._directory.find(client.origin, asked)
-        if not (asked.watch or asked.ticket):
+        if self._settings.membership and not (found or asked.member):
+            raise Refusal(access.MEMBERS_ONLY)  # as for a wrong invitation, which tells of no table
+        if not (asked.watch or asked.ticket or asked.member):
             self._shares.check(client.origin, found.game_id if isinstance(found, Table) else None)
         if isinstance(found, ParkedTable):
             self.bring_back(found.stored, partial(self._join_again, found.stored, client, asked))
@@ -335,7 +337,7 @@ class TableRegistry:
     def _seat(self, now: float, table: Table, client: Client, asked: JoinRequest) -> None:
         self._call(now, table, table.join, client, asked)
         self._table_of[client], client.has_joined = table, True
-        if not (asked.watch or asked.ticket):
+        if not (asked.watch or asked.ticket or asked.member):
             self._holding.add(client)
             self._shares.add(client.origin, table.game_id)
 

@@ -33,6 +33,7 @@ class JoinRequest:
     """Shown by a robot that the server has sent for."""
     has_password: bool = False
     """Whether it has given the right password for its id."""
+    member: int = 0
     reconnect_key: str = field(default="", repr=False)
     """Of the seat that this very connection has just left. No client is told it."""
 

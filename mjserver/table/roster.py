@@ -135,6 +135,9 @@ class Roster:
             return "", ""
         player.person, player.came_at = evolve(player.person, name=asked.name), now
         player.open_to_all = player.stand_in_wanted = False
+        if asked.member:
+            player.member, player.origin = asked.member, client.origin
+            return "", ""
         if right not in (Right.FIRST, Right.PROVEN):
             return "", ""
         player.origin = client.origin
@@ -179,7 +182,7 @@ class Roster:
     def release(self, player: Player) -> None:
         """Forget who held a seat, so that whoever comes next may have it."""
         player.token_hash = player.code_hash = player.kind = ""
-        player.origin, player.open_to_all = None, True
+        player.origin, player.open_to_all, player.member = None, True, 0
         self.stop_expecting(player)
         if player.robot:
             player.person = Person(player.id, player.name)

@@ -36,7 +36,7 @@ class RequestRouter:
         new_game: Callable[[], GameSession] | None,
     ) -> None:
         self.registry = TableRegistry(settings, services, new_game, self._greet_again)
-        self.handshake = Handshake(settings, self.registry.join)
+        self.handshake = Handshake(settings, services, self.registry.join)
 
     def receive(self, now: float, client: Client, frame: bytes) -> bool:
         """Returns whether anybody may be waiting to hear what follows from it."""

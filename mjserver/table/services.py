@@ -28,6 +28,11 @@ class TableServices(Protocol):
     def fetch(self, game_id: str, answer: Loaded) -> None:
         """Start to read the game of a parked table."""
 
+    def check_password(
+        self, check: Callable[[], bool], answer: Callable[[float, bool | Refusal], None]
+    ) -> None:
+        """Start to run a slow check."""
+
     def send_robot(self, game_id: str, wanted: RobotWanted) -> None: ...
 
     def hand_ended(self, snapshot: TableSnapshot, *, won: bool) -> None: ...

@@ -6,6 +6,7 @@ from attrs import field, frozen
 
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.session import GameSession
+from mjserver.table.membership import Membership
 from mjserver.table.policy import OneTable, Policy
 
 
@@ -25,6 +26,8 @@ class TableSettings:
     any_seat: bool = False
     """Whether a stranger may take a vacant seat of a game in progress."""
     passwords: dict[int, str] = field(factory=dict, repr=False)
+    membership: Membership | None = None
+    """If set, the server is for members and for the guests that they invite."""
     pause: int = 0
     """The least time between tile movements, in tenths of a second."""
     end_on_disconnect: bool = False
@@ -57,3 +60,12 @@ class TableSpec:
     random_seats: bool = False
     turn_clock: float | None = None
     """Seconds that a person may keep the table waiting before a robot stands in."""
+    label: str = ""
+    """What the game is played for. The table keeps it, and never reads it."""
+    binding: bool = False
+    """The result counts: once the seats are fixed, neither they nor the rules can change, there
+    are no hints, and stand-ins play for whoever leaves."""
+    members: tuple[int, ...] = ()
+    """By place, the members for whom the seats of the game's people are kept."""
+    hand_limit: int | None = None
+    """The number of hands after which the game ends, if it has not ended sooner."""

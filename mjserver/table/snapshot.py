@@ -35,6 +35,7 @@ class PlayerSummary:
     """When a robot will stand in, if the table is waiting for this person against a clock."""
     waited: float
     """For how many seconds the table has been waiting for this player."""
+    member: int = 0
 
     @property
     def present(self) -> bool:
@@ -58,7 +59,7 @@ class TableSummary:
     training: bool
     challenge: Challenge | None
     tournament: Tournament | None
-    """With its seed left out."""
+    """With its seed and its boards left out."""
     claim_seconds_left: float | None
     _chat: tuple[ChatLine, ...]
 
@@ -69,6 +70,12 @@ class TableSummary:
     @property
     def has_people(self) -> bool:
         return any(player.connected and not player.person.robot for player in self.players)
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether the game has to be played to its end, since other people's results need it."""
+        people = sum(not player.person.robot for player in self.players)
+        return self.spec.binding and self.started and people > 1
 
     @property
     def only_robots(self) -> bool:

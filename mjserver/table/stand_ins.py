@@ -11,7 +11,7 @@ from mjserver.table.effects import Effect, Logged, RobotWanted
 from mjserver.table.play import Play
 from mjserver.table.player import Player
 from mjserver.table.roster import Roster
-from mjserver.table.settings import TableSettings
+from mjserver.table.settings import TableSettings, TableSpec
 from protocol import notices as nt
 
 RETRY_SECONDS = 1.0
@@ -27,15 +27,15 @@ class StandIns:
         attendance: Attendance,
         broadcaster: Broadcaster,
         settings: TableSettings,
-        turn_clock: float | None,
+        spec: TableSpec,
         effects: list[Effect],
     ) -> None:
         self.played: tuple[tuple[int, int], ...] = ()
         """The hand and the place of each seat that a stand-in has lately moved for."""
         self._roster, self._play, self._attendance = roster, play, attendance
-        self._broadcaster, self._settings, self._turn_clock = broadcaster, settings, turn_clock
+        self._broadcaster, self._settings, self._spec = broadcaster, settings, spec
         self._effects = effects
-        self.timed = bool(turn_clock or settings.stand_in)
+        self.timed = bool(spec.turn_clock or settings.stand_in)
         """Whether anybody is ever stood in for unasked."""
 
     def recall(self, played: tuple[tuple[int, int], ...]) -> None:
@@ -103,12 +103,13 @@ class StandIns:
     def _patience(self, player: Player) -> float | None:
         """How long the table waits for a person. A turn clock runs only for one who is there."""
         pause = self._play.clock.pause
-        timed = self._turn_clock and player.client and not (pause and pause.requester)
+        timed = self._spec.turn_clock and player.client and not (pause and pause.requester)
         # With no other person playing, robots would finish the game by themselves.
         others = (p for p in self._roster if not (p is player or p.robot or p.stand_in or p.ticket))
-        if timed and any(other.client for other in others):
-            return self._turn_clock
-        return self._settings.stand_in
+        if any(other.client for other in others):
+            return self._spec.turn_clock if timed else self._settings.stand_in
+        bound = self._spec.binding and sum(not p.robot for p in self._roster) > 1
+        return self._settings.stand_in if bound or not self._spec.invitation_hash else None
 
     def _robot_due(self, player: Player, awaited: list[Player]) -> float:
         if player.stand_in or (player.robot and player.client):

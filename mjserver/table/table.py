@@ -61,7 +61,9 @@ class Table:
         self._player_options = xmj.PlayerOptions(self._broadcaster)
         self._chat = Chat(self._broadcaster, chat, kept=self._private)
         roster, broadcaster, options = self._roster, self._broadcaster, self._player_options
-        self._play = Play(self._lifecycle, roster, broadcaster, options, settings, self.effects)
+        self._play = Play(
+            self._lifecycle, roster, broadcaster, options, settings, self.effects, spec.hand_limit
+        )
         joined = nt.Joined(game_id, name)
         self._attendance = Attendance(joined, roster, broadcaster, options, self.effects)
         self._stand_ins = StandIns(
@@ -70,7 +72,7 @@ class Table:
             self._attendance,
             broadcaster,
             settings,
-            spec.turn_clock,
+            spec,
             self.effects,
         )
         self._files: tuple[str, ...] = ()  # that the game may be saved over, with the latest last
@@ -101,12 +103,19 @@ class Table:
             began_as=stored.began_as,
             random_seats=stored.random_seats,
             turn_clock=stored.turn_clock,
+            label=stored.label,
+            binding=stored.binding,
+            hand_limit=stored.hand_limit,
         )
         table = cls(stored.name, stored.game_id, settings, spec, stored.chat)
         table._files = stored.files
         table._stand_ins.recall(stored.stood_in)
         # Before play, a seat is kept only for those who can prove that it is theirs.
-        kept = (p for p in stored.players if session.people or p.person.robot or p.token_hash)
+        kept = (
+            p
+            for p in stored.players
+            if session.people or p.person.robot or p.token_hash or p.member
+        )
         table._roster.replace(map(Player.restore, kept), session.manager)
         table._play.set_game(now, session, stored.salt)
         table._play.held_options = {held.name: held for held in stored.held_options}
@@ -148,6 +157,9 @@ class Table:
             from_document=spec.from_document,
             began_as=spec.began_as,
             turn_clock=spec.turn_clock,
+            label=spec.label,
+            binding=spec.binding,
+            hand_limit=self._play.hand_limit,
             chat=self._chat.lines,
             stood_in=self._stand_ins.played,
             held_options=tuple(self._play.held_options.values()),
@@ -171,7 +183,7 @@ class Table:
             session.dealt,
             session.training,
             session.challenge,
-            session.tournament and evolve(session.tournament, seed=0),
+            session.tournament and evolve(session.tournament, seed=0, boards=()),
             self._play.clock.claim_seconds_left(now),
             self._chat.lines,
         )
@@ -200,6 +212,8 @@ class Table:
         if asked.ticket:
             self._join_robot(now, client, asked)
             return
+        if membership := self._settings.membership:
+            access.check_entry(membership, self.game_id, self._spec, self._roster.players, asked)
         if not access.is_admitted(self._roster.players, self._spec.invitation_hash, asked):
             raise Refusal("This table is by invitation: give the whole name that yours shows")
         if asked.watch:
@@ -253,6 +267,8 @@ class Table:
 
     def apply(self, now: float, command: cmd.Command) -> None:
         self._charge_waits(now)
+        if isinstance(command, cmd.AddRobots | cmd.Release | cmd.TakeBack):
+            self._check_unbound()
         match command:
             case cmd.AddRobots():
                 self._add_robots(now, command.robots)
@@ -281,6 +297,8 @@ class Table:
                 self._stand_ins.recall(())
                 self._set_game(now, command.session)
                 self._play.resume(now)
+            case cmd.LastHand():
+                self._play.end_with_this_hand()
             case cmd.Finish():
                 self._play.finish(now)
             case cmd.Halt():
@@ -305,6 +323,10 @@ class Table:
         """Whether the game is over, or will be after this hand."""
         return self.status in (Status.OVER, Status.CLOSED) or bool(self._roster.leavers)
 
+    def _check_unbound(self) -> None:
+        if self._spec.binding and self.status is not Status.WAITING:
+            raise Refusal(access.BINDING)
+
     def _load_game(
         self, now: float, session: GameSession, robots: Mapping[int, Person] | None
     ) -> None:
@@ -314,6 +336,8 @@ class Table:
             Player(Person(person.id, person.name), place, open_to_all=settings.robots > 0)
             for place, person in enumerate(session.people)
         ]
+        for player, member in zip(players, self._spec.members, strict=False):
+            player.member = member
         self._roster.replace(players, -1 if settings.no_manager else session.manager)
         self._roster.add_robots(usual_robots(session, settings) if robots is None else robots)
         self._files = (session.file,) if session.file else ()
@@ -411,7 +435,7 @@ class Table:
             name = f"{player.name}#{code}"
             text = f"Keep this to yourself: to return from another address, give the name {name}"
             client.send(nt.Message(0, player.id, text))
-        if not (self._play.game.schedule.is_secret or player.robot):
+        if not (self._play.game.schedule.is_secret or player.robot or self._spec.binding):
             client.send(nt.Message(0, player.id, SEEDED))
         if self._private and self._play.session.training and not (asked.kind or player.robot):
             client.send(nt.Message(0, player.id, TRAINING))  # it has seen no invitation page
@@ -559,6 +583,7 @@ class Table:
             open_to_all=player.vacant and (player.open_to_all or not player.name),
             awaited_until=self._stand_ins.awaited_until(player),
             waited=self._play.waits.so_far(now, player) if player in self._play.awaited() else 0,
+            member=player.member,
         )
 
     # Requests
@@ -576,6 +601,8 @@ class Table:
 
     def _serve(self, now: float, client: Client, player: Player, request: rq.Request) -> None:
         game, broadcaster = self._play.game, self._broadcaster
+        if membership := self._settings.membership:
+            request = access.as_permitted(membership, player, request)
         match request:
             case rq.SendMessage():
                 addressee = self._roster.with_id(request.addressee) if request.addressee else None
@@ -620,6 +647,8 @@ class Table:
                 raise Refusal("This server does not grant that request")
 
     def _serve_manager(self, player: Player, request: rq.SetGameOption | rq.ChangeManager) -> None:
+        if isinstance(request, rq.SetGameOption):
+            self._check_unbound()
         self._roster.require_manager(player)
         if isinstance(request, rq.ChangeManager):
             self._change_manager(player.id, request.manager)

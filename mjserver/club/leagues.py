@@ -1,0 +1,160 @@
+"""Seasons of club nights: their rounds, their games with real tiles, and their standings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from attrs import define, evolve
+
+from mjserver.club.members import tidy_name
+from mjserver.club.ranks import beaten, ranks
+from mjserver.club.records import ClubRecords
+from mjserver.club.seating import SeatingPlan
+from mjserver.rules.options import Options
+from mjserver.store.club_results import FinishedGame
+from mjserver.store.club_rows import RealGame, Round, Scoring, Season
+from mjserver.table.refusal import Refusal
+
+BYE_PLACE_POINTS = Fraction(3, 2)
+"""The average of the four places."""
+MAX_UNCONFIRMED = 20
+"""Games with real tiles that one member has offered."""
+
+
+@define
+class LeagueLine:
+    member: int
+    rank: int = 0
+    games: int = 0
+    byes: int = 0
+    points: int = 0
+    """The sum of their totals."""
+    place_points: Fraction = Fraction(0)
+    """In each game, one for every player who finished below them, and a half for a tie."""
+
+
+def counts(game: RealGame) -> bool:
+    return len(game.confirmed) == 4 and not game.void
+
+
+def standings(
+    season: Season,
+    rounds: Iterable[Round],
+    games: Iterable[FinishedGame],
+    real_games: Iterable[RealGame],
+) -> list[LeagueLine]:
+    """Best first."""
+    results = [[(s.member, s.total) for s in game.seats] for game in games if not game.void]
+    results += [[*zip(g.members, g.totals, strict=True)] for g in real_games if counts(g)]
+    by_member: defaultdict[int, LeagueLine] = defaultdict(lambda: LeagueLine(0))
+    for seats in results:
+        for place, (member, total) in enumerate(seats):
+            line = by_member[member]
+            line.games += 1
+            line.points += total
+            line.place_points += beaten(total, [t for p, (_, t) in enumerate(seats) if p != place])
+    for member in (member for each in rounds for member in each.byes):
+        by_member[member].byes += 1
+        by_member[member].place_points += BYE_PLACE_POINTS
+    lines = [evolve(line, member=member) for member, line in sorted(by_member.items()) if member]
+    by_points = season.scoring == "points"
+    scores = [Fraction(line.points) if by_points else line.place_points for line in lines]
+    ranked = (evolve(line, rank=rank) for line, rank in zip(lines, ranks(scores), strict=True))
+    return sorted(ranked, key=lambda line: line.rank)
+
+
+class Leagues:
+    """Methods that change something raise `Refusal`."""
+
+    def __init__(self, records: ClubRecords) -> None:
+        self._records = records
+
+    def add_season(self, name: str, options: Options, scoring: Scoring) -> Season:
+        season_id = self._records.next_id(Season)
+        season = Season(season_id, tidy_name(name), options.rules, options.differences(), scoring)
+        self._records.save(season)
+        return season
+
+    def open_season(self, season_id: int) -> Season:
+        season = self._records.get(Season, season_id)
+        if season.closed:
+            raise Refusal("That season is over")
+        return season
+
+    def close_season(self, season_id: int) -> None:
+        self._records.save(evolve(self.open_season(season_id), closed=True))
+
+    def rounds_of(self, season_id: int) -> list[Round]:
+        return [each for each in self._records.all(Round) if each.season == season_id]
+
+    def add_round(self, now: int, season_id: int, plan: SeatingPlan, minutes: int) -> Round:
+        """With no `minutes`, it has no set time."""
+        self.open_season(season_id)
+        ends = now + 60 * minutes if minutes else None
+        added = Round(self._records.next_id(Round), season_id, now, ends, plan.tables, plan.byes)
+        self._records.save(added)
+        return added
+
+    def end_round(self, now: int, round_id: int) -> None:
+        """Its time is up."""
+        found = self._records.get(Round, round_id)
+        self._records.save(evolve(found, ends=min(now, found.ends or now), stopped=False))
+
+    def due_to_stop(self, now: int) -> list[Round]:
+        rounds = self._records.all(Round)
+        return [each for each in rounds if each.ends and each.ends <= now and not each.stopped]
+
+    def note_stopped(self, round_id: int) -> None:
+        self._records.save(evolve(self._records.get(Round, round_id), stopped=True))
+
+    def real_games_of(self, season_id: int) -> list[RealGame]:
+        return [game for game in self._records.all(RealGame) if game.season == season_id]
+
+    def unconfirmed(self, member: int) -> list[RealGame]:
+        """Those of a member that somebody has yet to confirm."""
+        return [
+            game
+            for game in self._records.all(RealGame)
+            if member in game.members
+            and not (game.void or counts(game) or self._records.get(Season, game.season).closed)
+        ]
+
+    def offer(
+        self, now: int, by: int, season_id: int, rule_set: str, totals: Mapping[int, int]
+    ) -> RealGame:
+        """`totals` are gains and losses, by member. A player who offers a game has confirmed it."""
+        if self.open_season(season_id).rule_set != rule_set:
+            raise Refusal("That season is played under another rule set")
+        if len(totals) != 4:
+            raise Refusal("A game has four different members")
+        if by not in totals:
+            raise Refusal("Only one of its players can offer a game")
+        pending = self.unconfirmed(by)
+        for game in pending:  # as when two of the players each kept the score
+            if game.season == season_id and totals == dict(_seats(game)):
+                return self.answer(by, game.id, agreed=True)
+        if sum(game.confirmed[0] == by for game in pending) >= MAX_UNCONFIRMED:
+            raise Refusal(f"{MAX_UNCONFIRMED} of the games that you offered are still unconfirmed")
+        game_id = self._records.next_id(RealGame)
+        game = RealGame(game_id, season_id, now, (*totals,), (*totals.values(),), (by,))
+        self._records.save(game)
+        return game
+
+    def answer(self, member: int, game_id: int, *, agreed: bool) -> RealGame:
+        """One player who disagrees makes the game void."""
+        game = self._records.get(RealGame, game_id)
+        if game not in self.unconfirmed(member):
+            raise Refusal("That game is not waiting for your answer")
+        if agreed:
+            game = evolve(game, confirmed=(*dict.fromkeys((*game.confirmed, member)),))
+        else:
+            game = evolve(game, void=True)
+        self._records.save(game)
+        return game
+
+    def set_void(self, game_id: int, void: bool) -> None:
+        self._records.save(evolve(self._records.get(RealGame, game_id), void=void))
+
+
+def _seats(game: RealGame) -> Sequence[tuple[int, int]]:
+    return [*zip(game.members, game.totals, strict=True)]
