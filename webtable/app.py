@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import attrs
 import trio
 from starlette.applications import Starlette
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
@@ -39,6 +38,7 @@ from webtable.page_socket import serve_page
 from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
 from webtable.rules_json import options_for, rule_set_choices
+from webtable.visitors import Visitors
 from webtable.wording import error_text
 from webtable.workers import WorkerPool
 
@@ -63,6 +63,7 @@ def application(
     nursery: trio.Nursery,
     reach: Json,
     hosts: Collection[AllowedHost],
+    visitors: Visitors,
 ) -> ASGIApp:
     """`reach` tells the page how others can get here, and `hosts` are those to answer to."""
     about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
@@ -71,19 +72,20 @@ def application(
 
     async def seat(socket: WebSocket) -> None:
         try:
-            with sockets.taken_by(_visitor(socket)):
-                await serve_page(socket, _visitor(socket), backend, hint_workers)
+            with sockets.taken_by(visitors.name_of(socket)), visitors.attending(socket):
+                await serve_page(socket, visitors, backend, hint_workers)
         except RequestError:
             await socket.close()
 
     async def tell_about(request: Request) -> Response:
-        return JSONResponse(about)
+        return visitors.about(request, about)
 
     routes = [
         Route("/api/about", tell_about),
         WebSocketRoute("/seat", seat),
+        *visitors.routes(),
         *(
-            TableRoutes(backend, WorkerPool(nursery)).routes()
+            TableRoutes(backend, WorkerPool(nursery), visitors).routes()
             if isinstance(backend, LocalTables)
             else ()
         ),
@@ -118,15 +120,11 @@ def _about() -> Json:
     }
 
 
-def _visitor(connection: HTTPConnection) -> str:
-    return connection.client.host if connection.client else ""
-
-
 class TableRoutes:
     """The requests that only our own server can grant."""
 
-    def __init__(self, tables: LocalTables, workers: WorkerPool) -> None:
-        self._tables, self._workers = tables, workers
+    def __init__(self, tables: LocalTables, workers: WorkerPool, visitors: Visitors) -> None:
+        self._tables, self._workers, self._visitors = tables, workers, visitors
         self._requests = Quota(MAX_REQUESTS_A_VISITOR)
 
     def routes(self) -> list[BaseRoute]:
@@ -156,24 +154,26 @@ class TableRoutes:
         handler: Callable[[T, str], Awaitable[Any]],
         limit: int = MAX_UPLOAD_BYTES,
     ) -> Route:
-        async def respond(body: bytes, visitor: str) -> Response:
+        async def respond(request: Request, body: bytes, visitor: str) -> Response:
             try:
                 small = len(body) <= MAX_BODY_BYTES
                 asked = (
                     ms.read(body, kind) if small else await self._workers.run(ms.read, body, kind)
                 )
-                return JSONResponse(await handler(asked, visitor))
+                return JSONResponse(await handler(self._visitors.signed(request, asked), visitor))
             except (RequestError, Refusal, Refused, RecordError, OptionError) as error:
-                return _refused(error)
+                return refused(error)
 
         async def endpoint(request: Request) -> Response:
-            visitor = _visitor(request)
+            visitor = self._visitors.name_of(request)
             try:
                 with self._requests.taken_by(visitor):
-                    body = await _body(request, limit)
-                    return await _unless_disconnected(request, partial(respond, body, visitor))
+                    body = await read_body(request, limit)
+                    return await _unless_disconnected(
+                        request, partial(respond, request, body, visitor)
+                    )
             except RequestError as error:
-                return _refused(error)
+                return refused(error)
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
@@ -200,7 +200,8 @@ class TableRoutes:
         return {"link": link, "qr": b64encode(picture).decode()}
 
     async def _move_seat(self, asked: ms.SeatCode, visitor: str) -> Json:
-        return attrs.asdict(self._tables.move_seat(asked.code))
+        key = self._tables.move_seat(asked.code)
+        return {"game": key.game, "invite": key.invite, "token": key.token}
 
     async def _open_document(self, source: ms.Source, visitor: str) -> Json:
         return await self._workers.run(archive.describe, source.document or b"")
@@ -221,7 +222,7 @@ class TableRoutes:
         return await self._tables.games.visible_game(source.key, source.match, played=played)
 
 
-async def _body(request: Request, limit: int) -> bytes:
+async def read_body(request: Request, limit: int) -> bytes:
     """A body past `limit` is read and thrown away, so that its sender sees the refusal."""
     too_large = RequestError(f"A file can have up to {MAX_FILE_BYTES // 2**20} MiB")
     declared = request.headers.get("content-length", "")
@@ -260,5 +261,5 @@ async def _unless_disconnected(
     return response
 
 
-def _refused(error: Exception) -> Response:
+def refused(error: Exception) -> Response:
     return PlainTextResponse(error_text(error).encode(errors="replace"), 400)

@@ -10,6 +10,7 @@ from mjserver.serving.handle import ServerHandle
 from mjserver.store import readers
 from mjserver.store.rows import GameStatus, GameSummary, StoredPlayer, StoredTable
 from mjserver.table import access
+from mjserver.table.membership import Membership
 from webtable import standings_json
 from webtable.errors import RequestError
 from webtable.messages import Json, Key
@@ -39,8 +40,8 @@ class FoundGame:
 
 
 class GameLookup:
-    def __init__(self, server: ServerHandle, store: Path) -> None:
-        self._server, self._store = server, store
+    def __init__(self, server: ServerHandle, store: Path, membership: Membership | None) -> None:
+        self._server, self._store, self._membership = server, store, membership
 
     async def find(self, key: Key) -> FoundGame:
         """Raises `RequestError` unless the key opens a game."""
@@ -74,12 +75,13 @@ class GameLookup:
         `match` is by default the latest or, with `played`, the latest that has a finished hand.
         """
         found, latest = await self._find_with_summary(key)
+        access.check_reading(found.table, self._membership)
         if match is None:
             match = max(0, latest.match - (played and not latest.hands))
         numbers = await trio.to_thread.run_sync(readers.match_numbers, self._store, latest)
         if not 0 <= (back := latest.match - match) < len(numbers):
             raise RequestError(f"Match {match + 1} has not been played at this table")
-        whole = latest.finished or access.may_read_whole(found.table.players, key.token)
+        whole = latest.finished or access.may_read_whole(found.table, key)
         in_tournament = match if latest.tournament else None
         return StoredGame(self._store, numbers[-1 - back], in_tournament, found.place, whole)
 
@@ -98,13 +100,13 @@ class GameLookup:
             table, stored = live.table, None
         elif stored and stored.status is GameStatus.DAMAGED:
             return None
-        elif stored and (stored.over or stored.status is GameStatus.PARKED):
+        elif stored and (stored.over or stored.table.binding or stored.status is GameStatus.PARKED):
             table = stored.table
         else:
             return None
-        if not access.may_look(table, key.invite, key.token):
+        if not access.may_look(table, key.invite, key, self._membership):
             return None
-        return FoundGame(table, access.holder_of(table.players, key.token), stored)
+        return FoundGame(table, access.holder_of(table.players, key), stored)
 
 
 def _lines(

@@ -20,6 +20,7 @@ from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ASGIFramework, ConnectionState
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mjserver.serving.certificate import Certificate
 from webtable.errors import RequestError
 from webtable.messages import MAX_MESSAGE_BYTES
 from webtable.quota import Quota
@@ -37,7 +38,9 @@ _MESSAGE_TOO_BIG = b"\x88\x02\x03\xf1"
 log = structlog.get_logger()
 
 
-async def serve_http(app: ASGIApp, listeners: Sequence[socket.socket]) -> None:
+async def serve_http(
+    app: ASGIApp, listeners: Sequence[socket.socket], certificate: Certificate | None = None
+) -> None:
     """Until cancelled. A scope's `heard_at()` says when its connection last brought any data."""
     config = Config()
     config.errorlog = logging.getLogger("webtable")  # the application's faults, on stderr
@@ -45,13 +48,17 @@ async def serve_http(app: ASGIApp, listeners: Sequence[socket.socket]) -> None:
     config.websocket_ping_interval = PING_SECONDS
     config.websocket_max_message_size = MAX_MESSAGE_BYTES
     await trio.serve_listeners(
-        partial(_serve_connection, app, config, Quota(MAX_CONNECTIONS_A_VISITOR)),
+        partial(_serve_connection, app, config, certificate, Quota(MAX_CONNECTIONS_A_VISITOR)),
         [trio.SocketListener(trio.socket.from_stdlib_socket(each)) for each in listeners],
     )
 
 
 async def _serve_connection(
-    app: ASGIApp, config: Config, quota: Quota, stream: trio.SocketStream
+    app: ASGIApp,
+    config: Config,
+    certificate: Certificate | None,
+    quota: Quota,
+    stream: trio.SocketStream,
 ) -> None:
     async def guarded_app(scope: Scope, receive: Receive, send: Send) -> None:
         async def guarded_send(message: Message) -> None:
@@ -67,7 +74,7 @@ async def _serve_connection(
         await app({**scope, "heard_at": lambda: limited.heard_at}, receive, guarded_send)
 
     wrapped = ASGIWrapper(cast(ASGIFramework, guarded_app))
-    limited = _LimitedStream(stream)
+    limited = _LimitedStream(stream, certificate)
     try:
         with suppress(RequestError), quota.taken_by(stream.socket.getpeername()[0]):
             async with trio.open_nursery() as nursery:
@@ -91,8 +98,11 @@ async def _close_when_cancelled(stream: trio.SocketStream) -> None:
 class _LimitedStream:
     """As much of a `trio.SocketStream` as Hypercorn uses, with the limits that it lacks."""
 
-    def __init__(self, stream: trio.SocketStream) -> None:
-        self._stream = stream
+    def __init__(self, stream: trio.SocketStream, certificate: Certificate | None) -> None:
+        self._stream: trio.abc.Stream = stream
+        if certificate:  # the handshake is part of the first read, and so within its time limit
+            context = certificate.context
+            self._stream = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
         self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
         self.heard_at = trio.current_time()
         self._patience = math.inf

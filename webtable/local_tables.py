@@ -74,7 +74,7 @@ class LocalTables:
                 place = (own + turn) % 4
                 taken = [other.name for other in (*opponents, *robots.values())]
                 robot_id = session.people[place].id if session.people else 0
-                name = opponent.name or _robot_name(place, taken)
+                name = opponent.name or robot_name(place, taken)
                 robots[place] = Person(robot_id, name, opponent.tier, opponent.personality)
         if session.people:
             # With no name, a seat goes to whoever comes with the invitation.
@@ -83,6 +83,8 @@ class LocalTables:
         spec = TableSpec(
             invitation_hash=digest(invite),
             opened_from=visitor,
+            label=setup.label,
+            binding=setup.rated and bool(setup.label),
             from_document=from_document,
             began_as=_began_as(setup, session),
             random_seats=setup.random_seats and not setup.source,
@@ -123,9 +125,9 @@ class LocalTables:
             return
         await self._server.bring_back(key.game)
         table = self._summary(key.game)
-        if access.may_close(table, key.token):
+        if access.may_close(table, key):
             self._server.close_table(key.game)
-        elif holder := access.holder_of(table.players, key.token):
+        elif holder := access.holder_of(table.players, key):
             self._server.apply(key.game, cmd.Release(holder.person.id))
             self._announce(table, f"{holder.person.name} has left for good")
 
@@ -187,7 +189,7 @@ class LocalTables:
     def _add_robots(self, table: TableSummary, places: Iterable[int], tier: Tier) -> None:
         taken, robots = [player.person.name for player in table.players], {}
         for place in places:
-            robots[place] = Person(0, _robot_name(place, taken), tier)
+            robots[place] = Person(0, robot_name(place, taken), tier)
             taken.append(robots[place].name)
         self._server.apply(table.game_id, cmd.AddRobots(robots))
 
@@ -203,7 +205,11 @@ class LocalTables:
 
     def _sessions_of(self, key: Key) -> Iterator[SeatSession]:
         sessions = self._sessions.get(key.game, ())
-        return (s for s in sessions if not s.ended and s.client.id and s.token == key.token)
+        return (
+            s
+            for s in sessions
+            if not s.ended and s.client.id and (s.token, s.member) == (key.token, key.member)
+        )
 
     async def _connect(
         self, key: Key, found: FoundGame, visitor: str, name: str | None
@@ -219,7 +225,7 @@ class LocalTables:
             game=key.game,
             token=key.token if found.holder else "",
         )
-        stream = self._server.connect(visitor)
+        stream = self._server.connect(visitor, key.member)
         if name is None:
             return await watch(options, stream), ConnectReply(0, 0)
         return await join(options, stream)
@@ -230,8 +236,8 @@ class LocalTables:
         connection, reply = await self._connect(key, found, visitor, name)
         feed = TableFeed(self._server, key.game, self._workers)
         session = SeatSession(connection, reply, name or "", feed)
-        if reply.id and found.holder:
-            session.token = key.token
+        if key.member or (reply.id and found.holder):
+            session.token, session.member = key.token, key.member
         elif reply.id:
             await session.await_token()
         self._sessions[key.game].add(session)
@@ -257,6 +263,6 @@ def _began_as(setup: Setup, session: GameSession) -> str:
     return "save" if session.dealt else "deal"
 
 
-def _robot_name(place: int, taken: Iterable[str]) -> str:
+def robot_name(place: int, taken: Iterable[str]) -> str:
     used = {name.casefold() for name in taken}
     return next(n for n in (_ROBOT_NAMES[place], *_ROBOT_NAMES[::-1]) if n.casefold() not in used)

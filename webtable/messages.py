@@ -25,6 +25,8 @@ MAX_TURN_SECONDS = 3600
 
 Name = Annotated[str, "name"]
 """One printable line."""
+_OURS = {"ours": True}
+"""Marks a field that the server fills in, whatever the page sends."""
 
 
 @frozen
@@ -45,6 +47,8 @@ class Key:
     game: str = ""
     invite: str = field(default="", repr=False)
     token: str = field(default="", repr=False)
+    member: int = field(default=0, metadata=_OURS)
+    """The club's member who shows it."""
 
 
 @frozen
@@ -138,6 +142,9 @@ class Setup:
     """Seconds to claim a tile, in place of those that `source` comes with."""
     random_seats: bool = False
     training: bool = False
+    rated: bool = False
+    """Only a club has rated games."""
+    label: str = field(default="", metadata=_OURS)
     source: Source | None = None
     matches: int | None = None
     """For a tournament that does not say how long it is."""
@@ -235,7 +242,7 @@ def _object(value: Any, kind: type) -> Any:
     given, found = _exactly(value, dict), {}
     for each in fields(kind):
         name = _PAGE_NAMES.get(each.name, each.name)
-        if name in given:
+        if name in given and not each.metadata.get("ours"):
             found[each.name] = _converter.structure(given[name], each.type)
         elif each.default is NOTHING:
             raise ValueError(f"no {name}")

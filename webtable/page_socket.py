@@ -21,6 +21,7 @@ from webtable.messages import Json
 from webtable.page_state import barred, countdown, page_state
 from webtable.remote_table import RemoteTable
 from webtable.seat_session import Page, SeatSession
+from webtable.visitors import Visitors
 from webtable.wording import error_text, move_named
 from webtable.workers import WorkerPool
 
@@ -35,14 +36,14 @@ _RESULTS_A_MESSAGE = 16
 
 
 async def serve_page(
-    socket: WebSocket, visitor: str, backend: LocalTables | RemoteTable, workers: WorkerPool
+    socket: WebSocket, visitors: Visitors, backend: LocalTables | RemoteTable, workers: WorkerPool
 ) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect, trio.TooSlowError):
         try:
             with trio.fail_after(HELLO_SECONDS):
                 hello = ms.read(await _receive(socket), ms.Hello)
-            session = await backend.admit(hello, visitor)
+            session = await backend.admit(visitors.signed(socket, hello), visitors.name_of(socket))
             session.prompts.auto_play = hello.auto_play
             tables = backend if isinstance(backend, LocalTables) else None
             await PageSocket(socket, session, tables, workers).run()

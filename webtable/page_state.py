@@ -88,11 +88,14 @@ def barred(session: SeatSession) -> dict[str, str | None]:
     agreed = bool(table and table.training)
     unfair = "Only against robots, or at a table that was opened for training"
     hints = seat or (unfair if session.among_people and not agreed else None)
+    if table and table.spec.binding:
+        hints = seat or "Not in a game that counts"
+    own_device = "Sign the other device in, under Account in the club" if session.member else None
     original = table and any(p.connected and not (p.kind or p.person.robot) for p in table.players)
     return {
         "seat": seat,
         "host": host,
-        "move_seat": seat or host,
+        "move_seat": seat or host or own_device,
         "hints": hints,
         "take_back": hints
         or host
@@ -177,6 +180,7 @@ def _table(session: SeatSession, people: list[Json]) -> Json:
         "manager": session.is_manager,
         "training": bool(table and table.training),
         "turn_clock": table and table.spec.turn_clock,
+        "binding": bool(table and table.spec.binding),
         "among_people": session.among_people,
         "barred": barred(session),
     }

@@ -72,6 +72,8 @@ class SeatSession:
         self.table: TableSummary | None = None
         """As of the last `refresh`."""
         self.token = ""
+        self.member = 0
+        """In a club, a member's seat needs no token."""
         self.stopped = ""
         """Why play is suspended, in the server's words."""
         self.ended: Exception | None = None
@@ -257,8 +259,10 @@ class SeatSession:
             return None
         if (table := self._feed.summary()) is None:
             return RequestError("This table has closed")
-        lost = self.client.id and not access.holder_of(table.players, self.token)
-        return SeatLost() if lost else None
+        holder = access.holder_of(table.players, self)
+        if self.member and holder and holder.connected and holder.kind != rq.PAGE:
+            return RequestError("Another program has taken your seat, with your password")
+        return SeatLost() if self.client.id and not holder else None
 
     async def _listen(self) -> None:
         try:

@@ -25,6 +25,7 @@ from webtable.http_server import serve_http
 from webtable.local_tables import MAX_TABLES, LocalTables
 from webtable.messages import Json
 from webtable.remote_table import RemoteTable
+from webtable.visitors import Visitors
 
 
 @frozen(kw_only=True)
@@ -65,13 +66,15 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
             )
             nursery = await opened.enter_async_context(trio.open_nursery())
             opened.callback(server.stop_play)  # first, or the tables would see every page leave
-            backend = LocalTables(server, GameLookup(server, store), nursery)
+            backend = LocalTables(server, GameLookup(server, store, None), nursery)
             reach["clients"] = str(server.address)
         names = [settings.listen.host]
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
         hosts = [*(AllowedHost(name.lower()) for name in names), *settings.allowed_hosts]
-        nursery.start_soon(serve_http, application(backend, nursery, reach, hosts), listeners)
+        nursery.start_soon(
+            serve_http, application(backend, nursery, reach, hosts, Visitors()), listeners
+        )
         announce(url)
         await anext(signals)
         nursery.cancel_scope.cancel()

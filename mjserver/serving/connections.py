@@ -40,11 +40,13 @@ class Connection:
         self._unsent = 0
         self._draining = self._finishing = False
 
-    async def serve(self, server: Server, origin: str, *, embedded: bool = False) -> None:
+    async def serve(
+        self, server: Server, origin: str, *, embedded: bool = False, member: int = 0
+    ) -> None:
         """Until either end hangs up."""
         async with trio.open_nursery() as self._tasks:
             client = server.connect(self, origin)
-            client.embedded = embedded
+            client.embedded, client.member = embedded, member
             try:
                 while data := await self._stream.receive_some(READ_BYTES):
                     server.receive(client, bytes(data))

@@ -141,13 +141,13 @@ class ServerHandle:
             if why_not := await answers.receive():
                 raise Refusal(why_not)
 
-    def connect(self, origin: str) -> trio.abc.Stream:
-        """A client's end of a new connection, as if it had come from that network address."""
+    def connect(self, origin: str, member: int = 0) -> trio.abc.Stream:
+        """A client's end of a new connection, as if from that network address, and that member."""
         near, far = memory_stream_pair()
 
         async def serve() -> None:
             async with far:
-                await Connection(far, far).serve(self._server, origin, embedded=True)
+                await Connection(far, far).serve(self._server, origin, embedded=True, member=member)
 
         self._connections.start_soon(serve)
         return near

@@ -1,0 +1,1 @@
+"""`mj-club`: the server and page of mj-table, with members."""
