@@ -26,8 +26,8 @@ Args = TypeVarTuple("Args")
 class WorkerPool:
     """Runs functions in processes that start when they are needed, and end with the nursery."""
 
-    def __init__(self, nursery: trio.Nursery) -> None:
-        self._nursery = nursery
+    def __init__(self, nursery: trio.Nursery, job_seconds: float = JOB_SECONDS) -> None:
+        self._nursery, self._job_seconds = nursery, job_seconds
         self._idle: list[_Worker] = []
         self._free = trio.Semaphore(PROCESSES)
         nursery.start_soon(self._kill_idle_when_cancelled)
@@ -54,7 +54,7 @@ class WorkerPool:
     async def _complete(self, job: "_Job") -> None:
         worker = self._idle.pop() if self._idle else _Worker()
         try:
-            with job.scope, trio.move_on_after(JOB_SECONDS):
+            with job.scope, trio.move_on_after(self._job_seconds):
                 job.answer = await worker.answer(job.task)
         finally:
             if job.answer is None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from mjserver.club import labels
 from mjserver.club.duplicate import Events
 from mjserver.club.leagues import Leagues
 from mjserver.club.members import Members, tidy_name
@@ -11,7 +12,7 @@ from mjserver.club.membership import ClubMembership
 from mjserver.club.records import ClubRecords, Write, read_only
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import RULE_SETS
-from mjserver.store.club_rows import ClubRow, Void
+from mjserver.store.club_rows import ClubRow, Event, Round, Season, Void
 from mjserver.table.refusal import Refusal
 
 
@@ -22,6 +23,16 @@ def options_of(rule_set: str, values: Mapping[str, int]) -> Options:
     return RULE_SETS[rule_set].options.changed(values)
 
 
+@frozen
+class Occasion:
+    """What a game is played for."""
+
+    kind: str
+    """It is friendly, rated, season or event."""
+    id: int | None = None
+    name: str | None = None
+
+
 class Club:
     def __init__(self, rows: Iterable[ClubRow], write: Write = read_only) -> None:
         self.records = ClubRecords(rows, write)
@@ -29,6 +40,15 @@ class Club:
         self.membership = ClubMembership(self.records, self.members)
         self.leagues = Leagues(self.records)
         self.events = Events(self.records)
+
+    def occasion(self, label: str) -> Occasion:
+        kind, number = labels.parse(label)
+        if kind == "event":
+            return Occasion(kind, number, self.records.get(Event, number).name)
+        if kind == "round":
+            season = self.records.get(Season, self.records.get(Round, number).season)
+            return Occasion("season", season.id, season.name)
+        return Occasion(kind)
 
     def link(self, secret: str) -> str:
         """The secret follows a #, so that no request and no proxy's log has it."""

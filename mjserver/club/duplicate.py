@@ -15,7 +15,7 @@ from mjserver.records.people import Tier
 from mjserver.records.session import Board, mjpf_draws
 from mjserver.rules.options import Options
 from mjserver.store.club_results import FinishedGame
-from mjserver.store.club_rows import Event
+from mjserver.store.club_rows import Event, Member
 from mjserver.table.refusal import Refusal
 
 MAX_BOARDS = 64
@@ -56,7 +56,7 @@ def compare(event: Event, games: Iterable[FinishedGame]) -> list[BoardResult]:
         robot = event.robot_changes[board][seat]
         for member, change in changes.items():
             others = [robot, *(other for who, other in changes.items() if who != member)]
-            share = beaten(change, others) / len(others)
+            share = Fraction(beaten(change, others)) / len(others)
             results.append(BoardResult(member, board, seat, change, share, change - robot))
     return results
 
@@ -114,8 +114,9 @@ class Events:
         event = self._records.get(Event, event_id)
         if not is_open(event, now):
             raise Refusal("That event has closed")
-        if not set(members).isdisjoint(event.entrants):
-            raise Refusal("Nobody can play an event's boards twice")
+        for member in set(members).intersection(event.entrants):
+            name = self._records.get(Member, member).name
+            raise Refusal(f"{name} has had a seat in this event, and nobody plays its boards twice")
         self._records.save(event := evolve(event, entrants=(*event.entrants, *members)))
         return event
 

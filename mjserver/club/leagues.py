@@ -1,8 +1,6 @@
 """Seasons of club nights: their rounds, their games with real tiles, and their standings."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 
 from attrs import define, evolve
 
@@ -11,11 +9,10 @@ from mjserver.club.ranks import beaten, ranks
 from mjserver.club.records import ClubRecords
 from mjserver.club.seating import SeatingPlan
 from mjserver.rules.options import Options
-from mjserver.store.club_results import FinishedGame
 from mjserver.store.club_rows import RealGame, Round, Scoring, Season
 from mjserver.table.refusal import Refusal
 
-BYE_PLACE_POINTS = Fraction(3, 2)
+BYE_PLACE_POINTS = 1.5
 """The average of the four places."""
 MAX_UNCONFIRMED = 20
 """Games with real tiles that one member has offered."""
@@ -29,7 +26,7 @@ class LeagueLine:
     byes: int = 0
     points: int = 0
     """The sum of their totals."""
-    place_points: Fraction = Fraction(0)
+    place_points: float = 0.0
     """In each game, one for every player who finished below them, and a half for a tie."""
 
 
@@ -37,30 +34,14 @@ def counts(game: RealGame) -> bool:
     return len(game.confirmed) == 4 and not game.void
 
 
-def standings(
-    season: Season,
-    rounds: Iterable[Round],
-    games: Iterable[FinishedGame],
-    real_games: Iterable[RealGame],
-) -> list[LeagueLine]:
-    """Best first."""
-    results = [[(s.member, s.total) for s in game.seats] for game in games if not game.void]
-    results += [[*zip(g.members, g.totals, strict=True)] for g in real_games if counts(g)]
-    by_member: defaultdict[int, LeagueLine] = defaultdict(lambda: LeagueLine(0))
-    for seats in results:
-        for place, (member, total) in enumerate(seats):
-            line = by_member[member]
+def add_game(by_member: dict[int, LeagueLine], seats: Sequence[tuple[int, int]]) -> None:
+    """`seats` are each a member, or 0 for a robot, and a total."""
+    for place, (member, total) in enumerate(seats):
+        if member:
+            line = by_member.setdefault(member, LeagueLine(member))
             line.games += 1
             line.points += total
             line.place_points += beaten(total, [t for p, (_, t) in enumerate(seats) if p != place])
-    for member in (member for each in rounds for member in each.byes):
-        by_member[member].byes += 1
-        by_member[member].place_points += BYE_PLACE_POINTS
-    lines = [evolve(line, member=member) for member, line in sorted(by_member.items()) if member]
-    by_points = season.scoring == "points"
-    scores = [Fraction(line.points) if by_points else line.place_points for line in lines]
-    ranked = (evolve(line, rank=rank) for line, rank in zip(lines, ranks(scores), strict=True))
-    return sorted(ranked, key=lambda line: line.rank)
 
 
 class Leagues:
@@ -81,8 +62,29 @@ class Leagues:
             raise Refusal("That season is over")
         return season
 
-    def close_season(self, season_id: int) -> None:
-        self._records.save(evolve(self.open_season(season_id), closed=True))
+    def close_season(self, now: int, season_id: int) -> None:
+        """Any round that is still being played ends too."""
+        season = evolve(self.open_season(season_id), closed=True)
+        going_on = [each for each in self.rounds_of(season_id) if not each.stopped]
+        self._records.save(season, *(_ended(now, each) for each in going_on))
+
+    def standings(self, season: Season, played: Mapping[int, LeagueLine]) -> list[LeagueLine]:
+        """Best first. `played` are the lines that the games at the club's tables make."""
+        by_member = {
+            member: LeagueLine(member, 0, line.games, 0, line.points, line.place_points)
+            for member, line in sorted(played.items())
+        }
+        for game in filter(counts, self.real_games_of(season.id)):
+            add_game(by_member, _seats(game))
+        for member in (member for each in self.rounds_of(season.id) for member in each.byes):
+            line = by_member.setdefault(member, LeagueLine(member))
+            line.byes += 1
+            line.place_points += BYE_PLACE_POINTS
+        lines, by_points = [*by_member.values()], season.scoring == "points"
+        scores = [line.points if by_points else line.place_points for line in lines]
+        for line, rank in zip(lines, ranks(scores), strict=True):
+            line.rank = rank
+        return sorted(lines, key=lambda line: line.rank)
 
     def rounds_of(self, season_id: int) -> list[Round]:
         return [each for each in self._records.all(Round) if each.season == season_id]
@@ -97,8 +99,7 @@ class Leagues:
 
     def end_round(self, now: int, round_id: int) -> None:
         """Its time is up."""
-        found = self._records.get(Round, round_id)
-        self._records.save(evolve(found, ends=min(now, found.ends or now), stopped=False))
+        self._records.save(_ended(now, self._records.get(Round, round_id)))
 
     def due_to_stop(self, now: int) -> list[Round]:
         rounds = self._records.all(Round)
@@ -154,6 +155,10 @@ class Leagues:
 
     def set_void(self, game_id: int, void: bool) -> None:
         self._records.save(evolve(self._records.get(RealGame, game_id), void=void))
+
+
+def _ended(now: int, going_on: Round) -> Round:
+    return evolve(going_on, ends=min(now, going_on.ends or now), stopped=False)
 
 
 def _seats(game: RealGame) -> Sequence[tuple[int, int]]:

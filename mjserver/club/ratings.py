@@ -1,14 +1,12 @@
-"""Ratings for each rule set. They are never stored, but worked out from the results in order."""
+"""Members' ratings under one rule set."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 from openskill.models import PlackettLuce
 
-from mjserver.club import labels
 from mjserver.club.ranks import ranks
-from mjserver.store.club_results import MemberTotals
 
 FIRST_RATING = 1000
 _SCALE = 40
@@ -28,30 +26,29 @@ class Rating:
         return round(FIRST_RATING + _SCALE * (self.mu - 3 * self.sigma))
 
 
-class Ratings:
-    def __init__(self) -> None:
-        self.sequence = 0
-        """Of the last game that has been looked at."""
-        self._by_rules: dict[str, dict[int, Rating]] = {}
+@frozen
+class RatingLine:
+    rank: int
+    member: int
+    rating: int
+    games: int
 
-    @property
-    def rule_sets(self) -> list[str]:
-        return [*self._by_rules]
 
-    def under(self, rule_set: str) -> Mapping[int, Rating]:
-        """By member."""
-        return self._by_rules.get(rule_set, {})
+def add_game(by_member: dict[int, Rating], seats: Iterable[tuple[int, int]]) -> None:
+    """Members are ranked among themselves, so robots neither give nor take any rating."""
+    totals = {member: total for member, total in seats if member}
+    if len(totals) < 2:
+        return
+    players = [by_member.get(m) or by_member.setdefault(m, Rating()) for m in totals]
+    teams = [[_MODEL.rating(player.mu, player.sigma)] for player in players]
+    order = [float(rank) for rank in ranks([*totals.values()])]
+    for player, (rated,) in zip(players, _MODEL.rate(teams, ranks=order), strict=True):
+        player.mu, player.sigma = rated.mu, rated.sigma
+        player.history.append(player.value)
 
-    def add(self, games: Iterable[MemberTotals]) -> None:
-        """Members are ranked among themselves, so robots neither give nor take any rating."""
-        for game in games:
-            self.sequence = game.sequence
-            if not labels.is_rated(game.label) or len(game.totals) < 2:
-                continue
-            known = self._by_rules.setdefault(game.rule_set, {})
-            players = [known.get(m) or known.setdefault(m, Rating()) for m in game.totals]
-            teams = [[_MODEL.rating(player.mu, player.sigma)] for player in players]
-            order = [float(rank) for rank in ranks([*game.totals.values()])]
-            for player, (rated,) in zip(players, _MODEL.rate(teams, ranks=order), strict=True):
-                player.mu, player.sigma = rated.mu, rated.sigma
-                player.history.append(player.value)
+
+def standings(by_member: Mapping[int, Rating], listed: Callable[[int], object]) -> list[RatingLine]:
+    """Best first."""
+    order = sorted((-rating.history[-1], m) for m, rating in by_member.items() if listed(m))
+    placed = zip(ranks([-value for value, _ in order]), order, strict=True)
+    return [RatingLine(rank, m, -value, len(by_member[m].history)) for rank, (value, m) in placed]

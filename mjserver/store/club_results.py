@@ -23,8 +23,8 @@ _GAMES = """SELECT c.game, game_id, label, finished, sequence, rule_set, hands,
     (SELECT count(*) FROM games AS g WHERE g.game_id = games.game_id AND g.number < c.game)
     FROM club_games AS c CROSS JOIN games ON number = c.game"""
 _SEATS = """SELECT coalesce(member, 0), name, robot, total,
-    (SELECT count(*) FROM hand_players AS h WHERE h.game = p.game AND h.place = p.place
-        AND stand_in)
+    (SELECT json_group_array(hand) FROM hand_players AS h
+        WHERE h.game = p.game AND h.place = p.place AND stand_in)
     FROM game_players AS p LEFT JOIN game_members USING (game, place)
     WHERE game = ? ORDER BY place"""
 
@@ -36,8 +36,8 @@ class FinalSeat:
     name: str
     robot: str | None
     total: int
-    stood_in: int
-    """The number of hands in which a stand-in played."""
+    stood_in: list[int]
+    """The hands in which a stand-in played, from 0."""
 
 
 @frozen
@@ -58,13 +58,15 @@ class FinishedGame:
 
 
 @frozen
-class MemberTotals:
-    """The least of a finished game that a rating needs."""
+class GameTotals:
+    """The least of a finished game that ratings and leagues need."""
 
     sequence: int
     label: str
     rule_set: str
-    totals: dict[int, int]
+    season: int | None
+    seats: tuple[tuple[int, int], ...]
+    """Each a member, or 0 for anybody else, and their total."""
 
 
 @frozen
@@ -87,7 +89,10 @@ def club_rows(path: Path) -> list[ClubRow]:
 
 def _games(db: sqlite3.Connection, clauses: str, **values: object) -> Iterator[FinishedGame]:
     for row in db.execute(f"{_GAMES} {clauses}", values):
-        seats = tuple(FinalSeat(*seat) for seat in db.execute(_SEATS, row[:1]))
+        seats = tuple(
+            FinalSeat(m, name, robot, total, json.loads(stood_in))
+            for m, name, robot, total, stood_in in db.execute(_SEATS, row[:1])
+        )
         number, game_id, label, finished, sequence, rule_set, hands, void, match = row
         yield FinishedGame(
             number, game_id, label, finished, sequence, rule_set, hands, bool(void), match, seats
@@ -100,28 +105,33 @@ def find_games(
     limit: int,
     *,
     member: int = 0,
+    label: str = "",
     since: str = "",
     until: str = "",
     before: int = 0,
 ) -> list[FinishedGame]:
     """The latest first: those finished from `since` up to `until`, with a sequence `before`."""
     clauses = f"WHERE {_SHOWN} AND finished >= :since AND finished < :until"
-    if member:  # its index is the better one, which a + keeps SQLite from passing over
+    if member or label:  # their indexes are better, and a + keeps SQLite from the dates'
         clauses = clauses.replace("finished", "+finished")
+    if member:
         clauses += " AND c.game IN (SELECT game FROM game_members WHERE member = :member)"
+    if label:
+        clauses += " AND label = :label"
     if before:
         clauses += " AND +sequence < :before"
     clauses += " ORDER BY finished DESC, sequence DESC LIMIT :limit"
     bounds = {"since": since, "until": until or "A", "before": before, "limit": limit}
     with database.reading(path) as db:
-        return [*_games(db, clauses, hidden=json.dumps([*hidden]), member=member, **bounds)]
+        return [
+            *_games(db, clauses, hidden=json.dumps([*hidden]), member=member, label=label, **bounds)
+        ]
 
 
-def games_labelled(path: Path, labels: Collection[str]) -> list[FinishedGame]:
+def games_labelled(path: Path, label: str) -> list[FinishedGame]:
     """In the order in which they finished."""
-    clauses = "WHERE label IN (SELECT value FROM json_each(:labels)) AND +sequence > 0"
     with database.reading(path) as db:
-        games = _games(db, clauses, labels=json.dumps([*labels]))
+        games = _games(db, "WHERE label = :label AND +sequence > 0", label=label)
         return sorted(games, key=lambda game: game.sequence)
 
 
@@ -137,16 +147,19 @@ def is_finished(path: Path, number: int) -> bool:
         return db.execute(query, [number]).fetchone() is not None
 
 
-def member_totals(path: Path, after: int = 0) -> Iterator[MemberTotals]:
+def game_totals(path: Path, after: int = 0) -> Iterator[GameTotals]:
     """Of the games that are not void, in order, from the one whose sequence follows `after`."""
-    query = """SELECT sequence, label, rule_set, member, total FROM club_games AS c
-        CROSS JOIN games ON number = c.game CROSS JOIN game_members USING (game)
-        CROSS JOIN game_players USING (game, place)
+    query = """SELECT sequence, label, rule_set,
+        (SELECT season FROM rounds
+            WHERE label GLOB 'round *' AND id = CAST(substr(label, 7) AS INTEGER)),
+        coalesce(member, 0), total FROM club_games AS c
+        CROSS JOIN games ON number = c.game CROSS JOIN game_players USING (game)
+        LEFT JOIN game_members USING (game, place)
         WHERE sequence > ? AND c.game NOT IN (SELECT game FROM voids) ORDER BY sequence"""
     with database.reading(path) as db:
-        for game, seats in groupby(db.execute(query, [after]), itemgetter(0, 1, 2)):
-            sequence, label, rule_set = game
-            yield MemberTotals(sequence, label, rule_set, {seat[3]: seat[4] for seat in seats})
+        for game, seats in groupby(db.execute(query, [after]), itemgetter(0, 1, 2, 3)):
+            sequence, label, rule_set, season = game
+            yield GameTotals(sequence, label, rule_set, season, tuple(s[4:] for s in seats))
 
 
 def hand_counts(path: Path, hidden: Collection[str], member: int) -> list[HandCounts]:
@@ -182,11 +195,14 @@ HAND_COLUMNS = (
 )
 
 
-def unfinished_games(path: Path, *, member: int = 0, label: str = "") -> list[tuple[str, str, str]]:
-    """The id, table and label of each game of a member, or with a label, that can go on."""
-    own = "SELECT game FROM game_members WHERE member = ?"
-    query = f"""SELECT game_id, table_name, label FROM club_games CROSS JOIN games ON number = game
-        WHERE {f"game IN ({own})" if member else "label = ?"} AND +finished IS NULL
-        AND status IN ('open', 'parked') ORDER BY game DESC"""
+def unfinished_games(
+    path: Path, *, member: int = 0, labels: Collection[str] = ()
+) -> list[tuple[str, str, str]]:
+    """The id, table and label of each game that can go on: a member's, or those with `labels`."""
+    # The games that are still open or parked are few, however many have finished.
+    own = "EXISTS (SELECT 1 FROM game_members AS m WHERE m.game = number AND member = ?)"
+    query = f"""SELECT game_id, table_name, label FROM games CROSS JOIN club_games ON game = number
+        WHERE status IN ('open', 'parked') AND NOT over
+        AND {own if member else "label IN (SELECT value FROM json_each(?))"}"""
     with database.reading(path) as db:
-        return db.execute(query, [member or label]).fetchall()
+        return db.execute(query, [member or json.dumps([*labels])]).fetchall()[::-1]

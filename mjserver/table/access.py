@@ -280,7 +280,7 @@ def is_free(player: StoredPlayer) -> bool:
 def may_close(table: TableSummary, proof: Proof) -> bool:
     """A table is closed by its manager, or by the last person who has a seat at it."""
     holder = holder_of(table.players, proof)
-    if table.is_bound or (proof.member and holder is None and table.started):
+    if (table.spec.binding and table.started) or (proof.member and holder is None):
         return False
     others = [p for p in table.players if not (p is holder or p.person.robot or p.open_to_all)]
     return not others or (holder is not None and holder.person.id == table.manager)

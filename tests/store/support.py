@@ -4,8 +4,8 @@ d7b1f73's mj-table wrote version-1-browser.db and was killed. It has a finished 
 tournament's first match (2) and its second (3), a waiting room (4) and a game in its first hand
 (5). browser.json has the pages' keys, and what that release read from the store.
 
-`python -m tests.store.support` writes the sample of today's version: those games, and a sixth
-with every field set. Once a version is released, its sample must never be written again.
+`python -m tests.store.support` writes the sample of today's version: those games, a sixth
+with every field set, and a club with a seventh. Once a version is released, its sample must never be written again.
 """
 
 import json
@@ -18,8 +18,8 @@ from pathlib import Path
 from attrs import evolve
 
 from mjserver.records.people import Person
-from mjserver.records.session import GameSession
-from mjserver.store import schema
+from mjserver.records.session import Board, GameSession, Tournament
+from mjserver.store import club_rows, schema
 from mjserver.store.readers import read_game
 from mjserver.store.rows import ChatLine, GameStatus, StoredPlayer, StoredTable
 from mjserver.store.writer import Store
@@ -50,6 +50,28 @@ FULL_TABLE = StoredTable(
     chat=(ChatLine(7, 2, "好 '); --", "Ann"),),
     stood_in=((0, 1),),
 )
+BOARDS = (Board(2**64 - 1, 0, 0), Board(5, 1, 2))
+CLUB_TABLE = StoredTable(
+    "2",
+    "89ab",
+    (StoredPlayer(PEOPLE[0], 0, "page", member=1001),),
+    label="event 1",
+    binding=True,
+    hand_limit=1,
+)
+CLUB_ROWS = [
+    club_rows.ClubSettings(1, "0a1b", "Föhn", "https://club.example/", "classical", {"Flowers": 0}),
+    club_rows.Member(1001, "Ann", 10, "suspended", True, True, "scrypt$16384$ab$cd"),
+    club_rows.Device("12", 1001, "Phone", 11),
+    club_rows.Link("34", 1001, 12),
+    club_rows.Season(1, "Spring", "hongkong", {"NumRounds": 1}, "points", True),
+    club_rows.Round(1, 1, 13, 14, ((1001, 0, 1002, 0),), (1003,), True),
+    club_rows.RealGame(1, 1, 15, (1001, 1002, 1003, 1004), (5, -5, 0, 0), (1001,), True),
+    club_rows.Event(
+        1, "Cup", "classical", {}, "basic", BOARDS, True, 16, True, (1001,), ((1, -1, 0, 0),)
+    ),
+    club_rows.Void(1, 1001, 17),
+]
 
 
 def sample(name, folder):
@@ -81,6 +103,9 @@ def main():
         with closing(Store(path)) as store:
             game = evolve(read_game(path, 3)[2], people=PEOPLE)
             put(store, game, FULL_TABLE, GameStatus.PARKED)
+            store.change_club(CLUB_ROWS, [])
+            boards = evolve(session(), tournament=Tournament(0, 2, boards=BOARDS))
+            put(store, boards, CLUB_TABLE, GameStatus.PARKED)
         sql(path, "VACUUM")
         shutil.copyfile(path, SAMPLES / f"version-{schema.VERSION}.db")
 

@@ -15,7 +15,16 @@ from mjserver.store.readers import hand_results, latest_games, list_games, match
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from tests.rules.test_results import flowers_are_worth
-from tests.store.support import FACTS, FULL_TABLE, VERSION_1, sample, sql
+from tests.store.support import (
+    BOARDS,
+    CLUB_ROWS,
+    CLUB_TABLE,
+    FACTS,
+    FULL_TABLE,
+    VERSION_1,
+    sample,
+    sql,
+)
 from tests.support.needs import ROOT
 from tests.webtable.running import running
 
@@ -55,7 +64,7 @@ def check_games(path, *, scores_known=True):
 
 
 @pytest.mark.parametrize("flower", [4, 2])
-@pytest.mark.parametrize("name", [VERSION_1, "version-2.db"])
+@pytest.mark.parametrize("name", [VERSION_1, "version-2.db", "version-3.db"])
 def test_a_store_opens_whole_whatever_a_flower_is_now_worth(name, flower, tmp_path, monkeypatch):
     flowers_are_worth(flower, monkeypatch)
     path = sample(name, tmp_path)
@@ -69,7 +78,7 @@ def test_a_store_opens_whole_whatever_a_flower_is_now_worth(name, flower, tmp_pa
     assert bool(sql(path, "SELECT 1 FROM hand_players WHERE change AND score IS NULL")) == lost
 
 
-@pytest.mark.parametrize("name", [VERSION_1, "version-2.db"])
+@pytest.mark.parametrize("name", [VERSION_1, "version-2.db", "version-3.db"])
 def test_tables_keep_their_tokens_and_invitations(name, tmp_path):
     Store(path := sample(name, tmp_path)).close()
     for what, key in FACTS["keys"].items():
@@ -90,6 +99,13 @@ def test_tables_keep_their_tokens_and_invitations(name, tmp_path):
 def test_version_2_keeps_every_field_of_a_table(tmp_path):
     with closing(Store(sample("version-2.db", tmp_path))) as store:
         assert store.parked_games(10) == [(6, FULL_TABLE)]
+
+
+def test_version_3_keeps_every_field_of_a_club(tmp_path):
+    with closing(Store(path := sample("version-3.db", tmp_path))) as store:
+        assert store.club_rows() == CLUB_ROWS
+        assert store.parked_games(10) == [(7, CLUB_TABLE), (6, FULL_TABLE)]
+    assert read_game(path, 7)[2].tournament.boards == BOARDS
 
 
 def test_a_browser_returns_to_its_hand_in_a_store_of_version_1(tmp_path):
@@ -143,7 +159,7 @@ def test_a_migration_that_is_killed_leaves_version_1_whole(tmp_path):
 def test_a_migrated_store_has_the_tables_of_a_new_one(tmp_path):
     query = "SELECT name, sql FROM sqlite_master ORDER BY name"
     Store(new := tmp_path / "new.db").close()
-    for name in (VERSION_1, "version-1.db", CURRENT):
+    for name in (VERSION_1, "version-1.db", "version-2.db", CURRENT):
         Store(path := sample(name, tmp_path)).close()
         assert sql(path, query) == sql(new, query)
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TextIO
 
-from mjserver.club import duplicate, labels, leagues
+from mjserver.club import duplicate, labels, leagues, ratings
 from mjserver.club.club import Club
 from mjserver.club.ranks import ranks
 from mjserver.store import club_results
@@ -31,15 +31,19 @@ def _members(club: Club, store: Path) -> Iterator[Row]:
 def _games(club: Club, store: Path) -> Iterator[Row]:
     records = club.records
     for game in club_results.every_game(store, _hidden(club)):
-        (kind, number), name = labels.parse(game.label), None
-        if kind == "round":
-            name = records.get(Season, records.get(Round, number).season).name
-        elif kind == "event":
-            name = records.get(Event, number).name
-        head = game.number, kind, name, game.finished, game.rule_set, game.hands, int(game.void)
+        occasion = club.occasion(game.label)
+        head = (
+            game.number,
+            occasion.kind,
+            occasion.name,
+            game.finished,
+            game.rule_set,
+            game.hands,
+            int(game.void),
+        )
         totals = [seat.total for seat in game.seats]
         for place, (s, rank) in enumerate(zip(game.seats, ranks(totals), strict=True)):
-            yield *head, place, s.member or None, s.name, s.robot, s.total, rank, s.stood_in
+            yield *head, place, s.member or None, s.name, s.robot, s.total, rank, len(s.stood_in)
     for real in filter(leagues.counts, records.all(RealGame)):
         season = records.get(Season, real.season)
         start = real.id, "real tiles", season.name, _time(real.offered), season.rule_set, None, 0
@@ -53,47 +57,28 @@ def _hands(club: Club, store: Path) -> Iterator[Row]:
 
 
 def _standings(club: Club, store: Path) -> Iterator[Row]:
-    name_of = club.members.name_of
+    tally = standings.whole_tally(store)
+
+    def placed(kind: str, name: str, rank: int, member: int) -> Row:
+        return kind, name, rank, member, club.members.name_of(member)
+
     for season in club.records.all(Season):
-        played = club.leagues.rounds_of(season.id), club.leagues.real_games_of(season.id)
-        for x in standings.of_season(store, season, *played)[0]:
-            score = x.points if season.scoring == "points" else float(x.place_points)
-            yield (
-                "season",
-                season.name,
-                x.rank,
-                x.member,
-                name_of(x.member),
-                x.games,
-                score,
-                x.points,
-            )
+        for x in club.leagues.standings(season, tally.seasons[season.id]):
+            score = x.points if season.scoring == "points" else x.place_points
+            yield *placed("season", season.name, x.rank, x.member), x.games, score, x.points
     for event in filter(duplicate.has_results, club.records.all(Event)):
         for y in standings.of_event(store, event):
             percent = round(float(y.share) * 100, 2)
-            yield (
-                "event",
-                event.name,
-                y.rank,
-                y.member,
-                name_of(y.member),
-                y.boards,
-                percent,
-                y.over_robot,
-            )
-    ratings = standings.all_ratings(store)
-    for rule_set in ratings.rule_sets:
-        rated = [
-            (m, rating) for m, rating in ratings.under(rule_set).items() if club.members.active(m)
-        ]
-        rated.sort(key=lambda pair: (-pair[1].value, pair[0]))
-        for (m, rating), rank in zip(rated, ranks([r.value for _, r in rated]), strict=True):
-            yield "rating", rule_set, rank, m, name_of(m), len(rating.history), rating.value, None
+            yield *placed("event", event.name, y.rank, y.member), y.boards, percent, y.over_robot
+    for rule_set, by_member in tally.ratings.items():
+        for z in ratings.standings(by_member, club.members.active):
+            yield *placed("rating", rule_set, z.rank, z.member), z.games, z.rating, None
 
 
 def _hidden(club: Club) -> list[str]:
-    """With the next event's, in case it is added and played while this is being written."""
-    return [*club.events.secret_labels, labels.of_event(club.records.next_id(Event))]
+    """With the next event's and round's, in case one is played before the games are read."""
+    event, later_round = club.records.next_id(Event), club.records.next_id(Round)
+    return [*club.events.secret_labels, labels.of_event(event), labels.of_round(later_round)]
 
 
 EXPORTS: dict[str, tuple[tuple[str, ...], Callable[[Club, Path], Iterable[Row]]]] = {

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 import trio
+from attrs import asdict
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mjserver.club import labels
@@ -17,7 +18,7 @@ from mjserver.table.lifecycle import Status
 from mjserver.table.refusal import Refusal
 from mjserver.table.snapshot import TableSummary
 from protocol.text import printable
-from webtable.club.results import Results, event_json, occasion, real_game_json
+from webtable.club.results import Results, event_json, real_game_json
 from webtable.club.visitors import ClubVisitors
 from webtable.errors import RequestError
 from webtable.messages import Json
@@ -31,7 +32,7 @@ LINES_IN_TEN_SECONDS = 5
 
 
 class Lobby:
-    """A page's socket says only that something has changed. The page then asks for what it shows."""
+    """A page's socket says only that something has changed, and the page then asks again."""
 
     def __init__(
         self, club: Club, server: ServerHandle, visitors: ClubVisitors, results: Results
@@ -39,7 +40,7 @@ class Lobby:
         self._club, self._server, self._visitors, self._results = club, server, visitors, results
         self._chat: deque[tuple[float, int, str]] = deque(maxlen=LINES_KEPT)
         self._shared: Json = {}
-        self._version, self._results_version = 0, 0
+        self._version, self._results_version = 0, ""
         self._changed = trio.Event()
         self._pages = Quota(MAX_PAGES_A_MEMBER)
         self._lines: dict[str, Json | None] = {}  # by game, until its table changes
@@ -67,7 +68,7 @@ class Lobby:
             **(self._shared or self._refresh()),
             "seat": seat and seat.game_id,
             "unfinished": [
-                {"game": game_id, "table": name, "occasion": occasion(club, label)}
+                {"game": game_id, "table": name, "occasion": asdict(club.occasion(label))}
                 for game_id, name, label in unfinished
             ],
             "events": [event_json(event, member.id) for event in events],
@@ -120,7 +121,7 @@ class Lobby:
             with suppress(WebSocketDisconnect):
                 while True:
                     changed = self._changed
-                    versions = {"lobby": self._version, "results": str(self._results_version)}
+                    versions = {"lobby": self._version, "results": self._results_version}
                     await socket.send_json({**versions, "called": self._called_to(member)})
                     with trio.move_on_after(HEARTBEAT_SECONDS):
                         await changed.wait()
@@ -130,7 +131,7 @@ class Lobby:
         """The game in which the club keeps them a seat that they are not in."""
         for table in reversed(self._club.membership.tables_of(member)):
             away = any(p.member == member and not p.connected for p in table.players)
-            if away and table.spec.members:
+            if away and labels.parse(table.spec.label)[0] in ("round", "event"):
                 return table.game_id
         return None
 
@@ -139,8 +140,6 @@ class Lobby:
 
     def _refresh(self) -> Json:
         members, tables = self._club.members, self._club.membership.tables
-        if self._results_version != self._results.version:
-            self._lines.clear()  # an event may have closed
         for game_id in tables.keys() - self._lines.keys():
             self._lines[game_id] = self._line(tables[game_id])
         here = sorted(filter(None, map(members.active, self.here)), key=lambda m: m.name.casefold())
@@ -170,7 +169,7 @@ class Lobby:
             "game": table.game_id,
             "table": table.name,
             "rules": table.options.rules,
-            "occasion": occasion(self._club, table.spec.label or labels.FRIENDLY),
+            "occasion": asdict(self._club.occasion(table.spec.label)),
             "training": table.training,
             "seeded": table.spec.from_document,
             "started": table.started,

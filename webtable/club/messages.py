@@ -36,8 +36,8 @@ class Id:
 
 @frozen
 class Switch:
-    id: int = _up_to()
     on: bool
+    id: int = _up_to()
 
 
 @frozen
@@ -65,6 +65,7 @@ class Say:
 @frozen
 class GameSearch:
     member: int = _up_to(default=0)
+    round: int = _up_to(default=0)
     since: str = _time()
     until: str = _time()
     """In UTC."""
@@ -74,6 +75,12 @@ class GameSearch:
 @frozen
 class RatingsWanted:
     rules: str
+    offset: int = _up_to(default=0)
+
+
+@frozen
+class StandingsWanted:
+    id: int = _up_to()
     offset: int = _up_to(default=0)
 
 

@@ -1,7 +1,8 @@
 """What the page is told of finished games: history, ratings, leagues and duplicate events."""
 
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, TypeVarTuple
@@ -10,10 +11,11 @@ import structlog
 import trio
 from attrs import asdict
 
-from mjserver.club import duplicate, labels, leagues
+from mjserver.club import duplicate, labels, leagues, ratings
 from mjserver.club.club import Club, options_of
-from mjserver.club.ranks import ranks
-from mjserver.club.ratings import FIRST_RATING, Ratings
+from mjserver.club.leagues import LeagueLine
+from mjserver.club.ratings import FIRST_RATING, RatingLine
+from mjserver.club.tally import Tally
 from mjserver.records.documents import write
 from mjserver.records.errors import RecordError
 from mjserver.rules.standing import Standing
@@ -21,7 +23,6 @@ from mjserver.store import club_results
 from mjserver.store.club_results import FinishedGame
 from mjserver.store.club_rows import Event, Member, RealGame, Round, Season
 from mjserver.table import access
-from mjserver.table.lifecycle import Status
 from mjserver.table.refusal import Refusal
 from webtable.club import messages as cm
 from webtable.club import standings
@@ -30,26 +31,15 @@ from webtable.messages import Json
 from webtable.workers import WorkerPool
 
 GAMES_A_PAGE = 20
-RATINGS_A_PAGE = 50
+LINES_A_PAGE = 50
 CHART_POINTS = 100
-ROUNDS_SHOWN = 10
+ROUNDS_SHOWN = 20
 POLL_SECONDS = 0.5
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 log = structlog.get_logger()
-
-
-def occasion(club: Club, label: str) -> Json:
-    """What a game is played for."""
-    kind, number = labels.parse(label)
-    if kind == "event":
-        return {"kind": kind, "id": number, "name": club.records.get(Event, number).name}
-    if kind == "round" and (found := club.records.find(Round, number)):
-        season = club.records.get(Season, found.season)
-        return {"kind": "season", "id": season.id, "name": season.name}
-    return {"kind": kind}
 
 
 def real_game_json(club: Club, game: RealGame) -> Json:
@@ -77,29 +67,27 @@ def event_json(event: Event, member: int) -> Json:
 
 
 class Results:
-    def __init__(self, club: Club, store: Path, nursery: trio.Nursery) -> None:
+    def __init__(self, club: Club, store: Path, workers: WorkerPool) -> None:
         self.store = store
-        self._club, self._workers = club, WorkerPool(nursery)
-        self._ratings, self._recomputed, self._stale = Ratings(), 0, True
+        self._club, self._workers = club, workers
+        self._tally, self._recomputed, self._stale = Tally(), 0, True
+        self._tallying = trio.Lock()
         self._kept: dict[tuple[object, ...], Any] = {}
         self._kept_for: object = None
         self._working = trio.Lock()
 
     @property
-    def version(self) -> int:
+    def version(self) -> str:
         """It is different after anything here has changed."""
-        return hash((self._club.records.changes, self._ratings.sequence, self._recomputed))
+        return f"{self._club.records.changes}.{self._tally.sequence}.{self._recomputed}"
 
     async def run(self) -> NoReturn:
-        """Keep the ratings abreast of the store."""
+        """Notice each game that finishes, so that pages are told."""
         while True:
             try:
-                if self._stale:
-                    await self._recompute()
-                games = club_results.member_totals(self.store, self._ratings.sequence)
-                self._ratings.add(await trio.to_thread.run_sync(list, games))
+                await self._current_tally()
             except (RecordError, RequestError) as error:
-                log.warning("ratings cannot be brought up to date", reason=str(error))
+                log.warning("results cannot be brought up to date", reason=str(error))
                 await trio.sleep(20 * POLL_SECONDS)
             await trio.sleep(POLL_SECONDS)
 
@@ -110,9 +98,18 @@ class Results:
         self._stale = True
 
     async def games(self, asked: cm.GameSearch) -> Json:
-        hidden = self._club.events.secret_labels
-        find = partial(club_results.find_games, self.store, hidden, GAMES_A_PAGE + 1)
-        games = await trio.to_thread.run_sync(partial(find, **asdict(asked)))
+        find = partial(
+            club_results.find_games,
+            self.store,
+            self._club.events.secret_labels,
+            GAMES_A_PAGE + 1,
+            member=asked.member,
+            label=labels.of_round(asked.round) if asked.round else "",
+            since=asked.since,
+            until=asked.until,
+            before=asked.before,
+        )
+        games = await trio.to_thread.run_sync(find)
         shown = games[:GAMES_A_PAGE]
         more = shown[-1].sequence if len(games) > len(shown) else None
         return {"games": [*map(self._game_json, shown)], "more": more}
@@ -122,61 +119,47 @@ class Results:
         counted = await trio.to_thread.run_sync(
             club_results.hand_counts, self.store, hidden, member_id
         )
-        by_rules = []
+        tally, by_rules = await self._current_tally(), []
         for counts in counted:
-            rating = self._ratings.under(counts.rule_set).get(member_id)
-            history = [FIRST_RATING, *rating.history[-CHART_POINTS:]] if rating else []
-            rated = {
-                "rating": rating and rating.value,
-                "games": len(rating.history) if rating else 0,
-            }
-            by_rules.append({**asdict(counts), **rated, "history": history[-CHART_POINTS:]})
+            rating = tally.ratings[counts.rule_set].get(member_id)
+            history = [FIRST_RATING, *rating.history][-CHART_POINTS:] if rating else []
+            games = len(rating.history) if rating else 0
+            by_rules.append({**asdict(counts), "history": history, "games": games})
         return {"name": member.name, "removed": member.status == "removed", "rule_sets": by_rules}
 
-    def ratings(self, asked: cm.RatingsWanted) -> Json:
-        members, rated = self._club.members, self._ratings.under(asked.rules)
-        values = sorted((-rating.value, m) for m, rating in rated.items() if members.active(m))
-        ranked = [*zip(ranks([-value for value, _ in values]), values, strict=True)]
-        lines = [
-            {"rank": rank, "member": m, "name": members.name_of(m), "rating": -value}
-            | {"games": len(rated[m].history)}
-            for rank, (value, m) in ranked[asked.offset : asked.offset + RATINGS_A_PAGE]
-        ]
-        end = asked.offset + RATINGS_A_PAGE
-        return {
-            "lines": lines,
-            "more": end if end < len(values) else None,
-            "ready": bool(self._recomputed),
-        }
+    async def ratings(self, asked: cm.RatingsWanted) -> Json:
+        rated = (await self._current_tally()).ratings.get(asked.rules, {})
+        kept, key = self._kept_now(), ("ratings", asked.rules)
+        if key not in kept:
+            kept[key] = ratings.standings(rated, self._club.members.active)
+        return self._page_of(kept[key], asked.offset)
 
-    async def season(self, season_id: int) -> Json:
+    async def season(self, asked: cm.StandingsWanted) -> Json:
         club = self._club
-        season = club.records.get(Season, season_id)
-        rounds, real_games = (
-            club.leagues.rounds_of(season_id),
-            club.leagues.real_games_of(season_id),
+        season = club.records.get(Season, asked.id)
+        numbered = [*enumerate(club.leagues.rounds_of(season.id), 1)]
+        latest = numbered[: -ROUNDS_SHOWN - 1 : -1]
+        wanted = [labels.of_round(each.id) for _, each in latest]
+        unfinished = await trio.to_thread.run_sync(
+            partial(club_results.unfinished_games, self.store, labels=wanted)
         )
-        lines, games = await self._worked_out(
-            ("season", season_id), standings.of_season, self.store, season, rounds, real_games
-        )
-        playing = {
-            t.spec.label for t in club.membership.tables.values() if t.status is not Status.OVER
-        }
+        playing = Counter(label for _, _, label in unfinished)
+        played = (await self._current_tally()).seasons[season.id]
+        kept, key = self._kept_now(), ("season", season.id)
+        if key not in kept:
+            kept[key] = club.leagues.standings(season, played)
+        real_games = club.leagues.real_games_of(season.id)[: -GAMES_A_PAGE - 1 : -1]
         return {
             "name": season.name,
             "rules": season.rule_set,
             "scoring": season.scoring,
             "closed": season.closed,
-            "standings": [
-                {**asdict(line), "name": club.members.name_of(line.member)}
-                | {"place_points": float(line.place_points)}
-                for line in lines
-            ],
+            **self._page_of(kept[key], asked.offset),
             "rounds": [
-                self._round_json(number, each, games, labels.of_round(each.id) in playing)
-                for number, each in [*enumerate(rounds, 1)][: -ROUNDS_SHOWN - 1 : -1]
+                self._round_json(number, each, playing[labels.of_round(each.id)])
+                for number, each in latest
             ],
-            "real_games": [real_game_json(club, g) for g in real_games[: -GAMES_A_PAGE - 1 : -1]],
+            "real_games": [real_game_json(club, game) for game in real_games],
         }
 
     async def event(self, event_id: int, member: int) -> Json:
@@ -214,41 +197,49 @@ class Results:
             "code": deal.code(),
         }
 
-    async def _recompute(self) -> None:
-        self._stale = False
-        try:
-            self._ratings = await self._workers.run(standings.all_ratings, self.store)
-        except (RecordError, RequestError):
-            self._stale = True
-            raise
-        self._recomputed += 1
+    async def _current_tally(self) -> Tally:
+        async with self._tallying:
+            while self._stale:
+                self._stale = False
+                try:
+                    self._tally = await self._workers.run(standings.whole_tally, self.store)
+                except BaseException:
+                    self._stale = True
+                    raise
+                self._recomputed += 1
+            games = club_results.game_totals(self.store, self._tally.sequence)
+            self._tally.add(await trio.to_thread.run_sync(list, games))
+            return self._tally
+
+    def _kept_now(self) -> dict[tuple[object, ...], Any]:
+        """When a game ends the whole club may ask at once, so answers are kept until a change."""
+        if self._kept_for != self.version:
+            self._kept, self._kept_for = {}, self.version
+        return self._kept
 
     async def _worked_out(
         self, key: tuple[object, ...], function: Callable[[*Args], T], *args: *Args
     ) -> T:
-        """When a game ends the whole club may ask at once, so an answer is kept until a change."""
-        version = self.version
         async with self._working:
-            if self._kept_for != version:
-                self._kept, self._kept_for = {}, version
-            if key not in self._kept:
-                self._kept[key] = await self._workers.run(function, *args)
-            answer: T = self._kept[key]
+            if key not in (kept := self._kept_now()):
+                kept[key] = await self._workers.run(function, *args)
+            answer: T = kept[key]
             return answer
 
-    def _round_json(
-        self, number: int, each: Round, games: list[FinishedGame], playing: bool
-    ) -> Json:
-        name_of, label = self._club.members.name_of, labels.of_round(each.id)
+    def _page_of(self, lines: Sequence[LeagueLine | RatingLine], offset: int) -> Json:
+        end, name_of = offset + LINES_A_PAGE, self._club.members.name_of
+        shown = [{**asdict(line), "name": name_of(line.member)} for line in lines[offset:end]]
+        return {"standings": shown, "more": end if end < len(lines) else None}
+
+    def _round_json(self, number: int, each: Round, playing: int) -> Json:
         return {
             "id": each.id,
             "number": number,
             "started": each.started,
             "ends": each.ends,
+            "tables": len(each.tables),
             "playing": playing,
-            "tables": [[name_of(m) for m in table if m] for table in each.tables if playing],
-            "byes": [*map(name_of, each.byes)],
-            "games": [self._game_json(game) for game in games if game.label == label],
+            "byes": [*map(self._club.members.name_of, each.byes)],
         }
 
     def _game_json(self, game: FinishedGame) -> Json:
@@ -260,6 +251,6 @@ class Results:
             "rules": game.rule_set,
             "hands": game.hands,
             "void": game.void,
-            "occasion": occasion(self._club, game.label),
+            "occasion": asdict(self._club.occasion(game.label)),
             "seats": [asdict(seat) for seat in game.seats],
         }

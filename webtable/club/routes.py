@@ -40,6 +40,7 @@ from webtable.workers import WorkerPool
 
 GUESS_SECONDS = 10.0
 """The longest that a link's check is put off. Past that it is refused."""
+EXPORT_SECONDS = 1800.0
 
 Role = Literal["member", "organiser"]
 _REFUSALS = (RequestError, Refusal, RecordError, OptionError)
@@ -67,15 +68,24 @@ class ClubRoutes:
     ) -> None:
         self._club, self._tables, self._visitors = club, tables, visitors
         self._lobby, self._results = lobby, results
-        self._workers = WorkerPool(nursery)
+        self._workers = WorkerPool(nursery, EXPORT_SECONDS)
         self._requests = Quota(MAX_REQUESTS_A_VISITOR)
         self._guesses = Passwords({})
         self._hashing = trio.CapacityLimiter(1)
 
     def routes(self) -> list[BaseRoute]:
-        club, lobby, results, tables = self._club, self._lobby, self._results, self._tables
-        members, leagues = club.members, club.leagues
-        for_members: dict[str, tuple[type, Handler]] = {
+        return [
+            *(self._route(name, "member", *how) for name, how in self._for_members().items()),
+            *(self._route(name, "organiser", *how) for name, how in self._for_organisers().items()),
+            Route("/api/club/invitation", self._open_link, methods=["POST"]),
+            Route("/api/club/sign-in", self._open_link, methods=["POST"]),
+            Route("/api/club/export/{what}.{form}", self._export),
+            WebSocketRoute("/lobby", self._lobby.serve),
+        ]
+
+    def _for_members(self) -> dict[str, tuple[type, Handler]]:
+        lobby, results, tables = self._lobby, self._results, self._tables
+        return {
             "lobby": (cm.Nothing, lambda _, by: lobby.view(by.member)),
             "say": (cm.Say, lambda asked, by: lobby.say(by.member, asked.text)),
             "members": (cm.Nothing, self._members),
@@ -83,7 +93,7 @@ class ClubRoutes:
             "games": (cm.GameSearch, lambda asked, _: results.games(asked)),
             "ratings": (cm.RatingsWanted, lambda asked, _: results.ratings(asked)),
             "competitions": (cm.Nothing, lambda _, by: lobby.competitions(by.member)),
-            "season": (cm.Id, lambda asked, _: results.season(asked.id)),
+            "season": (cm.StandingsWanted, lambda asked, _: results.season(asked)),
             "event": (cm.Id, lambda asked, by: results.event(asked.id, by.member.id)),
             "board": (cm.BoardWanted, lambda asked, _: results.board(asked)),
             "play-alone": (cm.Id, lambda asked, by: tables.play_alone(asked.id, by.member.id)),
@@ -94,45 +104,28 @@ class ClubRoutes:
             "sign-out": (cm.SignOut, self._sign_out),
             "password": (cm.Nothing, self._new_password),
         }
-        for_organisers: dict[str, tuple[type, Handler]] = {
+
+    def _for_organisers(self) -> dict[str, tuple[type, Handler]]:
+        members, leagues, tables = self._club.members, self._club.leagues, self._tables
+        return {
             "add-member": (cm.NewMember, self._add_member),
-            "member-link": (
-                cm.Id,
-                lambda asked, _: self._link(members.new_link(_now(), asked.id or -1)),
-            ),
+            "member-link": (cm.Id, self._member_link),
             "mute": (cm.Switch, lambda asked, _: members.set_muted(asked.id, asked.on)),
             "organiser": (cm.Switch, lambda asked, _: members.set_organiser(asked.id, asked.on)),
-            "suspend": (
-                cm.Switch,
-                lambda a, _: self._set_status(a.id, "suspended" if a.on else "active"),
-            ),
+            "suspend": (cm.Switch, self._suspend),
             "remove": (cm.Id, lambda asked, _: self._set_status(asked.id, "removed")),
-            "set-up": (
-                cm.ClubSetup,
-                lambda a, _: club.set_up(a.name, options_of(a.rules, a.options)),
-            ),
+            "set-up": (cm.ClubSetup, self._set_up),
             "close-table": (cm.Game, lambda asked, _: tables.close_table(asked.game)),
-            "void": (
-                cm.Switch,
-                lambda asked, by: results.set_void(asked.id, by.member.id, asked.on),
-            ),
+            "void": (cm.Switch, lambda a, by: self._results.set_void(a.id, by.member.id, a.on)),
             "void-real-game": (cm.Switch, lambda asked, _: leagues.set_void(asked.id, asked.on)),
             "add-season": (cm.NewSeason, self._add_season),
-            "close-season": (cm.Id, lambda asked, _: leagues.close_season(asked.id)),
+            "close-season": (cm.Id, self._close_season),
             "start-round": (cm.NewRound, lambda asked, _: tables.start_round(asked)),
             "end-round": (cm.Id, self._end_round),
             "add-event": (cm.NewEvent, self._add_event),
             "seat-event": (cm.EventSeating, lambda a, _: tables.seat_event(a.event, a.members)),
             "close-event": (cm.Id, self._close_event),
         }
-        return [
-            *(self._route(name, "member", *how) for name, how in for_members.items()),
-            *(self._route(name, "organiser", *how) for name, how in for_organisers.items()),
-            Route("/api/club/invitation", self._open_link, methods=["POST"]),
-            Route("/api/club/sign-in", self._open_link, methods=["POST"]),
-            Route("/api/club/export/{what}.{form}", self._export),
-            WebSocketRoute("/lobby", lobby.serve),
-        ]
 
     def _why_not(self, request: Request, role: Role) -> Response | None:
         member = self._visitors.member_of(request)
@@ -165,13 +158,9 @@ class ClubRoutes:
         guesser = network_of(visitor) or visitor
         try:
             with self._requests.taken_by(visitor):
-                asked, now = (
-                    ms.read(await read_body(request, MAX_BODY_BYTES), cm.SignIn),
-                    trio.current_time(),
-                )
-                if (
-                    turn := self._guesses.book(now, guesser, 0, now + GUESS_SECONDS)
-                ) > now + GUESS_SECONDS:
+                asked = ms.read(await read_body(request, MAX_BODY_BYTES), cm.SignIn)
+                latest = (now := trio.current_time()) + GUESS_SECONDS
+                if (turn := self._guesses.book(now, guesser, 0, latest)) > latest:
                     raise RequestError("Too many wrong links have been tried: wait a minute")
                 await trio.sleep_until(turn)
                 member = members.invited_by(_now(), asked.secret)
@@ -251,10 +240,24 @@ class ClubRoutes:
         member, secret = self._club.members.add(_now(), asked.name)
         return {"member": member.id, **await self._link(secret)}
 
+    async def _member_link(self, asked: cm.Id, _: Asker) -> Json:
+        members = self._club.members
+        return await self._link(members.new_link(_now(), members.with_id(asked.id).id))
+
+    def _suspend(self, asked: cm.Switch, _: Asker) -> None:
+        self._set_status(asked.id, "suspended" if asked.on else "active")
+
     def _set_status(self, member: int, status: MemberStatus) -> None:
         self._club.members.set_status(member, status)
         if status != "active":
             self._visitors.send_away(member)
+
+    def _set_up(self, asked: cm.ClubSetup, _: Asker) -> None:
+        self._club.set_up(asked.name, options_of(asked.rules, asked.options))
+
+    async def _close_season(self, asked: cm.Id, _: Asker) -> None:
+        self._club.leagues.close_season(_now(), asked.id)
+        await self._tables.end_what_is_due()
 
     def _add_season(self, asked: cm.NewSeason, _: Asker) -> int:
         options = options_of(asked.rules, asked.options)

@@ -38,6 +38,7 @@ from webtable.workers import WorkerPool
 
 MAX_TABLES = 500
 ABANDON_SECONDS = 600.0
+TALLY_SECONDS = 1800.0
 
 
 @frozen(kw_only=True)
@@ -67,7 +68,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         nursery = await opened.enter_async_context(trio.open_nursery())
         opened.callback(server.stop_play)  # first, or the tables would see every page leave
 
-        results = Results(club, store.path, nursery)
+        results = Results(club, store.path, WorkerPool(nursery, TALLY_SECONDS))
         tables = ClubTables(club, server, store.path, WorkerPool(nursery))
         visitors = ClubVisitors(club, tables, secure=url.startswith("https:"))
         lobby = Lobby(club, server, visitors, results)
@@ -98,9 +99,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         first = "" if club.members.organisers else club.members.new_link(int(time.time()), 0)
         say(f"OK: {url}")
         if first:
-            say(
-                f"To become the club's organiser, open this link. It works once: {club.link(first)}"
-            )
+            say(f"To become the organiser, open this link, which works once: {club.link(first)}")
         gc.freeze()  # or each full collection would go through all that has been imported
         gc.set_threshold(50_000, 20, 100)
         await anext(signals)

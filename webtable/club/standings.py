@@ -1,39 +1,28 @@
-"""Standings and ratings worked out from a store. They grow with it, so a worker runs these."""
+"""Standings worked out from a store. The work grows with it, so a server has a worker do it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from mjserver.club import duplicate, labels, leagues
-from mjserver.club.ratings import Ratings
+from mjserver.club import duplicate, labels
+from mjserver.club.tally import Tally
 from mjserver.store import club_results
 from mjserver.store.club_results import FinishedGame
-from mjserver.store.club_rows import Event, RealGame, Round, Season
-
-GAMES_SHOWN = 100
+from mjserver.store.club_rows import Event
 
 
-def all_ratings(store: Path) -> Ratings:
-    ratings = Ratings()
-    ratings.add(club_results.member_totals(store))
-    return ratings
-
-
-def of_season(
-    store: Path, season: Season, rounds: Sequence[Round], real_games: Sequence[RealGame]
-) -> tuple[list[leagues.LeagueLine], list[FinishedGame]]:
-    """With its latest games."""
-    games = club_results.games_labelled(store, [labels.of_round(each.id) for each in rounds])
-    return leagues.standings(season, rounds, games, real_games), games[-GAMES_SHOWN:]
+def whole_tally(store: Path) -> Tally:
+    tally = Tally()
+    tally.add(club_results.game_totals(store))
+    return tally
 
 
 def of_event(store: Path, event: Event) -> list[duplicate.EventLine]:
-    games = club_results.games_labelled(store, [labels.of_event(event.id)])
+    games = club_results.games_labelled(store, labels.of_event(event.id))
     return duplicate.standings(event, duplicate.compare(event, games))
 
 
 def of_board(
     store: Path, event: Event, board: int
 ) -> tuple[list[duplicate.BoardResult], list[FinishedGame]]:
-    games = club_results.games_labelled(store, [labels.of_event(event.id)])
+    games = club_results.games_labelled(store, labels.of_event(event.id))
     games = [game for game in games if game.match == board]
     return duplicate.compare(event, games), games

@@ -61,14 +61,11 @@ class ClubTables:
             plan = await self._plan(asked.members, earlier, robots=asked.remainder == "robots")
             added = leagues.add_round(_now(), season.id, plan, asked.minutes)
             spec = TableSpec(label=labels.of_round(added.id), hand_limit=asked.hands or None)
-            try:
-                await self._open(plan, lambda: GameSession(Game(options)), asked.tier, spec)
-            except Refusal:
-                self._club.records.save(delete=[added])
-                raise
+            await self._open(plan, lambda: GameSession(Game(options)), asked.tier, spec)
 
     async def seat_event(self, event_id: int, members: Collection[int]) -> None:
         async with self._changing:
+            self._club.records.get(Event, event_id)
             await self._enter(event_id, await self._plan(members, [], robots=True))
 
     async def play_alone(self, event_id: int, member: int) -> str:
@@ -132,10 +129,8 @@ class ClubTables:
     ) -> SeatingPlan:
         plan = await self._workers.run(seat_members, members, earlier, secrets.randbits(64), robots)
         for member in members:
-            name, table = (
-                self._club.members.with_id(member).name,
-                self._club.membership.seat_of(member),
-            )
+            name = self._club.members.with_id(member).name
+            table = self._club.membership.seat_of(member)
             if not self._club.members.active(member):
                 raise RequestError(f"{name} is suspended")
             if table and table.is_bound:
@@ -155,32 +150,28 @@ class ClubTables:
             boards = Tournament(0, len(event.boards), boards=event.boards)
             return GameSession(competition.game_of(event.boards[0], options), tournament=boards)
 
+        spec = TableSpec(label=labels.of_event(event.id), hand_limit=1)
         try:
-            spec = TableSpec(label=labels.of_event(event.id), hand_limit=1)
             return await self._open(plan, new_session, event.tier, spec)
         except Refusal:
-            self._club.events.withdraw(event.id, members)
+            tables_of = self._club.membership.tables_of
+            seated = {m for m in members for t in tables_of(m) if t.spec.label == spec.label}
+            self._club.events.withdraw(event.id, set(members) - seated)
             raise
 
     async def _open(
         self, plan: SeatingPlan, new_session: Callable[[], GameSession], tier: Tier, spec: TableSpec
     ) -> list[str]:
-        """All of the tables or none. Nothing waits until they are all in the store."""
-        opened: list[str] = []
-        try:
-            for members in plan.tables:
-                opened.append(self._open_one(members, new_session(), tier, spec))
-        except Refusal:
-            for game_id in opened:
-                with suppress(Refusal):
-                    self._server.close_table(game_id)
-            raise
-        for member in (member for table in plan.tables for member in table if member):
-            tables = self._club.membership.tables_of(member)
-            if others := {table.game_id for table in tables}.difference(opened):
-                self._server.dismiss_member(member, "You have been called to another table", others)
-                await trio.lowlevel.checkpoint()
-        self._server.seat_members()
+        """If one cannot be opened, the earlier ones stay, since play may have begun at them."""
+        opened = []
+        for members in plan.tables:
+            opened.append(game_id := self._open_one(members, new_session(), tier, spec))
+            for member in filter(None, members):
+                tables = self._club.membership.tables_of(member)
+                if others := {table.game_id for table in tables} - {game_id}:
+                    self._server.dismiss_member(member, "You are called to another table", others)
+            self._server.seat_members()
+            await trio.lowlevel.checkpoint()
         return opened
 
     def _open_one(
@@ -203,7 +194,7 @@ class ClubTables:
 
     async def _unfinished(self, label: str) -> list[str]:
         found = await trio.to_thread.run_sync(
-            lambda: club_results.unfinished_games(self._store, label=label)
+            lambda: club_results.unfinished_games(self._store, labels=[label])
         )
         known = (game_id for game_id, _, _ in found)
         return [game for game in known if self._server.summary(game) or self._server.parked(game)]

@@ -54,7 +54,7 @@ class ClubVisitors(Visitors):
         return self._club.members.active(device.member) if device else None
 
     def name_of(self, connection: HTTPConnection) -> str:
-        """At a club night everybody may have one address, so each member has limits of their own."""
+        """At a club night all may share an address, so each member has limits of their own."""
         member = self.member_of(connection)
         return f"member {member.id}" if member else super().name_of(connection)
 
