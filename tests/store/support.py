@@ -5,7 +5,8 @@ tournament's first match (2) and its second (3), a waiting room (4) and a game i
 (5). browser.json has the pages' keys, and what that release read from the store.
 
 `python -m tests.store.support` writes the sample of today's version: those games, a sixth
-with every field set, and a club with a seventh. Once a version is released, its sample must never be written again.
+with every field set, and a club with a seventh. Once a version is released, its sample must never
+be written again.
 """
 
 import json

@@ -35,14 +35,19 @@ def upload(content):
 def running(folder, *flags, port=0):
     """`mj-table` on loopback. Anything that it writes to stderr fails the test."""
     argv = [*command("mj-table"), "--no-browser", "--data-dir", folder]
-    argv += ["--listen", f"127.0.0.1:{port}", *flags]
+    with running_as([*argv, "--listen", f"127.0.0.1:{port}", *flags], Site) as site:
+        yield site
+
+
+@contextmanager
+def running_as(argv, site_of):
     with (
         tempfile.TemporaryFile("w+") as errors,
         started(argv, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
     ):
         line = process.stdout.readline()
         if line.startswith("OK: "):
-            site = Site(process, line.split()[1])
+            site = site_of(process, line.split()[1])
             try:
                 yield site
             finally:
@@ -58,7 +63,7 @@ class Site:
     def __init__(self, process, url):
         self.process, self.url = process, url
         self.host, self.port = urlsplit(url).netloc, urlsplit(url).port
-        self.tabs = []
+        self.tabs, self.headers = [], {}
 
     def stop(self):
         self.process.terminate()
@@ -68,7 +73,7 @@ class Site:
 
     def fetch(self, path, body=None, **headers):
         """The status, headers and text of a GET, or with a body of a POST."""
-        headers = {"Origin": f"http://{self.host}", **headers}
+        headers = {"Origin": f"http://{self.host}", **self.headers, **headers}
         with closing(http.client.HTTPConnection(self.host, timeout=PATIENCE)) as connection:
             sent = {name: value for name, value in headers.items() if value is not None}
             connection.request("GET" if body is None else "POST", path, body, sent)
@@ -106,14 +111,15 @@ class Site:
 class Tab:
     """It keeps the state as the page does, and every frame."""
 
-    def __init__(self, site, key, origin=None):
+    def __init__(self, site, key, origin=None, path="/seat"):
         self.state, self.frames, self.news = {}, [], []
         self.closed = self.accepted = False
         self._key, self._text = key, ""
         self._socket = socket.create_connection(("127.0.0.1", site.port), PATIENCE)
         self._ws = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
         headers = [(b"origin", (origin or f"http://{site.host}").encode())]
-        self._socket.sendall(self._ws.send(ws.Request(site.host, "/seat", extra_headers=headers)))
+        headers += [(name.encode(), value.encode()) for name, value in site.headers.items()]
+        self._socket.sendall(self._ws.send(ws.Request(site.host, path, extra_headers=headers)))
         self._events, self._lock = queue.SimpleQueue(), threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
         while not (self.accepted or self.closed):

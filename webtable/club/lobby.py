@@ -62,11 +62,9 @@ class Lobby:
         unfinished = await trio.to_thread.run_sync(
             lambda: club_results.unfinished_games(self._results.store, member=member.id)
         )
-        seat = club.membership.seat_of(member.id)
         events = (event for event in club.records.all(Event) if not event.closed)
         return {
             **(self._shared or self._refresh()),
-            "seat": seat and seat.game_id,
             "unfinished": [
                 {"game": game_id, "table": name, "occasion": asdict(club.occasion(label))}
                 for game_id, name, label in unfinished
@@ -108,7 +106,7 @@ class Lobby:
                 ):
                     await self._keep_up_to_date(socket, member.id)
             if not self._visitors.member_of(socket):
-                await socket.send_json({"signed_out": True})
+                await socket.send_json({"club": self._visitors.club_json(socket)})
             await socket.close()
 
     async def _keep_up_to_date(self, socket: WebSocket, member: int) -> None:
@@ -121,17 +119,19 @@ class Lobby:
             with suppress(WebSocketDisconnect):
                 while True:
                     changed = self._changed
-                    versions = {"lobby": self._version, "results": self._results_version}
-                    await socket.send_json({**versions, "called": self._called_to(member)})
+                    news: Json = {"lobby": self._version, "results": self._results_version}
+                    news["club"] = self._visitors.club_json(socket)
+                    await socket.send_json({**news, "called": self._called_to(member)})
                     with trio.move_on_after(HEARTBEAT_SECONDS):
                         await changed.wait()
             nursery.cancel_scope.cancel()
 
     def _called_to(self, member: int) -> str | None:
-        """The game in which the club keeps them a seat that they are not in."""
+        """The game of a round or an event that is waiting for them. One played alone can wait."""
         for table in reversed(self._club.membership.tables_of(member)):
             away = any(p.member == member and not p.connected for p in table.players)
-            if away and labels.parse(table.spec.label)[0] in ("round", "event"):
+            kind, _ = labels.parse(table.spec.label)
+            if away and (kind == "round" or (kind == "event" and table.is_bound)):
                 return table.game_id
         return None
 
@@ -174,7 +174,6 @@ class Lobby:
             "seeded": table.spec.from_document,
             "started": table.started,
             "free": 4 - len(seated),
-            "secret": self._club.membership.is_secret(table.spec.label),
             "seats": [
                 {"member": p.member, "name": p.person.name, "robot": p.person.robot}
                 | {"away": not (p.connected or p.person.robot)}

@@ -238,11 +238,12 @@ class ClubRoutes:
 
     async def _add_member(self, asked: cm.NewMember, _: Asker) -> Json:
         member, secret = self._club.members.add(_now(), asked.name)
-        return {"member": member.id, **await self._link(secret)}
+        return {"member": member.id, "name": member.name, **await self._link(secret)}
 
     async def _member_link(self, asked: cm.Id, _: Asker) -> Json:
-        members = self._club.members
-        return await self._link(members.new_link(_now(), members.with_id(asked.id).id))
+        member = self._club.members.with_id(asked.id)
+        link = await self._link(self._club.members.new_link(_now(), member.id))
+        return {"name": member.name, **link}
 
     def _suspend(self, asked: cm.Switch, _: Asker) -> None:
         self._set_status(asked.id, "suspended" if asked.on else "active")

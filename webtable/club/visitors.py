@@ -59,8 +59,16 @@ class ClubVisitors(Visitors):
         return f"member {member.id}" if member else super().name_of(connection)
 
     def signed(self, connection: HTTPConnection, asked: T) -> T:
-        member = self.member_of(connection)
-        return cast(T, self._signed(asked, member.id if member else 0))
+        if (member := self.member_of(connection)) is None:
+            if not _is_for_guests(asked):
+                raise RequestError(SIGN_IN)
+            return asked
+        if isinstance(asked, ms.SeatLinkWanted | ms.SeatCode):
+            raise RequestError("A member's seat is on every device that is signed in")
+        if isinstance(asked, ms.Setup):
+            access.check_free_to_sit(self._club.membership, member.id)
+        own = _as_member(asked, member.id)
+        return cast(T, _labelled(own) if isinstance(own, ms.Setup) else own)
 
     @contextmanager
     def attending(self, connection: HTTPConnection) -> Iterator[None]:
@@ -72,14 +80,22 @@ class ClubVisitors(Visitors):
             finally:
                 self._sockets.pop(scope, None)
 
-    def about(self, connection: HTTPConnection, about: Json) -> Response:
+    def club_json(self, connection: HTTPConnection) -> Json:
+        """A stranger is not told even its name."""
         member, settings = self.member_of(connection), self._club.records.settings
-        club: Json = {"member": None, "suspended": bool(self.device_of(connection) and not member)}
-        if member:
-            club["member"] = {"id": member.id, "name": member.name, "organiser": member.organiser}
-            club |= {"name": settings.name, "rules": settings.rule_set, "options": settings.options}
+        if member is None:
+            return {"member": None, "suspended": bool(self.device_of(connection))}
+        return {
+            "member": {"id": member.id, "name": member.name, "organiser": member.organiser},
+            "name": settings.name,
+            "rules": settings.rule_set,
+            "options": settings.options,
+        }
+
+    def about(self, connection: HTTPConnection, about: Json) -> Response:
+        club = self.club_json(connection)
         response = JSONResponse({**about, "club": club}, headers={"Vary": "Cookie"})
-        if member:
+        if club["member"]:
             self.remember(response, connection.cookies[self._cookie])
         return response
 
@@ -106,30 +122,23 @@ class ClubVisitors(Visitors):
                 scope.cancel()
         self._tables.send_away(member)
 
-    def _signed(self, asked: Any, member: int) -> object:
-        """Without a `member`, only a key can open anything, and `access` says what."""
-        match asked:
-            case ms.Key():
-                return evolve(asked, token="", member=member) if member else asked
-            case ms.Keys():
-                return ms.Keys([cast(ms.Key, self._signed(key, member)) for key in asked.keys])
-            case ms.Source() if member or asked.document is None:
-                return evolve(asked, key=cast(ms.Key, self._signed(asked.key, member)))
-            case ms.Hello():
-                return evolve(asked, key=cast(ms.Key, self._signed(asked.key, member)))
-            case ms.Share():
-                return evolve(asked, source=cast(ms.Source, self._signed(asked.source, member)))
-            case ms.SeatLinkWanted() | ms.SeatCode():
-                if member:
-                    raise RequestError("A member's seat is on every device that is signed in")
-                return asked
-            case ms.Setup() if member:
-                access.check_free_to_sit(self._club.membership, member)
-                source = cast(ms.Source | None, asked.source and self._signed(asked.source, member))
-                return _labelled(evolve(asked, source=source))
-            case _ if member:
-                return asked
-        raise RequestError(SIGN_IN)
+
+def _is_for_guests(asked: object) -> bool:
+    """Whether it is about one table, whose key it carries. `access` says what that opens."""
+    source = getattr(asked, "source", asked)
+    if isinstance(source, ms.Source):
+        return source.document is None and not isinstance(asked, ms.Setup)
+    return isinstance(asked, ms.Key | ms.Keys | ms.Hello | ms.SeatLinkWanted | ms.SeatCode)
+
+
+def _as_member(value: Any, member: int) -> Any:
+    """A request in which every key is the member's."""
+    if isinstance(value, ms.Key):
+        return evolve(value, token="", member=member)
+    if isinstance(value, ms.Keys):
+        return ms.Keys([_as_member(key, member) for key in value.keys])
+    holding = (name for name in ("key", "source") if getattr(value, name, None))
+    return evolve(value, **{name: _as_member(getattr(value, name), member) for name in holding})
 
 
 def _labelled(setup: ms.Setup) -> ms.Setup:

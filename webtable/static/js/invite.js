@@ -14,11 +14,18 @@ import { state } from "./store.js";
 const TRAINING = "This is a training table: everybody may have hints and take moves back.";
 const SEEDED = "The tiles come from a shared deal, which whoever opened it may have seen.";
 
+const MembersOnly = () => html`
+  <p>
+    Members join and watch from the lobby, where this is table ${state.live.table.name}.${" "}
+    ${state.live.table.binding ? "A game that counts has no guests." : "Whoever opened the table can invite guests."}
+  </p>`;
+
 function Invitation() {
   const { clients } = state.about.reach;
-  const nearby = /^(127\.|\[::1]|[^:]*$)/.test(clients) ? " on the computer that runs mj-table" : "";
+  if (state.about.club && (state.live.table.binding || !state.key.invite)) return html`<${MembersOnly} />`;
+  const nearby = /^(127\.|\[::1]|[^:]*$)/.test(clients) ? ` on the computer that runs ${state.about.club ? "mj-club" : "mj-table"}` : "";
   return html`
-    <p>Whoever has this link can take a free seat, or watch.</p>
+    <p>${state.about.club && "Members can join from the lobby. "}Whoever has this link can take a free seat, or watch.</p>
     <${Copyable} label="Invitation link" text="${pageAddress()}#${invitation(state.key)}" />
     <${LocalOnly} />
     <details>
@@ -80,6 +87,7 @@ export function Waiting() {
 export class Join extends Component {
   async componentDidMount() {
     const tables = await attempt(() => ask("look", { keys: [state.key] }));
+    if (state.about.club?.member && tables?.[0]?.people.some(({ you }) => you)) return sitDown(state.key);
     this.setState({ table: tables?.[0] ?? null, unanswered: !tables });
   }
 

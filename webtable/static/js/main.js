@@ -24,6 +24,8 @@ const Ended = () => html`
 
 const SCREENS = { loading: () => null, lobby: Lobby, join: Join, move: MoveHere, game: Game, ended: Ended };
 
+let club = null; // only mj-club loads its pages
+
 function draw() {
   const { prefs, live } = state;
   const root = document.documentElement;
@@ -41,6 +43,7 @@ function draw() {
     <//>`;
   render(page, document.getElementById("app"));
   keepFocus();
+  if (state.screen !== "loading") club?.keepInTouch();
 }
 
 onChange(draw);
@@ -48,6 +51,10 @@ listenToKeys();
 roomy.addEventListener("change", () => update({ side: null }));
 try {
   const [about] = await Promise.all([ask("about"), loadFaces()]);
+  if (about.club) {
+    club = await import("./club/screen.js");
+    SCREENS.lobby = club.ClubScreen;
+  }
   update({ about });
   // Going back from a replay leaves the table beneath it connected.
   addEventListener("popstate", () => (state.replay?.address === location.hash ? update({ replay: null, dialog: null }) : route()));

@@ -48,7 +48,7 @@ export function route() {
   if (invite && state.about.remote) return sitDown({ ...keyFor(game), game, invite });
   if (invite && !watch && heldKey(game)) return sitDown(heldKey(game));
   if (invite && !watch) return update({ screen: "join", key: { game, invite } });
-  const key = invite ? { game, invite } : game && keyFor(game);
+  const key = invite ? { game, invite } : game && (keyFor(game) ?? (state.about.club?.member && { game }));
   if (game && !key && !state.about.remote) return update({ screen: "ended", key: null, ended: NOT_AN_INVITATION });
   if (!key) return update({ screen: "lobby", key: null });
   update({ screen: "game", key });

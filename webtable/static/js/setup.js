@@ -32,7 +32,8 @@ export const claimSeconds = (opponents) => (opponents.every(({ tier }) => tier) 
 
 /** The last table that was laid; at first, three robots and no hurry. */
 function usualSetup(withFriends) {
-  const kept = recall(withFriends ? "friends" : "robots");
+  const { club } = state.about; // where every table starts from the house rules
+  const kept = { ...recall(withFriends ? "friends" : "robots"), ...(club?.member && { rules: club.rules, options: club.options }) };
   const opponents = PLACES.map(() => ({ tier: withFriends ? null : "veryGood", name: "" }));
   return { opponents, ...kept, options: { ...usualOptions(ruleSet(kept?.rules)), Timeout: claimSeconds(opponents), ...kept?.options } };
 }
@@ -55,7 +56,7 @@ export function robotsGameNotes() {
 
 export const playRobots = () => startGame(usualSetup(false));
 
-export const NameField = (props) => html`
+export const NameField = (props) => !state.about.club?.member && html`
   <${Field} label="Your name">
     <input value=${state.prefs.name} maxlength=${state.about.limits.name} autocomplete="nickname"
       placeholder="Player" onInput=${({ target }) => setPrefs({ name: target.value })} ...${props} />
@@ -111,7 +112,7 @@ export class SetupDialog extends Component {
     const setOptions = (changes) => this.setState({ options: { ...options, ...changes } });
     const start = () => {
       remember(withFriends ? "friends" : "robots", setup);
-      startGame(setup);
+      startGame({ ...setup, rated: Boolean(withFriends && setup.rated) });
     };
     const { Timeout, NumRounds } = options;
     const seat = (changed) => {
@@ -136,6 +137,9 @@ export class SetupDialog extends Component {
         <${WithTiers} rules=${rules} options=${options}
           draw=${(played) => html`<${Opponents} rules=${played} opponents=${opponents} onChange=${seat} />`} />
         <${Personalities} opponents=${opponents} onChange=${seat} />
+        ${withFriends && state.about.club && html`
+          <${Switch} label="Rated" note="For members only, with random seats and no hints" value=${setup.rated}
+            onChange=${(rated) => this.setState({ rated })} />`}
         <${Switch} label="Random seats" note="Otherwise you start as East" value=${setup.random_seats}
           onChange=${(value) => this.setState({ random_seats: value })} />
         <${TrainingSwitch} value=${setup.training} onChange=${(training) => this.setState({ training })} />

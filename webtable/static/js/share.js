@@ -75,7 +75,7 @@ export function SaveDialog() {
     return html`<${Dialog} title="Save" footer=${footer}><p>The server writes the file, in its own folder.</p><//>`;
   }
   return html`
-    <${Dialog} title="Save" footer=${footer}
+    <${Dialog} title="Save" footer=${!state.about.club && footer}
       subtitle="Every move is kept already: you can leave, and resume from the start page. This is a copy to take away.">
       <${Shared} source=${{ key: state.key }} kind="save" />
     <//>`;

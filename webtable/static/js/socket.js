@@ -77,7 +77,7 @@ function receive({ news = [], token, ended, unseated, results_kept, ...changes }
     const { game, invite } = state.key;
     disconnect();
     forgetKey(game);
-    history.replaceState(null, "", `#game=${game}&invite=${invite}`);
+    if (invite) history.replaceState(null, "", `#game=${game}&invite=${invite}`);
     update({ screen: "join", key: { game, invite }, live: {}, unseated: ended, dialog: null, replay: null, online: true });
     return;
   }
