@@ -8,7 +8,8 @@ import { change, club, Loaded } from "./requests.js";
 
 /** @typedef {{ id: string, name: string, added: number, own: boolean }} Device */
 
-const SIGNING_OUT = "To sign it in again, you need a link from another device or from an organiser.";
+const SIGNING_OUT =
+  "To sign it in again, you need a link from another device or from an organiser.";
 
 async function addDevice() {
   const done = await change("device-link");

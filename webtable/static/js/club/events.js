@@ -114,12 +114,14 @@ function drawEvent(event) {
 }
 
 /** @param {{ id: string }} props */
-export const EventPage = ({ id }) => html`<${Loaded} what="event" asked=${{ id: Number(id) }} draw=${drawEvent} />`;
+export const EventPage = ({ id }) =>
+  html`<${Loaded} what="event" asked=${{ id: Number(id) }} draw=${drawEvent} />`;
 
 export function EventsPage() {
   const add = html`<${Button} kind="primary" onClick=${() => openDialog(EventDialog)}>New event<//>`;
   /** @param {{ events: Event[] }} found */
-  const draw = ({ events }) => html`<${List} of=${events} row=${eventEntry} empty="There is no event yet." />`;
+  const draw = ({ events }) =>
+    html`<${List} of=${events} row=${eventEntry} empty="There is no event yet." />`;
   return html`
     <${Section} title="Duplicate events" tools=${club().member.organiser && add}
       note="Every table plays the same walls, and you are compared with those who had your seat.">

@@ -5,7 +5,16 @@ import { counted, html, signed } from "../html.js";
 import { openReplay } from "../replaying.js";
 import { go } from "../routes.js";
 import { ruleSet } from "../rulesets.js";
-import { address, confirmChange, Link, List, MemberName, OccasionName, Section, When } from "./parts.js";
+import {
+  address,
+  confirmChange,
+  Link,
+  List,
+  MemberName,
+  OccasionName,
+  Section,
+  When,
+} from "./parts.js";
 import { change, club, Loaded } from "./requests.js";
 
 /**

@@ -41,7 +41,8 @@ export function RatingsPage({ rules = club().rules, offset }) {
 function RatingChart({ history }) {
   const low = Math.floor(Math.min(...history) / 50) * 50;
   const high = Math.floor(Math.max(...history) / 50) * 50 + 50;
-  const x = (/** @type {number} */ n) => LEFT + (n / (history.length - 1)) * (WIDTH - LEFT - MARGIN);
+  const x = (/** @type {number} */ n) =>
+    LEFT + (n / (history.length - 1)) * (WIDTH - LEFT - MARGIN);
   const y = (/** @type {number} */ value) =>
     MARGIN + ((high - value) / (high - low)) * (HEIGHT - 2 * MARGIN);
   const label = `The rating went from ${history[0]} to ${history.at(-1)} in ${counted(history.length - 1, "game")}`;

@@ -39,7 +39,11 @@ const PAGES = /** @type {[string, string, unknown][]} */ ([
 const TABS = PAGES.filter(([, tab], n) => tab !== PAGES[n - 1]?.[1]);
 
 export function ClubScreen() {
-  const { club: name, join, ...asked } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const {
+    club: name,
+    join,
+    ...asked
+  } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (join !== undefined) return html`<${SignIn} secret=${join} />`;
   if (!club().member) return html`<${Stranger} />`;
   const [, current, Page] = PAGES.find(([page]) => page === name) ?? PAGES[0];

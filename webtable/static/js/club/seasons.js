@@ -20,12 +20,18 @@ import { club, Loaded } from "./requests.js";
  *   standings: Line[], more: number | null, rounds: Round[], real_games: unknown[] }} Season
  */
 
-const SCORINGS = [["places", "Places"], ["points", "Points"]];
+const SCORINGS = [
+  ["places", "Places"],
+  ["points", "Points"],
+];
 const SCORED = {
   places: "A game gives 3, 2, 1 and 0 for its places, and a bye gives 1.5.",
   points: "The totals of the games are added up.",
 };
-const REMAINDERS = [["robots", "Play with robots"], ["byes", "Have a bye"]];
+const REMAINDERS = [
+  ["robots", "Play with robots"],
+  ["byes", "Have a bye"],
+];
 const ENDING = "Each table finishes the hand that it is playing, and its totals then count.";
 const CLOSING = "Any round in play ends. No more can be played, and the standings stay.";
 
@@ -60,7 +66,14 @@ function RoundDialog({ season, rules }) {
     <${Field} label="Minutes" note="No new hand is dealt after that; 0 for no limit">
       <${Whole} value=${values.minutes} max="1440" onChange=${(/** @type {number} */ minutes) => set({ minutes })} />
     <//>`;
-  const first = { season, members: [], remainder: "robots", tier: "veryGood", hands: 4, minutes: 0 };
+  const first = {
+    season,
+    members: [],
+    remainder: "robots",
+    tier: "veryGood",
+    hands: 4,
+    minutes: 0,
+  };
   return html`
     <${FormDialog} title="Start a round" subtitle="Everybody who is ticked is taken to their table."
       button="Seat them" what="start-round" first=${first} draw=${draw} />`;
@@ -132,7 +145,8 @@ const seasonEntry = ({ id, name, rules, closed }) => html`
 export function SeasonsPage() {
   const add = html`<${Button} kind="primary" onClick=${() => openDialog(SeasonDialog)}>New season<//>`;
   /** @param {{ seasons: unknown[] }} found */
-  const draw = ({ seasons }) => html`<${List} of=${seasons} row=${seasonEntry} empty="There is no season yet." />`;
+  const draw = ({ seasons }) =>
+    html`<${List} of=${seasons} row=${seasonEntry} empty="There is no season yet." />`;
   return html`
     <${Section} title="Leagues" note="A season is a series of rounds, over any number of club nights."
       tools=${club().member.organiser && add}>

@@ -29,7 +29,8 @@ const exportEntry = (what) => html`
 
 export function SettingsPage() {
   const { rules, options, member } = club();
-  if (!member.organiser) return html`<${Section} title="Settings" note="This page is for organisers." />`;
+  if (!member.organiser)
+    return html`<${Section} title="Settings" note="This page is for organisers." />`;
   return html`
     <${Section} title="Name and house rules"
       note="${ruleSet(rules).title}, with ${counted(Object.keys(options).length, "option")} changed."

@@ -8,7 +8,12 @@ import { NameInput } from "./forms.js";
 import { club } from "./requests.js";
 
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
-const BROWSERS = [["Edg", "Edge"], ["Firefox", "Firefox"], ["Chrome", "Chrome"], ["Safari", "Safari"]];
+const BROWSERS = [
+  ["Edg", "Edge"],
+  ["Firefox", "Firefox"],
+  ["Chrome", "Chrome"],
+  ["Safari", "Safari"],
+];
 
 /** So that a member can tell their devices apart. */
 function deviceName() {
