@@ -15,6 +15,8 @@ from mjserver.cli.server_flags import FLAGS
 from protocol import notices, requests
 from tests.support.needs import ROOT, command
 from tests.support.servers import PATIENCE, serving, started
+from webtable.club.cli import serve
+from webtable.club.exports import EXPORTS
 
 PAGES = {
     path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -29,6 +31,8 @@ def examples(page, language):
 def on_a_test_address(argv, folder):
     """An example's command, kept to loopback and to ports that are free."""
     argv = [re.sub(r"^(localhost|[\w.]+\.\w+):\d+$", "127.0.0.1:0", word) for word in argv]
+    if argv[:2] == ["mj-club", "serve"]:
+        return [*argv, "--clients", "127.0.0.1:0"]
     if argv[0] == "mj-table":
         return [*argv, "--listen", "127.0.0.1:0", "--no-browser", "--data-dir", folder / "data"]
     return (
@@ -38,7 +42,9 @@ def on_a_test_address(argv, folder):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "server.md", "club.md", "store.md", "table.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "server.md", "club.md", "many-tables.md", "store.md", "table.md"]
+)
 def test_the_shell_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "saved-games", tmp_path / "saved-games")
     shutil.copy(ROOT / "tests/store/samples/version-1.db", tmp_path / "club.db")
@@ -51,7 +57,9 @@ def test_the_shell_examples_run(page, tmp_path):
                 words += ["--server", opened.enter_context(serving(tmp_path)).address]
             argv = [*command(name), *words]
             process = opened.enter_context(started(argv, cwd=tmp_path, stdout=subprocess.PIPE))
-            if name != "mjpf":  # whole games are played in tests/serving
+            if name != "mjpf" and (
+                name != "mj-club" or "serve" in words
+            ):  # whole games are played in tests/serving
                 assert process.stdout.readline().startswith(b"OK: "), line
                 process.terminate()
             process.communicate(timeout=PATIENCE)
@@ -72,6 +80,14 @@ def test_the_servers_flags_are_listed_with_their_help():
         r"^\| `(--[\w-]+).*` \| (.*) \|$", PAGES["server.md"].split("## Walls")[0], re.M
     )
     assert rows == [(flag.opts[0], flag.help) for flag in FLAGS]
+
+
+def test_the_clubs_flags_and_the_columns_of_its_exports_are_listed():
+    page = PAGES["club.md"]
+    assert [flag for flag in serve.params if f"`{flag.opts[0]} " not in page] == []
+    for what, (columns, _) in EXPORTS.items():
+        (row,) = re.findall(rf"(?m)^\| `{what}` \|(.*)", page)
+        assert tuple(re.findall(r"`(\w+)`", row)) == columns
 
 
 @pytest.mark.parametrize("name", COMMANDS)

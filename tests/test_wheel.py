@@ -12,6 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from tests.club.running import play_a_round, running_club
 from tests.support.needs import ROOT, module
 from tests.support.servers import PATIENCE, started
 from tests.webtable.running import Site
@@ -93,6 +94,11 @@ def use_every_command(folder, programs):
         site.sit(site.lay(), hints=True).until(lambda state: state["advice"])
         site.stop()
         assert table.returncode == 0
+
+    with running_club(folder / "club", program=[programs / "mj-club"]) as club:
+        play_a_round(club, [club.organiser, *map(club.member, "ABC")])
+        assert len(club.organiser.club("ratings", rules="classical")["standings"]) == 4
+    assert "Olga" in output("mj-club", "export", "standings", "--data-dir", "club")
 
 
 def test_every_command_works_from_the_wheel(tmp_path):

@@ -39,7 +39,10 @@ log = structlog.get_logger()
 
 
 async def serve_http(
-    app: ASGIApp, listeners: Sequence[socket.socket], certificate: Certificate | None = None
+    app: ASGIApp,
+    listeners: Sequence[socket.socket],
+    certificate: Certificate | None = None,
+    most_an_address: int = MAX_CONNECTIONS_A_VISITOR,
 ) -> None:
     """Until cancelled. A scope's `heard_at()` says when its connection last brought any data."""
     config = Config()
@@ -48,7 +51,7 @@ async def serve_http(
     config.websocket_ping_interval = PING_SECONDS
     config.websocket_max_message_size = MAX_MESSAGE_BYTES
     await trio.serve_listeners(
-        partial(_serve_connection, app, config, certificate, Quota(MAX_CONNECTIONS_A_VISITOR)),
+        partial(_serve_connection, app, config, certificate, Quota(most_an_address)),
         [trio.SocketListener(trio.socket.from_stdlib_socket(each)) for each in listeners],
     )
 

@@ -8,7 +8,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION
 from tests.support.needs import command
-from tests.support.servers import PATIENCE, Client
+from tests.support.servers import PATIENCE, Client, play
 from tests.webtable.running import Refused, Site, Tab, running_as
 
 
@@ -26,6 +26,15 @@ def mj_club(folder, *words):
 
 def secret_of(link):
     return link.strip().partition("#join=")[2]
+
+
+def play_a_round(site, players, name="Spring", hands=1):
+    """Of a new season, through the protocol. Returns the totals that the players were told."""
+    season = site.organiser.club("add-season", name=name, rules="classical")
+    clients = [player.client() for player in players]
+    site.organiser.club("start-round", season=season, members=[p.id for p in players], hands=hands)
+    play(clients, lambda: clients[0].view.over)
+    return dict(zip(clients[0].view.ids, clients[0].view.standing.totals, strict=True))
 
 
 class ClubSite(Site):

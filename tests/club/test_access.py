@@ -10,11 +10,11 @@ import pytest
 
 from protocol import notices as nt
 from protocol import requests as rq
-from protocol.codec import VERSION
+from protocol.codec import VERSION, Word
 from protocol.tiles import Place
-from tests.club.running import running_club
+from tests.club.running import play_a_round, running_club
 from tests.support.needs import ROOT
-from tests.support.servers import play, wait_for
+from tests.support.servers import wait_for
 from tests.webtable.running import FRIEND, Refused, upload
 from webtable.app import TableRoutes
 from webtable.club.routes import ClubRoutes
@@ -24,7 +24,7 @@ ROLES = STRANGER, GUEST, MEMBER, REMOVED, ORGANISER = (
     *("stranger", "guest", "member", "removed", "organiser"),
 )
 MEMBERS, ORGANISERS = {MEMBER, ORGANISER}, {ORGANISER}
-PRIVATE = ("Olga", "Hanna", "Mabel", "Rupert", "Pia", "Spring", "Cup")
+PRIVATE = ("Olga", "Hanna", "Mabel", "Rupert", "Pia", "Premier", "Cup")
 DEAL = upload((ROOT / "saved-games" / "result.mjpf").read_bytes())
 
 
@@ -35,11 +35,8 @@ def world(tmp_path_factory):
         olga = site.organiser
         hanna, mabel, rupert = map(site.member, ("Hanna", "Mabel", "Rupert"))
         players = [rupert, *(site.member(f"Pia {n}") for n in range(3))]
-        season = olga.club("add-season", name="Spring", rules="classical")
         event = olga.club("add-event", name="Cup", rules="classical", boards=1)
-        clients = [player.client() for player in players]
-        olga.club("start-round", season=season, members=[p.id for p in players], hands=1)
-        play(clients, lambda: clients[0].view.over)
+        play_a_round(site, players, "Premier")
         (finished,) = olga.club("games")["games"]
         olga.club("remove", id=rupert.id)
         key = hanna.lay(opponents=[FRIEND] * 3)
@@ -50,7 +47,7 @@ def world(tmp_path_factory):
             visitors=dict(zip(ROLES, visitors, strict=True)),
             key=key,
             finished=finished,
-            season=season,
+            season=1,
             event=event,
             players=players[1:],
         )
@@ -213,14 +210,10 @@ def test_every_message_of_a_page(world, role):
 
 def every_request():
     """One of each kind that does not end its connection, with the waiting table in any name."""
-    values = {int: 1, bool: False, Place: Place.ANY}
+    values = {str: "2", Word: "2", bool: False, Place: Place.ANY}
     kinds = set(rq.decode.kinds.values()) - {rq.Connect, rq.Disconnect, rq.RequestReconnect}
     for kind in sorted(kinds, key=lambda kind: kind.__name__):
-        numbers = {
-            f.name: values.get(f.type, 1 if "Tile" in str(f.type) else "2")
-            for f in attrs.fields(kind)
-        }
-        yield kind(**numbers)
+        yield kind(*(values.get(field.type, 1) for field in attrs.fields(kind)))
 
 
 def heard_after(client, *requests):

@@ -13,9 +13,9 @@ from http.client import HTTPSConnection
 import pytest
 
 from protocol.address import parse_address
-from tests.club.running import mj_club, running_club, secret_of
+from tests.club.running import mj_club, play_a_round, running_club, secret_of
 from tests.support import needs
-from tests.support.servers import PATIENCE, dial, play
+from tests.support.servers import PATIENCE, dial
 from tests.webtable.running import Refused
 from webtable.club.exports import as_text
 
@@ -41,11 +41,7 @@ def test_a_club_is_managed_exported_and_backed_up_while_it_runs(tmp_path):
             *(site.visitor().sign_in(each) for each in (early, link)),
             site.member("Di"),
         ]
-        season = olga.club("add-season", name="+Spring", rules="classical")
-        clients = [player.client() for player in players]
-        olga.club("start-round", season=season, members=[p.id for p in players], hands=2)
-        play(clients, lambda: clients[0].view.over)
-        totals = dict(zip(clients[0].view.ids, clients[0].view.standing.totals, strict=True))
+        totals = play_a_round(site, players, "+Spring", hands=2)
 
         lobby = players[1].lobby_socket()
         lobby.until(lambda state: state["club"]["member"])
@@ -72,12 +68,12 @@ def test_a_club_is_managed_exported_and_backed_up_while_it_runs(tmp_path):
         assert {m: sum(r["change"] for r in hands if r["member"] == m) for m in totals} == totals
 
         output(folder, "backup", copy)
-        before = [olga.club("season", id=season), olga.club("ratings", rules="classical")]
+        before = [olga.club("season", id=1), olga.club("ratings", rules="classical")]
         secrets = [secret_of(link), olga.password, olga.headers["Cookie"].partition("=")[2]]
         assert not [secret for secret in secrets if secret.encode() in copy.read_bytes()]
     with running_club(copy.parent) as site:
         olga = site.visitor(olga)
-        assert [olga.club("season", id=season), olga.club("ratings", rules="classical")] == before
+        assert [olga.club("season", id=1), olga.club("ratings", rules="classical")] == before
         assert olga.ask("replay", key={"game": olga.club("games")["games"][0]["game"]})["result"]
         for _ in range(6):
             started = time.monotonic()

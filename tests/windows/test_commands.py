@@ -11,6 +11,7 @@ from mjserver.records.files import load_file
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION
+from tests.club.running import ClubSite, play_a_round
 from tests.support import needs
 from tests.support.in_memory import NAMES
 from tests.support.servers import PATIENCE, play_discards, serving, started, wait_for
@@ -121,6 +122,22 @@ def test_a_hand_is_played_at_the_browser_table(windows):
         assert site.process.communicate(timeout=PATIENCE)[1] == ""
         assert site.process.returncode == 0
         tab.close()
+
+
+def test_a_club_plays_a_round_and_is_managed_while_it_runs(windows):
+    argv = [*windows.command("mj-club"), "serve", "--data-dir", "club", "--listen", "127.0.0.1:0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with started(argv, cwd=windows.folder, text=True, **pipes) as process:
+        site = ClubSite(process, process.stdout.readline().split()[1])
+        link = windows.run("mj-club", "members", "add", "梅", "--data-dir", "club")
+        play_a_round(site, [site.organiser, site.visitor().sign_in(link), *map(site.member, "AB")])
+        exported = windows.run("mj-club", "export", "standings", "--data-dir", "club")
+        assert "梅" in exported and "\r\r" not in exported
+        assert site.organiser.fetch("/api/club/export/standings.csv")[2] == f"\ufeff{exported}"
+        windows.run("mj-club", "backup", "copy.db", "--data-dir", "club")
+        press_ctrl_c(windows, "mj-club")
+        assert (process.communicate(timeout=PATIENCE)[1], process.returncode) == ("", 0)
+        site.stop()
 
 
 @pytest.mark.parametrize(

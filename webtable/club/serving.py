@@ -37,6 +37,8 @@ from webtable.local_tables import LocalTables
 from webtable.workers import WorkerPool
 
 MAX_TABLES = 500
+MAX_CONNECTIONS = 4096
+"""From one address, which may be a proxy's or a whole hall's."""
 ABANDON_SECONDS = 600.0
 TALLY_SECONDS = 1800.0
 
@@ -95,7 +97,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         await nursery.start(serve_changes, store.path.parent, make)
         for task in (results.run, tables.keep_time, tables.play_boards, lobby.run):
             nursery.start_soon(task)
-        nursery.start_soon(serve_http, app, listeners, settings.certificate)
+        nursery.start_soon(serve_http, app, listeners, settings.certificate, MAX_CONNECTIONS)
         first = "" if club.members.organisers else club.members.new_link(int(time.time()), 0)
         say(f"OK: {url}")
         if first:
