@@ -212,7 +212,9 @@ def test_a_club_night(visit, tmp_path):
         follow(di, "Games")
         di.page.get_by_label("Player").select_option(label="Rob")
         di.press("Find")
-        di.page.wait_for_function("document.querySelectorAll('.entries li').length === 2")
+        di.page.locator(".entries li").nth(2).wait_for(state="detached")
+        di.sees("Spring")
+        assert di.page.locator(".entries li").count() == 2
         looks_right(di, "Finished games")
         di.press("Replay")
         di.sees("The tiles are dealt")
