@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from attrs import fields_dict
 
 from mjserver import mjpf
 from mjserver.cli.new_game import GameFlags, game_from
@@ -73,8 +74,8 @@ def test_the_server_deals_mjpfs_hands_from_a_seed(tmp_path):
 
 
 def game_for(**given):
-    unset = ("seed", "match_seed", "wallfile", "load_game", "matches", "option_file", "timeout")
-    return game_from(GameFlags(**dict.fromkeys(unset) | given, no_special_scores=False))
+    unset = dict.fromkeys(fields_dict(GameFlags)) | {"no_special_scores": False}
+    return game_from(GameFlags(**unset | given))
 
 
 @pytest.mark.parametrize("seed", VECTORS)

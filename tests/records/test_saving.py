@@ -165,7 +165,8 @@ def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
             save_hand_history(session, tmp_path / "h")
             assert load_file(tmp_path / "h").game.history == session.game.history[-1:]
     vocabulary = schema.schema["$defs"]["event"]["properties"]
-    assert {name for name, *_ in seen} >= vocabulary.keys() - {"option", "swap"}
+    not_classical = {"indicator", "offerBonus", "pay", "showKong"}  # see test_rule_sets.py
+    assert {name for name, *_ in seen} >= vocabulary.keys() - {"option", "swap"} - not_classical
     assert {"robbed", "annexed", "calling"} <= {key for shape in seen for key in shape}
 
 
