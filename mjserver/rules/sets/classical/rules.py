@@ -54,9 +54,12 @@ class Classical(RuleSet):
         house += [f"{_too_many_chows(options)}."] * (chows < 4)
         return (
             "Every hand scores, not only the winner's. Chows score nothing. Pungs, kongs and bonus "
-            "tiles give points: more when concealed, and more for ones, nines, winds and dragons. "
-            "Sets of dragons, of your own wind or of the round's wind double the score, and so do "
-            "fine winning hands, such as one with a single suit or with no chows.",
+            "tiles give points. A set gives more if it is of ones, nines, winds or dragons, and "
+            "more if it is concealed, which means made without anybody's discard.",
+            "Each seat is named after a wind, shown beside the player's name: that is your own "
+            "wind. The round's wind is in the middle of the table. A set of either, or of dragons, "
+            "doubles the score. So do fine winning hands, such as one of a single suit or with no "
+            "chows.",
             "By the usual rules everybody pays the winner, the losers settle their differences, "
             "and East pays and receives double. Turn on hints to see what your hand is worth as "
             "you play.",
