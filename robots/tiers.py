@@ -42,6 +42,10 @@ class TierRobot(Strategy):
         """The legal moves, best first."""
         return self._playing(view.options).rank(view, moves)
 
+    def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
+        """As `Robot.weigh`."""
+        return self._playing(view.options).weigh(view, moves)
+
     def _playing(self, options: Options) -> Robot:
         return _class_of(self._tier, options)(self.seed, self._personality)
 

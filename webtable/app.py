@@ -32,6 +32,10 @@ from webtable.errors import RequestError
 from webtable.glossary import glossary
 from webtable.guard import Guard
 from webtable.hosts import AllowedHost
+from webtable.learning.lesson_files import catalogue
+from webtable.learning.messages import LessonStep, Question, Retry
+from webtable.learning.practice import question_scene
+from webtable.learning.teaching import lesson_scene
 from webtable.local_tables import USUAL_TURN_SECONDS, LocalTables
 from webtable.messages import Json
 from webtable.page_socket import serve_page
@@ -109,6 +113,7 @@ def _about() -> Json:
         "glossary": glossary(),
         "rule_sets": rule_set_choices(),
         "worth": {"double": DOUBLE, "percent": LIMIT_PERCENT},
+        "lessons": catalogue(),
         "turn_clock": USUAL_TURN_SECONDS,
         "limits": {
             "name": MAX_NAME,
@@ -145,6 +150,10 @@ class TableRoutes:
             self._route("replay", ms.Source, self._replay),
             self._route("review", ms.Source, self._review),
             self._route("share", ms.Share, self._share),
+            self._route("lesson", LessonStep, self._lesson, MAX_BODY_BYTES),
+            self._route("question", Question, self._question, MAX_BODY_BYTES),
+            self._route("decisions", ms.Source, self._decisions),
+            self._route("retry", Retry, self._retry),
         ]
 
     def _route(
@@ -211,6 +220,18 @@ class TableRoutes:
 
     async def _review(self, source: ms.Source, visitor: str) -> list[Json]:
         return await self._workers.run(archive.review, await self._subject(source), source)
+
+    async def _lesson(self, asked: LessonStep, visitor: str) -> Json:
+        return await self._workers.run(lesson_scene, asked)
+
+    async def _question(self, asked: Question, visitor: str) -> Json:
+        return await self._workers.run(question_scene, asked)
+
+    async def _decisions(self, source: ms.Source, visitor: str) -> Json:
+        return await self._workers.run(archive.costliest_decisions, await self._subject(source))
+
+    async def _retry(self, asked: Retry, visitor: str) -> Json:
+        return await self._workers.run(archive.retry, await self._subject(asked.source), asked)
 
     async def _share(self, asked: ms.Share, visitor: str) -> Json:
         subject = await self._subject(asked.source, played=asked.kind in ("challenge", "result"))

@@ -22,6 +22,8 @@ from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS
 from webtable import board_json
 from webtable.coaching import differences
 from webtable.errors import RequestError
+from webtable.learning import decisions
+from webtable.learning.messages import Retry
 from webtable.messages import Json, Opponent, Setup, Share, Source
 from webtable.stored_game import StoredGame
 from webtable.wording import UNTOLD, error_text, narrate, sentence
@@ -145,6 +147,17 @@ def review(subject: Subject, source: Source) -> list[Json]:
     session = _finished_hands(subject)
     record = _record(session, source)
     return differences(record, _seat(session, record, source))
+
+
+def costliest_decisions(subject: Subject) -> Json:
+    return decisions.costliest(_finished_hands(subject))
+
+
+def retry(subject: Subject, asked: Retry) -> Json:
+    session, source = _finished_hands(subject), asked.source
+    record = _record(session, source)
+    seat = _seat(session, record, source)
+    return decisions.retry_scene(record, seat, source.step or 0, asked.moves)
 
 
 def share(subject: Subject, asked: Share) -> Json:

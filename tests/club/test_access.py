@@ -112,6 +112,10 @@ def table_requests(key):
         "replay": (MEMBERS, {"key": key}, ""),
         "review": (MEMBERS, {"key": key, "hand": 9}, "once it is finished"),
         "share": (MEMBERS, {"source": {"key": key}, "kind": "save"}, ""),
+        "lesson": (MEMBERS, {"lesson": "tiles"}, ""),
+        "question": (MEMBERS, {"kind": "waits", "seed": 1}, ""),
+        "decisions": (MEMBERS, {"key": key, "match": 9}, "has not been played"),
+        "retry": (MEMBERS, {"source": {"key": key, "hand": 9}}, "once it is finished"),
     }
 
 

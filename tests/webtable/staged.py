@@ -55,9 +55,15 @@ def every_claim(**options):
     return stacked(east, south, west, draws="444C 7C 7C", moves=moves, **options)
 
 
-def last_hand():
+def two_can_win(**options):
+    """South and North can both go out on East's first discard."""
+    east, south = "5B 258C 178D 28B EW SW WW NW GD", "77C 222333D 46B RD RD RD"
+    return stacked(east, south, north="22C 444555666D 46B", moves=f"{OPENED} Ed5B", **options)
+
+
+def last_hand(staged=every_claim):
     """The same as the last hand of a game, in which player 0 is South."""
-    record = every_claim(NumRounds=1).hand.record()
+    record = staged(NumRounds=1).hand.record()
     game = Game()
     game.resume(evolve(record, standing=Standing(dealer=3, hands=3)))
     return game
@@ -88,6 +94,17 @@ def crowded():
         played(game, f"EK{kong} Sn Wn Nn")
     position = played(game, OPENED).hand.position
     while position.live_tiles > 3 or position.turn or position.phase is Phase.CLAIMS:
+        seat = position.awaited()[0]
+        drawn = position.holdings[seat].last_drawn
+        game.play(seat, mv.Pass() if position.phase is Phase.CLAIMS else mv.Discard(drawn))
+    return game
+
+
+def missed_win():
+    """South lets the win of `every_claim` go, and then all discard what they draw to a wash-out."""
+    game = every_claim()
+    position = game.hand.position
+    while game.hand:
         seat = position.awaited()[0]
         drawn = position.holdings[seat].last_drawn
         game.play(seat, mv.Pass() if position.phase is Phase.CLAIMS else mv.Discard(drawn))

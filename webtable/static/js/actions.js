@@ -36,7 +36,7 @@ class Countdown extends Component {
   }
 }
 
-const MoveButtons = ({ moves, claiming, advised }) =>
+export const MoveButtons = ({ moves, claiming, advised }) =>
   offers(moves).map(
     (move) => html`
       <${Action} key=${move.word} kind=${classes(move.kind, !move.first && "another")}

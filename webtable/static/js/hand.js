@@ -94,7 +94,7 @@ export class Hand extends Component {
   }
 
   chooseOrDiscard() {
-    if (this.chosen === this.current) return this.discard();
+    if (this.chosen === this.current || this.props.onPick) return this.discard();
     this.choose(this.current);
     speak(`${tileName(this.current.code)} is chosen`);
   }
@@ -122,6 +122,7 @@ export class Hand extends Component {
 
   discard(tile = this.current) {
     if (!tile) return;
+    if (this.props.onPick) return this.props.onPick(tile);
     this.gone = tile;
     const declared = state.live.prompt?.moves.find(({ word }) => word === `b${tile.code}`);
     play(declared?.word ?? `${state.calling ? "o" : "d"}${tile.code}`);
@@ -130,7 +131,8 @@ export class Hand extends Component {
   click(event, tile) {
     const byKey = event.detail === 0;
     if (this.dragged && !byKey) return;
-    if (!byKey && state.prefs.confirm && this.chosen !== tile) this.choose(tile);
+    if (this.props.onPick) this.props.onPick(tile);
+    else if (!byKey && state.prefs.confirm && this.chosen !== tile) this.choose(tile);
     else if (state.prefs.confirm || event.detail < 2) this.discard(tile);
   }
 
@@ -172,6 +174,7 @@ export class Hand extends Component {
                 discards.size && !discards.has(tile.code) && "barred",
               )}
               aria-label=${[name, ...notes].filter(Boolean).join(", ")}
+              aria-pressed=${props.picked?.has(tile) || (props.onPick ? false : undefined)}
               tabindex=${tile === this.current ? 0 : -1}
               onFocus=${() => this.focused(tile)}
               onClick=${(event) => this.click(event, tile)}

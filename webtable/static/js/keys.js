@@ -43,7 +43,7 @@ function pressed(event) {
   const command = atTable && Object.values(COMMANDS).find((each) => each.key === key);
   if (command) perform(command);
   else if (button) button.click();
-  else return Boolean(atTable && ownHand) && onFocused(event, key);
+  else return Boolean((atTable || (!dialog && state.live.onMove)) && ownHand) && onFocused(event, key);
   return true;
 }
 

@@ -10,6 +10,9 @@ import { Game } from "./game.js";
 import { html, render } from "./html.js";
 import { Join, Notice } from "./invite.js";
 import { listenToKeys } from "./keys.js";
+import { Decisions } from "./learning/decisions.js";
+import { Learn } from "./learning/lessons.js";
+import { Practise } from "./learning/practice.js";
 import { Lobby } from "./lobby.js";
 import { MoveHere } from "./moving.js";
 import { FinalStandings } from "./overview.js";
@@ -23,6 +26,7 @@ const Ended = () => html`
     ${state.key && !state.about.remote && html`<${FinalStandings} gameKey=${state.key} />`}<//>`;
 
 const SCREENS = { loading: () => null, lobby: Lobby, join: Join, move: MoveHere, game: Game, ended: Ended };
+Object.assign(SCREENS, { learn: Learn, practise: Practise, decisions: Decisions });
 
 let club = null; // only mj-club loads its pages
 

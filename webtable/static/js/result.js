@@ -7,7 +7,7 @@ import { Explained, WithTerms } from "./glossary.js";
 import { classes, figure, html, signed, WINDS } from "./html.js";
 import { openStandings, ranking, WithOverview } from "./overview.js";
 import { openReplay } from "./replaying.js";
-import { goHome } from "./routes.js";
+import { go, goHome } from "./routes.js";
 import { ShareDialog } from "./share.js";
 import { press } from "./socket.js";
 import { Stakes } from "./stakes.js";
@@ -25,7 +25,7 @@ export const Awards = ({ awards }) => html`
     )}
   </ul>`;
 
-const ScoredHand = ({ hand, wind, won }) => html`
+export const ScoredHand = ({ hand, wind, won }) => html`
   <li class=${classes("scored", won && "won")}>
     <h3>
       <span class="wind" title=${WINDS[wind]} aria-hidden="true">${WINDS[wind][0]}</span>
@@ -43,7 +43,7 @@ const ScoredHand = ({ hand, wind, won }) => html`
     ${hand.told && html`<pre>${hand.told}</pre>`}
   </li>`;
 
-function Payments({ result: { payments, hands, cannon, liability, told } }) {
+export function Payments({ result: { payments, hands, cannon, liability, told } }) {
   if (!payments) return told && html`<pre>${told}</pre>`;
   const name = (seat) => html`<bdi>${hands[seat].name}</bdi>`;
   const paying = (payer, payee) =>
@@ -99,6 +99,8 @@ export function ResultDialog({ result: given }) {
     <${Dialog} kind="result" title=${title} footer=${footer}
       subtitle=${html`<${WithTerms} text=${told} people=${hands.map(({ name }) => name)} />`}>
       ${ended && html`<${EndStandings} />`}
+      ${last && !state.about.remote && !table.barred.seat &&
+      html`<p class="overview costliest"><${Button} onClick=${() => go(`decisions=${state.key.game}`)}>What cost you most?<//></p>`}
       ${challenge?.verdict && html`<${Verdict} challenge=${challenge} />`}
       ${result.unfair && html`<p class="remark warning" role="alert">${result.unfair}</p>`}
       ${result.remarks?.map((text) => html`<${text.includes("\n") ? "pre" : "p"} class="remark">${text}<//>`)}

@@ -64,6 +64,7 @@ export const press = (button) => send("Press", { button });
 export const sendHabits = () => socket && send("SetHabits", { habits: habits() });
 
 export function play(word) {
+  if (state.live.onMove) return state.live.onMove(word); // an exercise, which has no table
   update({ calling: false });
   send("Play", { word, stamp: state.live.prompt?.stamp ?? 0 });
 }

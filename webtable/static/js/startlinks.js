@@ -6,7 +6,10 @@ import { Icon } from "./icons.js";
 /** @typedef {{ icon: string, label: string, note: string, hash: string }} StartLink */
 
 /** @type {StartLink[]} Each `hash` needs its line in `route`, in routes.js. */
-const START_LINKS = [];
+const START_LINKS = [
+  { icon: "help", label: "Learn", note: "Never played? Start here", hash: "learn" },
+  { icon: "hint", label: "Practise", note: "Waits, scores, discards", hash: "practise" },
+];
 
 export const StartLinks = () =>
   START_LINKS.length > 0 &&

@@ -1,0 +1,1 @@
+"""Lessons, practice and a game's costliest decisions. No state is kept between requests."""
