@@ -61,8 +61,8 @@ class Classical(RuleSet):
             "doubles the score. So do fine winning hands, such as one of a single suit or with no "
             "chows.",
             "By the usual rules everybody pays the winner, the losers settle their differences, "
-            "and East pays and receives double. Turn on hints to see what your hand is worth as "
-            "you play.",
+            "and East pays and receives twice as much. Turn on hints to see what your hand is "
+            "worth as you play.",
             *house,
         )
 
