@@ -37,7 +37,11 @@ from webtable.learning.messages import LessonStep, Question, Retry
 from webtable.learning.practice import question_scene
 from webtable.learning.teaching import lesson_scene
 from webtable.local_tables import USUAL_TURN_SECONDS, LocalTables
+from webtable.lookup import scoring_table
 from webtable.messages import Json
+from webtable.pad.hand_json import hand_form
+from webtable.pad.messages import MAX_HANDS, MAX_PAD_BYTES, Draft, Pad
+from webtable.pad.sheet import score_sheet
 from webtable.page_socket import serve_page
 from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
@@ -73,6 +77,7 @@ def application(
     about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
     hint_workers = WorkerPool(nursery)  # apart from the documents', so that no upload delays a hint
     sockets = Quota(MAX_SOCKETS_A_VISITOR)
+    lookups = Quota(MAX_REQUESTS_A_VISITOR)
 
     async def seat(socket: WebSocket) -> None:
         try:
@@ -84,8 +89,18 @@ def application(
     async def tell_about(request: Request) -> Response:
         return visitors.about(request, about)
 
+    async def tell_scoring(request: Request) -> Response:
+        """Not among `TableRoutes`, since a seat at another server has a scoring table too."""
+        try:
+            with lookups.taken_by(_visitor(request)):
+                asked = ms.read(await _body(request, MAX_BODY_BYTES), ms.Rules)
+                return JSONResponse(await hint_workers.run(scoring_table, options_for(asked)))
+        except (RequestError, OptionError) as error:
+            return _refused(error)
+
     routes = [
         Route("/api/about", tell_about),
+        Route("/api/scoring", tell_scoring, methods=["POST"]),
         WebSocketRoute("/seat", seat),
         *visitors.routes(),
         *(
@@ -120,6 +135,7 @@ def _about() -> Json:
             "chat": MAX_CHAT,
             "upload": MAX_FILE_BYTES,
             "turn_clock": ms.MAX_TURN_SECONDS,
+            "pad_hands": MAX_HANDS,
             "listed": ms.MAX_LISTED,
         },
     }
@@ -146,6 +162,8 @@ class TableRoutes:
             self._route("end", ms.Key, self._end, MAX_BODY_BYTES),
             self._route("seat-link", ms.SeatLinkWanted, self._seat_link, MAX_BODY_BYTES),
             self._route("move-seat", ms.SeatCode, self._move_seat, MAX_BODY_BYTES),
+            self._route("pad", Pad, self._score_sheet, MAX_PAD_BYTES),
+            self._route("pad-hand", Draft, self._hand_form, MAX_BODY_BYTES),
             self._route("open", ms.Source, self._open_document),
             self._route("replay", ms.Source, self._replay),
             self._route("review", ms.Source, self._review),
@@ -211,6 +229,13 @@ class TableRoutes:
     async def _move_seat(self, asked: ms.SeatCode, visitor: str) -> Json:
         key = self._tables.move_seat(asked.code)
         return {"game": key.game, "invite": key.invite, "token": key.token}
+
+    async def _score_sheet(self, pad: Pad, visitor: str) -> Json:
+        return await self._workers.run(score_sheet, pad)
+
+    async def _hand_form(self, draft: Draft, visitor: str) -> Json:
+        """Scoring one hand is no more than a table does, and a tap must not wait for a worker."""
+        return hand_form(draft)
 
     async def _open_document(self, source: ms.Source, visitor: str) -> Json:
         return await self._workers.run(archive.describe, source.document or b"")

@@ -10,6 +10,7 @@ from mjserver.rules.position import Phase, Position
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.score import Score
 from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.standing import Standing
 from mjserver.rules.wall import wall_size
 from mjserver.rules.win import Source, Win
 from protocol.tiles import BONUS, CODES, HIDDEN, NAMES
@@ -51,7 +52,7 @@ def board(position: Position, names: Sequence[str], thinking: Sequence[Seat] = (
         "hand_size": rules.hand_size,
         "call": {"name": sentence(rules.call), "deposit": rules.call_deposit},
         "indicators": codes(position.indicators),
-        "stakes": _stakes(position),
+        "stakes": stakes(standing, rules),
         "wall": {
             "size": wall_size(position.options),
             "front": position.undrawn.start,
@@ -85,7 +86,7 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
             hand |= itemised(score, position.options) if ours else {"told": told[seat]}
             # Where nobody declares, the scorer's reading puts the winning hand into sets.
             if rules.automatic and sum(len(meld.tiles) for meld in score.melds) > rules.hand_size:
-                hand |= {"melds": [_meld(meld) for meld in score.melds], "tiles": []}
+                hand |= {"melds": [meld_json(meld) for meld in score.melds], "tiles": []}
         hands.append(hand)
     ending: Json = {
         "hand": standing.hands,
@@ -97,7 +98,7 @@ def result(position: Position, names: Sequence[str], told: Sequence[str] = ("",)
         "how": _how(position, names),
         "unit": "points",
         "indicators": codes(position.indicators),
-        "stakes": _stakes(position),
+        "stakes": stakes(standing, rules),
     }
     settlement = rules.settle(position)
     if settlement.changes != tuple(position.changes):
@@ -128,9 +129,8 @@ def _totals(position: Position) -> list[int]:
     return [position.rules.start_points + total for total in totals]
 
 
-def _stakes(position: Position) -> list[str]:
+def stakes(standing: Standing, rules: RuleSet) -> list[str]:
     """What earlier hands have left for this one's winner."""
-    standing, rules = position.standing, position.rules
     sticks = standing.deposits // rules.call_deposit if rules.call_deposit else 0
     counts = ((standing.counters, rules.counter), (sticks, f"{rules.call} stick"))
     return [f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count]
@@ -158,12 +158,12 @@ def _how_won(position: Position, win: Win, names: Sequence[str]) -> str:
 def _holding(holding: Holding) -> Json:
     return {
         "tiles": codes(holding.tiles),
-        "melds": [_meld(meld) for meld in holding.melds],
+        "melds": [meld_json(meld) for meld in holding.melds],
         "bonus": codes(holding.bonus),
     }
 
 
-def _meld(meld: Meld) -> Json:
+def meld_json(meld: Meld) -> Json:
     return {"shape": meld.shape.value, "tiles": codes(meld.tiles), "exposed": meld.exposed}
 
 

@@ -153,6 +153,14 @@ class Setup:
 
 
 @frozen
+class Rules:
+    """A rule set, and those of its options that may differ from the usual."""
+
+    rules: str = field(validator=in_(RULE_SETS))
+    options: dict[str, int] = Factory(dict)
+
+
+@frozen
 class Share:
     source: Source
     kind: Literal["deal", "challenge", "result", "position", "save"]

@@ -11,7 +11,7 @@ from mjserver.rules.option import Option
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
-from webtable.messages import Json, Setup
+from webtable.messages import Json, Rules, Setup
 from webtable.wording import sentence
 
 _SETS_TO_WIN = {13: "four", 16: "five"}
@@ -29,7 +29,7 @@ def rule_set_choices() -> list[Json]:
     ]
 
 
-def options_for(setup: Setup) -> Options:
+def options_for(setup: Setup | Rules) -> Options:
     """Those of a new game. Raises `OptionError`."""
     return rule_set(setup.rules or DEFAULT_RULES.id).options.changed(setup.options)
 
@@ -50,7 +50,6 @@ def rules_in_force(options: Options) -> Json:
             "goal": f"{_SETS_TO_WIN[rules.hand_size]} sets and a pair",
             "sets": _sets(rules, options),
             "guide": rules.guide(options),
-            "items": [[row.name, row.worth, row.meaning] for row in rules.scoring_table(options)],
         },
     }
 

@@ -55,8 +55,13 @@ def _letter(seat: Seat | None) -> str | None:
 
 def score_real_tiles(text: str, how: Circumstances, options: Options) -> ScoredHand:
     """Raises `HandError` for a hand that cannot be read, or cannot have come about."""
+    hand = read_hand(text, rule_set(options.rules).hand_size, options.flowers)
+    return score_written(hand, how, options)
+
+
+def score_written(hand: WrittenHand, how: Circumstances, options: Options) -> ScoredHand:
+    """Raises `HandError` for a hand that cannot have come about."""
     rules = rule_set(options.rules)
-    hand = read_hand(text, rules.hand_size, options.flowers)
     _check_tiles(hand, rules, options)
     given = how.given()
     for name in sorted(_OF_ONE_GAME.intersection(given) - rules.own_circumstances):
@@ -78,14 +83,19 @@ def score_real_tiles(text: str, how: Circumstances, options: Options) -> ScoredH
     raise HandError("mark the winning tile with +, as in +8B")
 
 
-def _check_tiles(hand: WrittenHand, rules: RuleSet, options: Options) -> None:
-    if not hand.tiles and not hand.bonus:
-        raise HandError("the hand has no tiles")
+def check_kinds(hand: WrittenHand, options: Options) -> None:
+    """Raises `HandError` for a tile that this game is not played with."""
     if hand.bonus and not options.flowers:
         raise HandError(f"this game has no flowers or seasons, such as {CODES[hand.bonus[0]]}")
     for tile in hand.tiles:
-        if tile in HONOURS and not rules.honours:
+        if tile in HONOURS and not rule_set(options.rules).honours:
             raise HandError(f"this game has no winds or dragons, such as {CODES[tile]}")
+
+
+def _check_tiles(hand: WrittenHand, rules: RuleSet, options: Options) -> None:
+    if not hand.tiles and not hand.bonus:
+        raise HandError("the hand has no tiles")
+    check_kinds(hand, options)
     unmarked_win = hand.tile is None and hand.size == rules.hand_size + 1
     if hand.tiles and hand.size != rules.hand_size and not unmarked_win:
         raise _wrong_size(hand, rules)

@@ -88,6 +88,8 @@ class RuleSet(ABC):
     wonders_rob_concealed_kong: ClassVar[bool] = False
     any_second_kong: ClassVar[bool] = False
     """Any second kong in a turn is kong on kong, not only one made with the first's replacement."""
+    pays_for_ready: ClassVar[bool] = False
+    """When the wall runs out, those who are one tile from a complete hand are paid."""
     three_may_win: ClassVar[bool] = False
     """When all three claim a tile to win, all win. Otherwise the first in turn does."""
 
@@ -231,6 +233,22 @@ class RuleSet(ABC):
             return "no kong can be made, and so none robbed, once the live wall is empty"
         if hand.first_turn and hand.melds:
             return "a kong ends the first turn"
+        return None
+
+    def why_not_melds(self, melds: Sequence[Meld], options: Options) -> str | None:
+        """Why nobody can have declared these sets."""
+        return None
+
+    def highest_score(self, options: Options) -> int | None:
+        return None
+
+    def why_not_total(self, total: int, how: Circumstances, options: Options) -> str | None:
+        """Why no winning hand has this score, for players who give only that."""
+        least, most = self.minimum(options), self.highest_score(options)
+        if total < least:
+            return f"a hand needs {counted(least, self.unit)} to go out"
+        if most is not None and total > most:
+            return f"a hand can have at most {counted(most, self.unit)}"
         return None
 
     def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:

@@ -4,8 +4,10 @@ import { COMMANDS } from "./commands.js";
 import { Dialog } from "./dialog.js";
 import { WithTerms } from "./glossary.js";
 import { html } from "./html.js";
+import { FoldedReference } from "./lookup.js";
 import { MOVE_KEYS } from "./offers.js";
 import { rulesInForce, unusualTitle } from "./rulesets.js";
+import { state } from "./store.js";
 import { Tiles } from "./tiles.js";
 
 function keys({ call, declaring }) {
@@ -40,14 +42,7 @@ export const HelpDialog = ({ rules = rulesInForce() }) => html`
     </dl>
     <h3>Scoring</h3>
     ${rules.help.guide.map((text) => html`<p><${WithTerms} text=${text} /></p>`)}
-    <details>
-      <summary>Everything that scores</summary>
-      <dl class="items">
-        ${rules.help.items.map(
-          ([name, worth, meaning]) => html`<div><dt><span>${name}</span><span>${worth}</span></dt><dd>${meaning}</dd></div>`,
-        )}
-      </dl>
-    </details>
+    <${FoldedReference} choice=${{ rules: rules.id, options: rules === state.live.rules ? state.live.options : {} }} />
     <h3>Keys</h3>
     <dl class="keys">${keys(rules).map(([key, text]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${text}</dd></div>`)}</dl>
   <//>`;

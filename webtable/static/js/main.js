@@ -14,8 +14,10 @@ import { Decisions } from "./learning/decisions.js";
 import { Learn } from "./learning/lessons.js";
 import { Practise } from "./learning/practice.js";
 import { Lobby } from "./lobby.js";
+import { LookUp } from "./lookup.js";
 import { MoveHere } from "./moving.js";
 import { FinalStandings } from "./overview.js";
+import { ScorePad } from "./pad/screen.js";
 import { Replay } from "./replay.js";
 import { ResultDialog } from "./result.js";
 import { route } from "./routes.js";
@@ -26,7 +28,7 @@ const Ended = () => html`
     ${state.key && !state.about.remote && html`<${FinalStandings} gameKey=${state.key} />`}<//>`;
 
 const SCREENS = { loading: () => null, lobby: Lobby, join: Join, move: MoveHere, game: Game, ended: Ended };
-Object.assign(SCREENS, { learn: Learn, practise: Practise, decisions: Decisions });
+Object.assign(SCREENS, { learn: Learn, practise: Practise, decisions: Decisions, pad: ScorePad, lookup: LookUp });
 
 let club = null; // only mj-club loads its pages
 

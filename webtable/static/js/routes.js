@@ -45,8 +45,8 @@ export function route() {
   disconnect();
   update({ live: {}, dialog: null, replay: null, online: true, unread: 0, side: null, calling: false, unseated: null });
   if (asked.has("seat")) return update({ screen: "move", key: null });
-  const study = !state.about.remote && ["learn", "practise", "decisions"].find((screen) => asked.has(screen));
-  if (study) return update({ screen: study, key: null });
+  const aside = !state.about.remote && ["learn", "practise", "decisions", "pad", "lookup"].find((screen) => asked.has(screen));
+  if (aside) return update({ screen: aside, key: null });
   if (invite && state.about.remote) return sitDown({ ...keyFor(game), game, invite });
   if (invite && !watch && heldKey(game)) return sitDown(heldKey(game));
   if (invite && !watch) return update({ screen: "join", key: { game, invite } });

@@ -25,7 +25,7 @@ const PERSONALITIES = [
 ];
 const PLACES = ["On your right", "Opposite", "On your left"];
 const PLAYS = ["The robot to the right", "The robot across", "The robot to the left"];
-const LENGTHS = [[1, "One round"], [2, "Two rounds"], [4, "Four rounds"], [8, "Eight rounds"], [16, "Sixteen rounds"]];
+export const LENGTHS = [[1, "One round"], [2, "Two rounds"], [4, "Four rounds"], [8, "Eight rounds"], [16, "Sixteen rounds"]];
 const FRIENDS_SECONDS = 20;
 
 export const claimSeconds = (opponents) => (opponents.every(({ tier }) => tier) ? 0 : FRIENDS_SECONDS);

@@ -169,6 +169,15 @@ class Classical(RuleSet):
             return f"East can have won at most {LONGEST_RUN - 1} times in a row before this hand"
         return None
 
+    def why_not_melds(self, melds: Sequence[Meld], options: Options) -> str | None:
+        chows = sum(meld.shape is Shape.CHOW for meld in melds)
+        return _too_many_chows(options) if chows > options.value_of("MaxChows") else None
+
+    def highest_score(self, options: Options) -> int | None:
+        """A house rule can make an item worth more than the limit."""
+        shares = (award_for(item, options).limit_percent for item in classical_table.ITEMS.values())
+        return None if options.no_limit else max(100, *shares) * options.score_limit // 100
+
     def score_loser(self, hand: WrittenHand, how: Circumstances, options: Options) -> Score:
         declared = DeclaredHand(
             hand.melds, hand.bonus, hand.concealed, how.seat, how.round, options

@@ -115,6 +115,9 @@ class HongKong(RuleSet):
 
     own_circumstances = frozenset({"liable"})
 
+    def highest_score(self, options: Options) -> int:
+        return options.value_of("Limit")
+
     def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
         if (score := scoring.flower_win(bonus)) and how.robbed:
             raise HandError("a bonus tile cannot be robbed under the hongkong rules")

@@ -1,5 +1,6 @@
 """Japanese riichi, without its extra luck and rare endings."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -39,6 +40,7 @@ class RiichiLite(RuleSet):
     call_meaning = f"Discard, stake {_DEPOSIT} points and keep this hand unchanged, for a yaku"
     call_deposit = _DEPOSIT
     swap_ban = True
+    pays_for_ready = True
 
     def guide(self, options: Options) -> tuple[str, ...]:
         return (
@@ -173,6 +175,18 @@ class RiichiLite(RuleSet):
         return evolve(super().standing_after(hand), counters=counters)
 
     own_circumstances = frozenset({"riichi", "double_riichi", "indicator", "counters", "deposits"})
+
+    def why_not_total(self, total: int, how: Circumstances, options: Options) -> str | None:
+        possible = scoring.possible_totals(how.seat, how.self_drawn)
+        if total in possible:
+            return None
+        ordered = sorted(possible)
+        above = bisect(ordered, total)
+        nearest = " or ".join(map(str, ordered[max(0, above - 1) : above + 1]))
+        return (
+            f"no such win is paid {total} points in all, without counters and sticks: "
+            f"it may be {nearest}"
+        )
 
     def settle_real(self, score: Score, how: Circumstances, options: Options) -> Settlement:
         taken = [Payment(None, how.seat, _DEPOSIT * how.deposits)] * bool(how.deposits)

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from mjserver.rules.forms import Forms, sets_and_pair, seven_different_pairs, thirteen_orphans
+from mjserver.rules.moves import Seat
 from mjserver.rules.score import Award, Entry, Score
 from mjserver.rules.sets.riichi_lite import yaku
 from mjserver.rules.shapes import count_tiles
@@ -38,10 +39,17 @@ def share(base: int, times: int) -> int:
     return -(-base * times // 100) * 100
 
 
-def _paid(base: int, hand: WinningHand) -> int:
-    if hand.seat == 0:
-        return 3 * share(base, 2) if hand.self_drawn else share(base, 6)
-    return share(base, 2) + 2 * share(base, 1) if hand.self_drawn else share(base, 4)
+def _paid(base: int, seat: Seat, self_drawn: bool) -> int:
+    if seat == 0:
+        return 3 * share(base, 2) if self_drawn else share(base, 6)
+    return share(base, 2) + 2 * share(base, 1) if self_drawn else share(base, 4)
+
+
+def possible_totals(seat: Seat, self_drawn: bool) -> set[int]:
+    """What a win can be paid. One han never comes with under 30 fu."""
+    counts = [(han, fu) for han in range(1, _YAKUMAN_HAN) for fu in (25, *range(20, 120, 10))]
+    bases = {basic_points(han, fu)[0] for han, fu in counts if han > 1 or fu >= 30}
+    return {_paid(base, seat, self_drawn) for base in (*bases, _YAKUMAN_BASE)}
 
 
 def _fu_awards(hand: WinningHand, parts: list[str], seven_pairs: bool) -> list[Award]:
@@ -76,7 +84,7 @@ def score(hand: WinningHand) -> Score | None:
         summary = f"{han} han and {value.fu} fu" + f", a {limit}" * bool(limit)
         awards += [evolve(yaku.DORA.award(), amount=value.dora)] * bool(value.dora)
         awards += _fu_awards(hand, value.fu_parts, len(value.formed) == 7)
-    total = _paid(base, hand)
+    total = _paid(base, hand.seat, hand.self_drawn)
     return Score(
         tuple(awards),
         total,

@@ -159,6 +159,9 @@ class Taiwanese(RuleSet):
 
     own_circumstances = frozenset({"streak"})
 
+    def highest_score(self, options: Options) -> int | None:
+        return options.value_of("TaiCap") or None
+
     def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
         if len(bonus) == len(BONUS) and how.robbed:
             raise HandError("no bonus tile is left to rob when the hand has all eight")

@@ -1,0 +1,144 @@
+"""The score pad and the scoring table, on a phone."""
+
+import csv
+import io
+import re
+import subprocess
+
+from mjserver.records.files import load_file
+from tests.browser.pad import Scorer
+from tests.browser.test_records import download
+from tests.support.needs import ROOT, command
+from tests.support.servers import run_server
+from tests.webtable.pad_entries import NAMES, entry_for
+from tests.webtable.running import running
+from tests.webtable.staged import document, every_claim
+from webtable.lookup import CIRCUMSTANCES
+
+MOST_TAPS = 25
+TOO_WIDE = "document.getElementById('app').scrollWidth > innerWidth"
+
+
+def assert_it_suits_a_phone(player):
+    assert player.accessibility_faults() == []
+    assert not player.page.evaluate(TOO_WIDE)
+
+
+def round_on_the_server(folder):
+    """Its hands, and the totals that the server printed, by player."""
+    flags = ["--seed", 1, "--robots", 4, "--tier", "basic", "--option-file", "quick"]
+    printed = run_server(folder, *flags, "--store", "games.db").stdout.split("Final scores:")[1]
+    export = [*command("mjpf"), "store", "export", "games.db", "1", "-o", "game.mjpf"]
+    subprocess.run(export, cwd=folder, check=True)
+    session = load_file(folder / "game.mjpf")
+    totals = dict(re.findall(r"(\d+) \(.*\) +(-?\d+)", printed))
+    return session.game.history, [int(totals[str(person.id)]) for person in session.people]
+
+
+def test_a_round_on_the_pad_has_the_servers_totals_through_a_restart_and_a_correction(
+    tmp_path, visit
+):
+    history, totals = round_on_the_server(tmp_path)
+    with running(tmp_path / "data") as site:
+        ann = visit(site.url, touch=True)
+        ann.expects_the_server_to_stop()
+        pad = Scorer(ann, NAMES).begin()
+        pad.won(3, 0)
+        pad.tiles("claimed-pung:RD")
+        assert pad.status() == "Tap 11 more tiles for Di"
+    pad.tiles("1B")
+    assert "does not answer" in pad.status()
+
+    with running(tmp_path / "data", port=site.port):
+        ann.page.reload()
+        ann.press("Take away claimed pung")
+        pad.score(3, 500)
+        pad.save()
+        assert pad.totals() == {"Ann": -1000, "Ben": -500, "Cy": -500, "Di": 2000}
+        ann.press("Hand 1")
+        assert_it_suits_a_phone(ann)
+        ann.press("Correct")
+        pad.tap("Winner", "Nobody")
+        pad.save()
+        assert set(pad.totals().values()) == {0}  # and East deals again, as at the start
+
+        for record in history:
+            enter(pad, record)
+        ann.sees("Game over")
+        assert pad.totals() == dict(zip(NAMES, totals, strict=True))
+        assert_it_suits_a_phone(ann)
+        rows = [*csv.DictReader(io.StringIO(download(ann, "Export as CSV").decode("utf-8-sig")))]
+        assert [int(rows[-1][f"{name} total"]) for name in NAMES] == totals
+
+
+def enter(pad, record):
+    """The winner's hand goes in tile by tile, and the losers' as scores."""
+    entry, pad.taps = entry_for(record), 0
+    if (winner := entry["winner"]) is None:
+        pad.tap("", "Nobody: a wash-out")
+        pad.save()
+        return
+    own = entry["players"][winner]
+    pad.won(winner, entry["supplier"])
+    pad.tiles(own["tiles"])
+    pad.winning_tile(own["winning"])
+    for mark in set(own["marks"].split()) - {"fourth"}:
+        pad.taps += 1
+        pad.page.get_by_label(CIRCUMSTANCES.get(mark, "All four copies")).tap()
+    for player in {0, 1, 2, 3} - {winner}:
+        pad.score(player, record.result.scores[record.standing.seat_of(player)])
+    pad.save()
+    assert pad.taps <= MOST_TAPS
+
+
+def test_the_longest_hand_takes_25_taps_and_what_is_impossible_is_stopped(site, visit):
+    ann = visit(site.url, touch=True)
+    pad = Scorer(ann, NAMES).begin("Taiwanese")
+    pad.won(1, 1)
+    pad.tiles("kong:1C chow:2C chow:5C pung:8C claimed-chow:2C 9C 9C 1F 2F 3F 4F 1S 2S 3S 4S")
+    pad.winning_tile("5C")
+    assert pad.status().endswith(" tai")
+    assert_it_suits_a_phone(ann)
+    assert pad.taps + 1 <= MOST_TAPS  # with Save
+
+    ann.press("Take away 9 characters")
+    pad.tiles("1C")
+    assert pad.status() == "There are 5 of 1 characters, and a set of tiles has only 4"
+    ann.page.get_by_role("button", name="1 characters", exact=True).focus()
+    ann.keys("ArrowDown", "ArrowRight", "Enter")
+    assert pad.status() == "This hand is not complete"
+    assert ann.page.get_by_role("button", name="Take away 2 circles").is_visible()
+    ann.page.get_by_role("button", name="Save").click(force=True)
+    assert ann.page.locator(".tapped .tile").count() == 26 and "not complete" in pad.status()
+
+
+def test_a_stored_pad_opens_and_a_second_tab_follows_the_first(site, visit):
+    stored = (ROOT / "tests/webtable/samples/pads-1.json").read_text("utf-8")
+    ann = visit(f"{site.url}#pad", script=f"localStorage['mj-table.1.pads'] ??= `{stored}`")
+    assert_it_suits_a_phone(ann)
+    ann.page.get_by_role("link", name="Ann, Ben, Cy, Di").click()
+    ann.sees("Tap 11 more tiles for Di")
+    second = ann.page.context.new_page()
+    second.goto(ann.page.url)
+    second.get_by_role("button", name="Red dragon").click()
+    ann.sees("Tap 10 more tiles for Di")
+    ann.press("Back, without saving")
+    ann.press("Remove it")
+    assert "120" in second.locator(".totals").inner_text()
+
+
+def test_the_scoring_table_is_pictured_for_any_rules_and_under_a_tables_own_options(site, visit):
+    ann = visit(site.url, touch=True)
+    page = ann.page
+    page.get_by_role("link", name="Look it up").tap()
+    page.get_by_label("Find a pattern").fill("knitted straight")
+    page.get_by_label("Rule set").select_option("Competition (MCR)")
+    ann.sees("12 points")
+    assert page.locator(".items > div").first.locator(".tile").count() == 14
+    assert_it_suits_a_phone(ann)
+
+    ann.press("Back to the start")
+    ann.play_on(document(every_claim(NoChows=30_000), human=1)).keys("?")
+    page.click("text=Everything that scores")
+    page.get_by_label("Find a pattern").fill("no chows")
+    assert "3 doubles" in page.locator("dt", has_text="No chows").inner_text()

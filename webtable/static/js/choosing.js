@@ -1,0 +1,58 @@
+// Choosing a rule set and its options, for what is not a table of ours.
+
+import { Component, html } from "./html.js";
+import { HouseRuleFields, OptionFields, PresetField, usualOptions } from "./options.js";
+import { RuleSetField, ruleSet } from "./rulesets.js";
+
+/** @typedef {{ rules: string, options: Record<string, number> }} Choice the options that are not usual */
+
+/** The options that only a table on the server has a use for. */
+const OF_PLAY = ["Timeout", "TimeoutGrace", "DeadWall", "DeadWall16", "ShowOnWashout", "NumRounds"];
+
+/** @returns {Choice} */
+export const usualChoice = () => ({ rules: ruleSet().id, options: {} });
+
+/**
+ * @param {Choice} choice
+ * @returns {Record<string, number>}
+ */
+export const valuesOf = ({ rules, options }) => ({ ...usualOptions(ruleSet(rules)), ...options });
+
+/** @extends {Component<{ choice: Choice, fixed?: boolean, onChange: (choice: Choice) => void }>} */
+export class RulesFields extends Component {
+  presetsChosen = 0; // each choice makes the fields afresh, whatever was typed in them
+
+  render() {
+    const { choice, fixed, onChange } = this.props;
+    const rules = ruleSet(choice.rules);
+    const values = valuesOf(choice);
+    const usual = usualOptions(rules);
+    /** @param {Record<string, number>} all */
+    const choose = (all) => {
+      const unusual = Object.entries(all).filter(([name, value]) => value !== usual[name]);
+      onChange({ rules: rules.id, options: Object.fromEntries(unusual) });
+    };
+    /** @param {Record<string, number>} preset */
+    const choosePreset = (preset) => {
+      this.presetsChosen++;
+      choose({ NumRounds: values.NumRounds, ...preset });
+    };
+    const form = {
+      rules,
+      values,
+      onChange: (/** @type {{}} */ some) => choose({ ...values, ...some }),
+    };
+    const hasPresets = Object.keys(/** @type {any} */ (rules).presets).length > 0;
+    return html`
+      <${RuleSetField} rules=${rules} among=${fixed ? [rules] : undefined}
+        onChange=${(/** @type {string} */ id) => onChange({ rules: id, options: {} })} />
+      ${hasPresets && html`<${PresetField} rules=${rules} options=${values} onChange=${choosePreset} />`}
+      <details key="options">
+        <summary>Options</summary>
+        <div key="${rules.id} ${this.presetsChosen}">
+          <${OptionFields} ...${form} except=${OF_PLAY} />
+          <${HouseRuleFields} ...${form} />
+        </div>
+      </details>`;
+  }
+}
