@@ -90,13 +90,13 @@ def application(
         return visitors.about(request, about)
 
     async def tell_scoring(request: Request) -> Response:
-        """Not among `TableRoutes`, since a seat at another server has a scoring table too."""
+        """Not among `TableRoutes`, since a guest or a seat at another server needs it too."""
         try:
-            with lookups.taken_by(_visitor(request)):
-                asked = ms.read(await _body(request, MAX_BODY_BYTES), ms.Rules)
+            with lookups.taken_by(visitors.name_of(request)):
+                asked = ms.read(await read_body(request, MAX_BODY_BYTES), ms.Rules)
                 return JSONResponse(await hint_workers.run(scoring_table, options_for(asked)))
         except (RequestError, OptionError) as error:
-            return _refused(error)
+            return refused(error)
 
     routes = [
         Route("/api/about", tell_about),

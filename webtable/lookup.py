@@ -1,9 +1,9 @@
 """A rule set's scoring table for the page, with each example as the scorer finds it."""
 
-from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.examples import Example, example_of
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.written import WrittenHand
 from protocol.tiles import NAMES, WIND_NAMES
 from webtable.board_json import meld_json
 from webtable.messages import Json
@@ -14,7 +14,7 @@ CIRCUMSTANCES = {
     "loose": "Won with the loose tile for a kong",
     "after_flower": "Won with the replacement for a bonus tile",
     "kong_on_kong": "Won with the loose tile for a second kong in one turn",
-    "robbed": "Robbed from a player who was declaring it",
+    "robbed": "Won by robbing a kong",
     "last_tile": "The live wall was empty",
     "fourth": "The winning tile's other three copies were in view",
     "first_turn": "Won before the winner's first discard, with no claim made",
@@ -24,6 +24,11 @@ CIRCUMSTANCES = {
     "original_call": "Declared Original Call",
 }
 """The words for those fields of `Circumstances` that are true or false."""
+
+
+def circumstances_for(hand: WrittenHand) -> dict[str, str]:
+    by_bonus_tiles = hand.bonus and not hand.tiles
+    return CIRCUMSTANCES | ({"robbed": "Won by robbing a bonus tile"} if by_bonus_tiles else {})
 
 
 def scoring_table(options: Options) -> Json:
@@ -53,15 +58,16 @@ def _example(example: Example) -> Json:
         "tiles": codes(hand.concealed),
         "winning": codes([] if hand.tile is None else [hand.tile]),
         "bonus": codes(hand.bonus),
-        "how": _in_words(example.how),
+        "how": _in_words(example),
         "summary": scored.score.summary,
         "why_not": scored.why_not and of_this_hand(scored.why_not),
     }
 
 
-def _in_words(how: Circumstances) -> list[str]:
+def _in_words(example: Example) -> list[str]:
+    how = example.how
     words = {
-        **CIRCUMSTANCES,
+        **circumstances_for(example.hand),
         "seat": f"The player is {WIND_NAMES[how.seat]}",
         "round": f"It is the {WIND_NAMES[how.round]} round",
         "streak": f"East has already won {how.streak} times in a row",

@@ -52,7 +52,7 @@ class Scorer:
         self.page.wait_for_selector(".totals")
 
     def status(self):
-        return self.page.locator("footer:not(.waiting) [role=status]").inner_text()
+        return self.page.locator("footer:not(.waiting) [role=status] p").first.inner_text()
 
     def totals(self):
         rows = self.page.locator(".totals li")

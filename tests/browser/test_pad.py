@@ -8,6 +8,7 @@ import subprocess
 from mjserver.records.files import load_file
 from tests.browser.pad import Scorer
 from tests.browser.test_records import download
+from tests.club.running import running_club
 from tests.support.needs import ROOT, command
 from tests.support.servers import run_server
 from tests.webtable.pad_entries import NAMES, entry_for
@@ -142,3 +143,32 @@ def test_the_scoring_table_is_pictured_for_any_rules_and_under_a_tables_own_opti
     page.click("text=Everything that scores")
     page.get_by_label("Find a pattern").fill("no chows")
     assert "3 doubles" in page.locator("dt", has_text="No chows").inner_text()
+
+
+def test_in_a_club_a_game_counts_for_a_league_once_its_players_confirm_it(tmp_path, visit):
+    with running_club(tmp_path) as site:
+        olga = site.organiser
+        season = olga.club("add-season", name="Spring", rules="simplified")
+        others = [site.member(name) for name in ("Ben", "Cy", "Diana")]
+        ann = visit(olga.club("add-member", name="Ann")["link"], touch=True)
+        ann.press("Sign in")
+        pad = Scorer(ann, NAMES).begin("Simplified")
+        pad.won(3, 0)
+        pad.score(3, 5)
+        pad.save()
+        ann.press("Count it for a league")
+        ann.sees("This game is not over")
+        ann.press("Offer it")  # refused, since no member is called Di
+        ann.page.locator("dialog select:invalid").select_option("Diana")
+        assert_it_suits_a_phone(ann)
+        ann.press("Offer it")
+        ann.sees("Offered to Spring")
+        ann.page.close()
+
+        for member in others:
+            assert olga.club("season", id=season)["standings"] == []
+            (game,) = member.club("lobby")["unconfirmed"]
+            member.club("confirm-game", id=game["id"], on=True)
+        standings = olga.club("season", id=season)["standings"]
+        points = {line["name"]: line["points"] for line in standings}
+        assert points == {"Ann": -5, "Ben": -5, "Cy": -5, "Diana": 15}

@@ -8,6 +8,7 @@ from unittest.mock import Mock
 import attrs
 import pytest
 
+from mjserver.rules.standing import Standing
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION, Word
@@ -101,7 +102,11 @@ def club_requests(world):
 
 def table_requests(key):
     """The same, where `key` has the finished game's id and the guest's invitation."""
+    pad = {"version": 1, "rules": {"rules": "mcr"}, "names": [*"ABCD"], "hands": []}
+    draft = {**pad, "before": attrs.asdict(Standing()), "entry": {"players": [{}] * 4}}
     return {
+        "pad": (MEMBERS, pad, ""),
+        "pad-hand": (MEMBERS, draft, ""),
         "tables": (MEMBERS, {"rated": True}, "another member"),
         "tiers": (MEMBERS, {}, ""),
         "standings": (MEMBERS, key, ""),

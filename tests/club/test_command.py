@@ -17,7 +17,7 @@ from tests.club.running import mj_club, play_a_round, running_club, secret_of
 from tests.support import needs
 from tests.support.servers import PATIENCE, dial
 from tests.webtable.running import Refused
-from webtable.club.exports import as_text
+from webtable.spreadsheet import as_text
 
 FORMULA = '=HYPERLINK("x"),梅'
 

@@ -33,6 +33,8 @@ def as_pictured(example, rules, options):
     sets = [("[%s]" if m["exposed"] else "{%s}") % " ".join(m["tiles"]) for m in example["melds"]]
     tiles = [*sets, *example["tiles"], *example["bonus"], *(f"+{t}" for t in example["winning"])]
     how = {name: True for name, words in CIRCUMSTANCES.items() if words in example["how"]}
+    if "Won by robbing a bonus tile" in example["how"]:
+        how["robbed"] = True
     for name, pattern in _SAID.items():
         for said in re.findall(pattern, "\n".join(example["how"])):
             how[name] = said if said in WIND_NAMES else int(said) if said.isdigit() else CODE[said]

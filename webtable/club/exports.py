@@ -13,6 +13,7 @@ from mjserver.club.ranks import ranks
 from mjserver.store import club_results
 from mjserver.store.club_rows import Event, Member, RealGame, Round, Season
 from webtable.club import standings
+from webtable.spreadsheet import as_text
 
 Row = tuple[object, ...]
 
@@ -96,12 +97,6 @@ EXPORTS: dict[str, tuple[tuple[str, ...], Callable[[Club, Path], Iterable[Row]]]
         _standings,
     ),
 }
-
-
-def as_text(name: str) -> str:
-    """A spreadsheet takes a cell that starts with a sign or a digit for a formula or a number."""
-    is_word = name[:1].isalpha() and name.casefold() not in ("true", "false")
-    return name if is_word and not any(sign in name for sign in "=;") else f"'{name}"
 
 
 def write_export(store: Path, what: str, as_json: bool, out: TextIO) -> None:

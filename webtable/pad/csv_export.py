@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from protocol.tiles import WIND_NAMES
 from webtable.messages import Json
+from webtable.spreadsheet import as_text
 
 _FIGURES = ("score", "change", "total")
 
@@ -23,10 +24,9 @@ def as_csv(names: Sequence[str], lines: Sequence[Json]) -> str:
         else:
             row += [f"Not counted. {line['problem']}", *[None] * 4 * len(_FIGURES)]
     text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
     return "\N{BYTE ORDER MARK}" + text.getvalue()  # without it, Excel misreads names
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a name such as =1+1."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+def _cell(value: object) -> object:
+    return as_text(value) if isinstance(value, str) else value

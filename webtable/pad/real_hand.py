@@ -22,7 +22,7 @@ from mjserver.rules.told_hand import ToldHand
 from mjserver.rules.win import Source, Win
 from mjserver.rules.written import HandError, WrittenHand, check_copies
 from protocol.tiles import HIDDEN, NAMES, Tile
-from webtable.lookup import CIRCUMSTANCES
+from webtable.lookup import circumstances_for
 from webtable.pad.messages import HandEntry
 from webtable.pad.tapped import INDICATOR, TappedHand, kinds_offered
 from webtable.wording import sentence
@@ -115,7 +115,8 @@ class RealHand:
         names -= _NEVER_IF_DRAWN if self.drawn else _ONLY_IF_DRAWN
         if not self.options.flowers:
             names -= {"after_flower"}
-        asked = {name: words for name, words in CIRCUMSTANCES.items() if name in names}
+        worded = circumstances_for(self.tapped[seat].whole)
+        asked = {name: words for name, words in worded.items() if name in names}
         if gone := self._other_waits(seat):
             kinds = " and ".join(NAMES[tile] for tile in gone)
             asked["gone"] = f"All four copies of {kinds} were on the table"

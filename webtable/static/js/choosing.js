@@ -3,14 +3,18 @@
 import { Component, html } from "./html.js";
 import { HouseRuleFields, OptionFields, PresetField, usualOptions } from "./options.js";
 import { RuleSetField, ruleSet } from "./rulesets.js";
+import { state } from "./store.js";
 
 /** @typedef {{ rules: string, options: Record<string, number> }} Choice the options that are not usual */
 
 /** The options that only a table on the server has a use for. */
 const OF_PLAY = ["Timeout", "TimeoutGrace", "DeadWall", "DeadWall16", "ShowOnWashout", "NumRounds"];
 
-/** @returns {Choice} */
-export const usualChoice = () => ({ rules: ruleSet().id, options: {} });
+/** @returns {Choice} in a club, its house rules */
+export function usualChoice() {
+  const { rules = ruleSet().id, options = {} } = /** @type {any} */ (state.about).club ?? {};
+  return { rules, options };
+}
 
 /**
  * @param {Choice} choice

@@ -16,6 +16,7 @@ const PATHS = {
   help: "M9 9a3 3 0 1 1 5 2.2c-1.2 1-2 1.5-2 3M12 18v.1",
   sliders: "M4 7h9M17 7h3M15 4v6M4 17h3M11 17h9M9 14v6",
   rules: "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3",
+  book: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
   share: "M12 15V4M8 8l4-4 4 4M5 13v7h14v-7",
   save: "M12 4v11M8 11l4 4 4-4M5 20h14",
   open: "M3 6h7l2 2h9v11H3z",

@@ -9,7 +9,7 @@ import { Icon } from "./icons.js";
 const START_LINKS = [
   { icon: "help", label: "Learn", note: "Never played? Start here", hash: "learn" },
   { icon: "hint", label: "Practise", note: "Waits, scores, discards", hash: "practise" },
-  { icon: "rules", label: "Look it up", note: "Scoring and words", hash: "lookup" },
+  { icon: "book", label: "Look it up", note: "Scoring and words", hash: "lookup" },
   { icon: "phone", label: "Score pad", note: "For real tiles", hash: "pad" },
 ];
 

@@ -32,6 +32,8 @@ function wonBy(entry, winner) {
   return { ...entry, winner, supplier: from, players: swapped };
 }
 
+const showKeypad = () => document.querySelector(".keypad")?.scrollIntoView({ block: "nearest" });
+
 /** @extends {Component<{ pad: Pad }, { tapping?: number }>} */
 export class HandForm extends Component {
   editor = new HandEditor(this.props.pad.id);
@@ -63,6 +65,11 @@ export class HandForm extends Component {
     const sources = [[winner, "Self-drawn"], ...people.filter(([player]) => player !== winner)];
     /** @param {Partial<Entry>} changes */
     const set = (changes) => editor.change((entry) => ({ ...entry, ...changes }));
+    /** @param {number} to */
+    const chooseSupplier = (to) => {
+      set({ supplier: to });
+      if (supplier === undefined) showKeypad();
+    };
     return html`
       <${OneOf} label="Winner" choices=${[...people, [null, "Nobody"]]} value=${winner}
         onChange=${(/** @type {number | null} */ to) => editor.change((entry) => wonBy(entry, to))} />
@@ -70,7 +77,7 @@ export class HandForm extends Component {
         winner !== null &&
         html`
         <${OneOf} label="The winning tile came from" choices=${sources} value=${supplier}
-          onChange=${(/** @type {number} */ to) => set({ supplier: to })} />`
+          onChange=${chooseSupplier} />`
       }
       ${
         editor.form.all_may_win &&
@@ -141,7 +148,7 @@ export class HandForm extends Component {
     if (!scored && !statements.length) return null;
     const tapping = scored && player === (this.state.tapping ?? draft.entry.winner);
     const score = form.result?.hands[seat].score;
-    const toggle = () => this.setState({ tapping: tapping ? -1 : player });
+    const toggle = () => this.setState({ tapping: tapping ? -1 : player }, showKeypad);
     return html`
       <section key=${player} class=${classes("entry", won && "won")} aria-label=${names[player]}>
         <div class="whose">
@@ -159,11 +166,20 @@ export class HandForm extends Component {
     const { form, refusal, waiting } = this.editor;
     const { result, problem, unfinished } = form ?? {};
     const summary = result?.hands[result.winners[0]]?.summary ?? result?.how;
+    const { names, draft } = this.props.pad;
+    const unentered = names.filter((_, player) => {
+      const { tiles, score } = draft.entry.players[player];
+      return result && form.players[player].scored && !tiles && typeof score !== "number";
+    });
+    const reminder = unentered.length > 0 && `Taken as 0 so far: ${unentered.join(", ")}`;
     const amiss = refusal || (problem && !unfinished);
     const retry = !form && refusal;
     return html`
       <footer key="footer" class=${classes(waiting && "waiting")}>
-        <div role="status"><p class=${classes(amiss && "refusal")}>${refusal || problem || summary || "One moment…"}</p></div>
+        <div role="status">
+          <p class=${classes(amiss && "refusal")}>${refusal || problem || summary || "One moment…"}</p>
+          ${reminder && html`<p class="note">${reminder}</p>`}
+        </div>
         ${retry && html`<${Button} onClick=${() => this.editor.change((entry) => entry)}>Try again<//>`}
         ${form && html`<${Button} kind="primary" aria-disabled=${!result} onClick=${() => this.editor.save()}>Save<//>`}
       </footer>`;

@@ -88,7 +88,7 @@ export class Keypad extends Component {
       kind === ONE_TILE ? tileNames(tiles) : `${label.toLowerCase()}: ${tileNames(tiles)}`;
     const caption = (exposed && "claimed") || (kind === "indicator" && "dora");
     return html`
-      <button type="button" class=${kind} aria-label="Take away ${what}" onClick=${() => this.remove(at)}>
+      <button type="button" aria-label="Take away ${what}" onClick=${() => this.remove(at)}>
         ${tiles.length > 1 ? html`<${Meld} meld=${tap} />` : html`<${Tile} code=${tiles[0]} />`}
         ${caption && html`<small>${caption}</small>`}
       </button>`;

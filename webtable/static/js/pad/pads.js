@@ -18,6 +18,7 @@ import { recall, remember, update } from "../store.js";
  * @property {string[]} names in the order of the first hand's seats
  * @property {Entry[]} hands
  * @property {Draft | null} [draft]
+ * @property {{ season: string, gains: number[] }} [offered] what a club's league was last sent
  */
 
 export const MAX_PADS = 100;

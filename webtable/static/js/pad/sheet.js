@@ -11,6 +11,7 @@ import { go } from "../routes.js";
 import { ruleSet } from "../rulesets.js";
 import { ordinal } from "../standings.js";
 import { closeDialog, openDialog, state } from "../store.js";
+import { ForLeague } from "./league.js";
 import { changePad, dateOf, padWithId } from "./pads.js";
 import { RemoveDialog } from "./removing.js";
 import { HandResult } from "./result.js";
@@ -44,7 +45,7 @@ function LineDialog({ pad, at, line: { heading, before, result, problem } }) {
   };
   const footer = html`
     <${Button} onClick=${() => openDialog(RemoveDialog, removing)}>Remove<//>
-    <${Button} disabled=${isFull(pad)} onClick=${() => enter(false)}>Add one before<//>
+    <${Button} disabled=${isFull(pad)} onClick=${() => enter(false)}>Insert before<//>
     <${Button} kind="primary" data-first onClick=${() => enter(true)}>Correct<//>`;
   return html`
     <${Dialog} title=${heading} kind="pad-hand" footer=${footer}>
@@ -123,11 +124,13 @@ function drawSheet(pad, worked) {
   const last = lines.at(-1)?.result;
   const faulty = lines.findIndex(({ problem }) => problem);
   const fault = faulty >= 0 && `Hand ${faulty + 1} is not counted. ${lines[faulty].problem}.`;
+  const gains = worked.players.map(({ gain }) => gain);
+  const league = last && !fault && html`<${ForLeague} pad=${pad} gains=${gains} over=${!next} />`;
   return html`
     <h2>${next?.heading ?? "Game over"}</h2>
     ${fault && html`<p class="refusal" role="alert">${fault} Choose it below to correct or remove it.</p>`}
     <${Totals} pad=${pad} worked=${worked} />
-    ${next && html`<${WhoWon} pad=${pad} next=${next} />`}
+    ${next ? html`<${WhoWon} pad=${pad} next=${next} />` : league}
     ${
       last &&
       html`
@@ -141,7 +144,8 @@ function drawSheet(pad, worked) {
       <${Ledger} pad=${pad} worked=${worked} />
       <a class="button" download="mah-jong-${dateOf(pad)}.csv"
         href="data:text/csv;charset=utf-8,${encodeURIComponent(csv)}">Export as CSV</a>`
-    }`;
+    }
+    ${next && league}`;
 }
 
 /** @param {{ pad: Pad }} props */

@@ -1,0 +1,78 @@
+// In a club: offering a game on the pad to a league. Its other players confirm it in the lobby.
+
+import { FormDialog } from "../club/forms.js";
+import { club, Loaded } from "../club/requests.js";
+import { Button, Dialog, Field, Select } from "../dialog.js";
+import { html, signed } from "../html.js";
+import { ruleSet } from "../rulesets.js";
+import { openDialog } from "../store.js";
+import { changePad } from "./pads.js";
+
+/**
+ * @typedef {{ pad: import("./pads.js").Pad, gains: number[], over: boolean }} Game
+ * @typedef {{ id: number, name: string, rules: string, closed: boolean }} Season
+ * @typedef {{ member: number, name: string }} Member
+ */
+
+const TITLE = "Count it for a league";
+
+/** @param {Game & { seasons: Season[], members: Member[] }} props */
+function OfferDialog({ pad, gains, over, seasons, members }) {
+  const { rules } = pad.rules;
+  const open = seasons.filter((season) => !season.closed && season.rules === rules);
+  if (!open.length) {
+    return html`<${Dialog} title=${TITLE}><p>No open season is played under the ${ruleSet(rules).title} rules.</p><//>`;
+  }
+  /** @param {string} typed */
+  const called = (typed) => members.find(({ name }) => name.toLowerCase() === typed.toLowerCase());
+  const seats = pad.names.map((name, n) => ({ member: called(name)?.member, total: gains[n] }));
+  const everybody = [[undefined, "Choose…"], ...members.map(({ member, name }) => [member, name])];
+  /** @param {import("../club/forms.js").Form} form */
+  const draw = ({ values, set }) => html`
+    ${!over && html`<p class="refusal">This game is not over. Hands that you add later will not count.</p>`}
+    <${Field} label="Season">
+      <${Select} data-first choices=${open.map(({ id, name }) => [id, name])} value=${values.season}
+        onChange=${(/** @type {number} */ season) => set({ season })} />
+    <//>
+    ${pad.names.map((name, n) => {
+      /** @param {number} member */
+      const choose = (member) => set({ seats: values.seats.with(n, { member, total: gains[n] }) });
+      const { member } = values.seats[n];
+      /** @param {{ base: HTMLSelectElement } | null} select */
+      const insist = (select) => select?.base?.setCustomValidity(member ? "" : "Choose a member");
+      return html`
+        <${Field} label=${html`<bdi>${name}</bdi>`} note=${signed(gains[n])}>
+          <${Select} ref=${insist} choices=${everybody} value=${member} onChange=${choose} />
+        <//>`;
+    })}`;
+  /** @param {{ season: string }} game */
+  const note = ({ season }) => changePad(pad.id, { offered: { season, gains } });
+  return html`
+    <${FormDialog} title=${TITLE} button="Offer it" what="offer-game" draw=${draw} then=${note}
+      subtitle="Say which member each player is. The other three are then asked in the lobby to confirm these totals."
+      first=${{ season: open[0].id, rules, seats }} />`;
+}
+
+/** @param {Game} game */
+function offerButton(game) {
+  /** @param {{ seasons: Season[] }} competitions */
+  const withSeasons = ({ seasons }) => {
+    /** @param {Member[]} members */
+    const button = (members) => html`
+      <${Button} kind=${game.over && !game.pad.offered && "primary"}
+        onClick=${() => openDialog(OfferDialog, { ...game, seasons, members })}>${TITLE}<//>`;
+    return html`<${Loaded} what="members" draw=${button} />`;
+  };
+  return html`<${Loaded} what="competitions" draw=${withSeasons} />`;
+}
+
+/** @param {Game} game */
+export function ForLeague(game) {
+  if (!club()?.member) return null;
+  const { offered } = game.pad;
+  const changed = offered && `${offered.gains}` !== `${game.gains}`;
+  return html`
+    ${offered && html`<p role="status">Offered to <bdi>${offered.season}</bdi>. It counts once all four players have confirmed it in the lobby.</p>`}
+    ${changed && html`<p class="refusal">The totals have changed since. Have one of the others dispute that offer, or an organiser void it, and then offer it again.</p>`}
+    ${offerButton(game)}`;
+}
