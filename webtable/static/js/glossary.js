@@ -92,8 +92,17 @@ function open(word, { name, meaning, tiles = [] }) {
 export function Explained({ children, ...meaning }) {
   /** @param {{ currentTarget: HTMLElement }} event */
   const show = ({ currentTarget }) => open(currentTarget, meaning);
+  /** @param {KeyboardEvent & { currentTarget: HTMLElement }} event */
+  const pressed = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    event.stopPropagation();
+    show(event);
+  };
+  // A real button is a box, which would not wrap with its sentence.
   return html`
-    <button type="button" class="term" aria-haspopup="dialog" onClick=${show}>${children ?? meaning.name}</button>`;
+    <span role="button" tabindex="0" class="term" aria-haspopup="dialog"
+      onClick=${show} onKeyDown=${pressed}>${children ?? meaning.name}</span>`;
 }
 
 /**

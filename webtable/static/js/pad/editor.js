@@ -15,14 +15,14 @@ import { changePad, padWithId } from "./pads.js";
 export const wordsOf = (text) => text?.split(" ").filter(Boolean) ?? [];
 
 export class HandEditor {
-  /** @type {any} the server's form for the entry that `#judged` spells */
+  /** @type {any} the server's form for the draft */
   form = null;
   /** Why the last change was not made. */
   refusal = "";
   /** How many changes wait for the server. */
   waiting = 0;
   #id;
-  #judged = "";
+  #seen = "";
   #queue = Promise.resolve();
 
   /** @param {string} id the pad's */
@@ -30,12 +30,10 @@ export class HandEditor {
     this.#id = id;
   }
 
-  /** Whether the form is of another entry than the stored one, as when a second tab has changed that. */
+  /** Whether the stored draft is new to the editor: at first, and when a second tab changes it. */
   get stale() {
     const draft = padWithId(this.#id)?.draft;
-    return (
-      Boolean(draft) && !this.waiting && !this.refusal && JSON.stringify(draft) !== this.#judged
-    );
+    return Boolean(draft) && !this.waiting && JSON.stringify(draft) !== this.#seen;
   }
 
   /**
@@ -44,14 +42,15 @@ export class HandEditor {
    */
   change(edit, adds = false) {
     this.#inTurn(async (pad, before) => {
+      this.#seen = JSON.stringify(before);
       const draft = { ...before, entry: edit(before.entry) };
       const { rules, names } = pad;
       const form = await askPromptly("pad-hand", { rules, names, ...draft });
       if (adds && form.impossible) throw new Refusal(form.problem);
       // It may have been given up meanwhile, or saved in another tab.
-      if (JSON.stringify(padWithId(pad.id)?.draft) !== JSON.stringify(before)) return;
+      if (JSON.stringify(padWithId(pad.id)?.draft) !== this.#seen) return;
       this.form = form;
-      this.#judged = JSON.stringify(draft);
+      this.#seen = JSON.stringify(draft);
       changePad(pad.id, { draft });
     });
   }
