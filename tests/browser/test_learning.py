@@ -112,7 +112,7 @@ def test_progress_lasts_the_visit_without_storage_and_a_lesson_can_be_skipped(si
     ann.sees("That is the 4 circles")
     ann.press("Skip this lesson")
     ann.sees("Pick two tiles that make a pair")
-    ann.page.locator(".teacher dfn button").press("Enter")
+    ann.page.locator(".teacher dfn .term").press("Enter")
     ann.sees("Two copies of one tile")
     ann.keys("Escape")
     ann.press("All lessons")
