@@ -2,23 +2,29 @@ import pytest
 
 from tests.browser.player import Player
 from tests.support import needs
-from tests.webtable.conftest import site  # noqa: F401
+from tests.webtable.running import running
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("data")) as site:
+        yield site
+
+
+@pytest.fixture(scope="package")
 def playwright():
     with needs.module("playwright.sync_api").sync_playwright() as started:
         yield started
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium(playwright):
     program = needs.program("chromium")
     with playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser:
         yield browser
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def firefox(playwright):
     """The system's own, driven over WebDriver BiDi."""
     program = needs.program("firefox-esr")

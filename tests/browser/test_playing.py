@@ -97,7 +97,7 @@ def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     ann = visit(site.url).open(document(two_suits()))
     ann.page.get_by_label("On your right", exact=True).select_option("A friend")
     ann.press("Play on")
-    ann.press("Empty seats")
+    ann.press("Seats")
     link = ann.page.get_by_label("Invitation link", exact=True).input_value()
     ann.press("Close")
     name = "<img src=x>Bo"
