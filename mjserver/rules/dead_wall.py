@@ -29,7 +29,7 @@ def dead_wall_option(*sizes: int) -> Option:
     """The choice between MJPF's wall and a rule book's, which always keeps one of these sizes."""
     meaning = "the tiles left undrawn: MJPF's 14, never topped up, or a number that always stays"
     kept = ((size, f"keep-{size}" if size else "none") for size in sizes)
-    labels = ("14, never topped up", *(f"always {size}" if size else "none" for size in sizes))
+    labels = ("MJPF's 14", *(f"always {size}" if size else "none" for size in sizes))
     return Option(
         "DeadWall", _MJPF, "nat", meaning, choices=((_MJPF, "mjpf"), *kept), labels=labels
     )

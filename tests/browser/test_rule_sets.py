@@ -21,6 +21,7 @@ from tests.webtable.staged_rules import (
 )
 
 ONCE_ROUND = "EdRD Sn Wn Nn SdNW En Wn Nn WdNW En Sn Nn NdNW En Sn Wn"
+CUT_SHORT = "all => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"
 
 
 def changes(player):
@@ -88,6 +89,9 @@ def test_riichi_has_its_button_stick_indicator_and_counters(site, visit):
     assert sum(changes(ann)) == 1000
     ann.sees("Ann takes the sticks")
     assert ann.accessibility_faults() == []
+    ann.keys("Escape", "l")
+    for _ in each_size(ann):
+        assert ann.page.locator(".ledger td, :has(> .ledger)").evaluate_all(CUT_SHORT) == []
 
 
 def test_when_a_riichi_discard_is_claimed_the_next_lies_sideways(site, visit):
@@ -206,7 +210,7 @@ def test_a_rule_sets_own_option_is_changed_in_play(site, visit):
     assert ann.accessibility_faults() == []
     ann.keys("Escape", "g")
     walls = ann.page.get_by_label("Dead Wall").locator("option").all_inner_texts()
-    assert walls == ["14, never topped up", "none", "always 14"]
+    assert walls == ["MJPF's 14", "none", "always 14"]
     ann.page.get_by_label("Discarder Pays").select_option(label="half")
     assert ann.accessibility_faults() == []
     ann.press("Apply")

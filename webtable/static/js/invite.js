@@ -44,7 +44,7 @@ export class FillSeats extends Component {
       <div class="row">
         <${Select} aria-label="Strength" choices=${tiersOf(state.live.rules)} value=${tierUnder(tier, state.live.rules)} onChange=${(t) => this.setState({ tier: t })} />
         <${Button} kind="primary" onClick=${() => send("FillSeats", { tier })}>
-          Fill ${counted(empty, "empty seat")} with robots
+          Fill ${counted(empty, "empty seat")} with ${empty > 1 ? "robots" : "a robot"}
         <//>
       </div>`;
   }

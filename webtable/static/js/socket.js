@@ -28,7 +28,7 @@ export function connect(watch, tries = 0) {
     // Nothing can be answered now, and the table stops its clocks.
     const prompt = state.live.prompt && { ...state.live.prompt, moves: [], text: "Not connected" };
     const table = state.live.table && { ...state.live.table, must_ready: false };
-    update({ online: false, live: { ...state.live, prompt, table, clock: null } });
+    update({ online: false, live: { ...state.live, prompt, table, clock: null, advice: null } });
     retry = setTimeout(() => connect(watch, tries + 1), RETRY_MS[tries] ?? RETRY_MS.at(-1));
   };
   const expectMore = (within) => {
