@@ -115,8 +115,13 @@ def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     while (offered := ann.offered()) != ["m"] and offered:
         ann.answer(ann.page.locator('[data-move="n"]').click)
 
+    public_help = json.loads(site.fetch("/api/about")[2])["rule_sets"][0]["help"]
+
     def mentioned(player, tiles):
-        text = " ".join(player.frames)
+        frames = [json.loads(frame) for frame in player.frames]
+        for rules in (frame["rules"] for frame in frames if "rules" in frame):
+            assert rules.pop("help") == public_help  # whose examples are tiles too
+        text = json.dumps(frames)
         return [t for t in parse_tiles(tiles) if f'"{CODES[t]}"' in text or NAMES[t] in text]
 
     assert len(mentioned(ann, "23456C")) == len(mentioned(bo, "23457D")) == 5
