@@ -87,7 +87,7 @@ def test_help_explains_every_flag_and_version_works(tmp_path):
         ("--load-game junk", "junk"),
         ("--load-game missing.mjpf", "missing.mjpf"),
         ("--password-file junk", "junk: line 1"),
-        ("--store junk", "not a database"),
+        ("--store junk", "not a store"),
         ("--tls-cert junk", "PEM"),
         ("--logfile nowhere/log", "nowhere/log"),
     ],
