@@ -363,7 +363,8 @@ class Play:
         self._seated_ids = standing.by_seat(self._roster.ids)
         broadcaster.send_all(*notices, new_hand_notice(standing, self._roster.ids))
         broadcaster.send_events(events, self._seated_ids, None)
-        self._player_options.send_tiles(game.hand.position, events, self._seated_ids)
+        if self._player_options.informed:
+            self._player_options.send_tiles(game.hand.position, events, self._seated_ids)
         self._ask_anew(now, game.hand)
 
     def _end_hand(self, now: float, hand: Hand) -> None:
