@@ -13,7 +13,7 @@ from protocol.tiles import HIDDEN, Tile
 from robots.expert import layout as at
 from robots.expert import plans
 from robots.expert.cannons import dangerous
-from robots.expert.judge import Judge
+from robots.expert.evaluator import Evaluator
 from robots.expert.network import Floats
 from robots.expert.prospects import WIN, WIN_SCORE
 from robots.expert.robot import Wizard
@@ -44,23 +44,25 @@ class Forecast:
 
 def forecast(view: View, moves: Sequence[Move | None]) -> list[Forecast]:
     """For legal moves, or for None, which is the hand as it stands."""
-    judge = Judge(view)
+    evaluator = Evaluator(view)
     playing_on = [move for move in moves if move != mv.MahJong()]
-    found = dict(zip(playing_on, _playing_on(judge, playing_on), strict=True)) if playing_on else {}
-    return [found.get(move) or _going_out(judge) for move in moves]
+    found = (
+        dict(zip(playing_on, _playing_on(evaluator, playing_on), strict=True)) if playing_on else {}
+    )
+    return [found.get(move) or _going_out(evaluator) for move in moves]
 
 
-def _going_out(judge: Judge) -> Forecast:
-    view = judge.view
+def _going_out(evaluator: Evaluator) -> Forecast:
+    view = evaluator.view
     win = view.win_for(view.seat, view.mine.last_drawn)
     best = best_win(evolve(declared_hand(view, view.seat), win=win), view.offer)
     score = best[1].total if best else 0
-    return Forecast(Outlook(0, ()), 1.0, score, float(score * judge.worth[WIN_SCORE]))
+    return Forecast(Outlook(0, ()), 1.0, score, float(score * evaluator.worth[WIN_SCORE]))
 
 
-def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
-    view, choices = judge.view, judge.choices(moves)
-    values = Wizard().values(judge, choices)
+def _playing_on(evaluator: Evaluator, moves: Sequence[Move | None]) -> list[Forecast]:
+    view, choices = evaluator.view, evaluator.choices(moves)
+    values = Wizard().values(evaluator, choices)
     by_sets, fresh = dangerous(view)
     forecasts = []
     for place in choices.best_of_each(values):
@@ -74,7 +76,7 @@ def _playing_on(judge: Judge, moves: Sequence[Move | None]) -> list[Forecast]:
             outlook, float(ahead[WIN]), round(score), float(values[place]), tile, plan=plan
         )
         if tile != HIDDEN:
-            danger = float(judge.setting[at.DANGER][tile, 0])
+            danger = float(evaluator.setting[at.DANGER][tile, 0])
             found = evolve(found, danger=danger, cannon=bool(by_sets[tile].any() or fresh[tile]))
         forecasts.append(found)
     return forecasts

@@ -10,18 +10,18 @@ from attrs import frozen
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld
 from protocol.tiles import HIDDEN, PLAYING
 from robots.expert import layout as at
+from robots.expert.encoding import hand_of
 from robots.expert.features import features
 from robots.expert.network import Floats, Network
 from robots.expert.plans import Flags
 from robots.expert.prospects import LOSS, LOSS_SCORE, WIN, WIN_SCORE, prospects
-from robots.expert.sight import hand_of
 from robots.expert.stakes import Stakes
 
 _WALL, _ANYBODY, _LEFT = range(3)
 _NEAR = (at.APART <= 2) | np.eye(at.KINDS, dtype=np.bool_)
 _SPARE = 4
 _AT_ONCE = 384  # hands, so that their features stay in the processor's cache
-# As seen at the practice tables: how often a rival's turn ends the hand, over the hazard that
+# As seen at the simulated tables: how often a rival's turn ends the hand, over the hazard that
 # the reading gives, and how many chows nobody overrules. The first takes in the part of our own
 # discards' danger that no choice of discard saves.
 _PACE, _PACE_FADES, _CHOWS_GRANTED = 1.0, 4.0, 0.94
@@ -83,7 +83,7 @@ def worth_trying(values: Floats, thrown: at.Indices) -> Flags:
 
 
 def next_setting(now: Floats, gaps: Floats) -> Floats:
-    """What to expect at the next turn of hands so far from it, by the practice tables' means."""
+    """What to expect at the next turn of hands so far from it, by the simulated tables' means."""
     # A hand with three to wait for is about to discard.
     later, discards = now.copy(), gaps + (gaps == 3)
     later[at.DISCARDS] += discards

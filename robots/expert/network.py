@@ -25,24 +25,24 @@ def fitted(name: str) -> Network:
     return read_network(DATA / f"{name}.npz")
 
 
-def sharp(sums: Floats) -> Floats:
+def relu(sums: Floats) -> Floats:
     return np.maximum(sums, 0, out=sums)
 
 
-def smooth(sums: Floats) -> Floats:
-    """It fits smooth figures, such as a hand's value, more closely than `sharp` does."""
+def gated_tanh(sums: Floats) -> Floats:
+    """It fits smooth figures, such as a hand's value, more closely than `relu` does."""
     gates = np.tanh(sums)
     gates += 1
     sums *= gates
     return sums
 
 
-def run(network: Network, inputs: Floats, bend: Callable[[Floats], Floats]) -> Floats:
+def run(network: Network, inputs: Floats, activation: Callable[[Floats], Floats]) -> Floats:
     for depth, (weights, biases) in enumerate(network):
-        inputs = weights @ (bend(inputs) if depth else inputs)
+        inputs = weights @ (activation(inputs) if depth else inputs)
         inputs += biases
     return inputs
 
 
-def chance(logit: Floats) -> Floats:
+def sigmoid(logit: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logit), np.float32)

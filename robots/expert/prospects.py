@@ -3,7 +3,7 @@
 import numpy as np
 
 from robots.expert.features import Features
-from robots.expert.network import Floats, Network, chance, run, smooth
+from robots.expert.network import Floats, Network, gated_tanh, run, sigmoid
 
 WIN, WIN_SCORE, LOSS, LOSS_SCORE = range(4)
 """The rows of prospects. Each score is multiplied by its chance, so that prospects add up."""
@@ -14,8 +14,8 @@ LOSER_SCORE_FLOOR = 8
 
 def prospects(network: Network, seen: Features) -> Floats:
     """The first layer sums up each suit alike. The rest see the whole hand."""
-    suits = smooth(run(network[:1], seen.suits, smooth))
-    return from_outputs(run(network[1:], whole_hand(suits, seen), smooth), seen)
+    suits = gated_tanh(run(network[:1], seen.suits, gated_tanh))
+    return from_outputs(run(network[1:], whole_hand(suits, seen), gated_tanh), seen)
 
 
 def whole_hand(suits: Floats, seen: Features) -> Floats:
@@ -24,7 +24,7 @@ def whole_hand(suits: Floats, seen: Features) -> Floats:
 
 
 def from_outputs(raw: Floats, seen: Features) -> Floats:
-    chances, result = chance(raw[::2]), np.empty_like(raw)
+    chances, result = sigmoid(raw[::2]), np.empty_like(raw)
     result[WIN] = chances[0]
     result[LOSS] = (1 - chances[0]) * chances[1]
     result[WIN_SCORE] = result[WIN] * np.exp(np.minimum(raw[WIN_SCORE], 5)) * seen.winning

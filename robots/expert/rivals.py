@@ -9,7 +9,7 @@ from attrs import frozen
 
 from robots.distance import GROUP
 from robots.expert import layout as at
-from robots.expert.network import Floats, Network, chance, run, sharp
+from robots.expert.network import Floats, Network, relu, run, sigmoid
 
 WAITS, PUNGS, HOLDS, GROWTH, THROWS = range(5)
 """The network's outputs."""
@@ -86,8 +86,8 @@ class Reading:
 
 def read_rivals(network: Network, settings: Floats, seats: Floats) -> Reading:
     inputs = reading_inputs(settings, seats)
-    raw = run(network, inputs.reshape(len(inputs), -1), sharp).reshape(-1, *inputs.shape[1:])
-    waits, pungs, holds = chance(raw[:GROWTH])
+    raw = run(network, inputs.reshape(len(inputs), -1), relu).reshape(-1, *inputs.shape[1:])
+    waits, pungs, holds = sigmoid(raw[:GROWTH])
     growth, throws = np.exp(np.minimum(raw[GROWTH:], 3))
     score = np.minimum(seats[at.WINNING, 1:] * growth, settings[at.LIMIT])
     return Reading(waits, pungs * (settings[at.UNSEEN] >= 2)[:, None], holds, score, throws)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
-from robots.expert.judge import Choices, Judge
+from robots.expert.evaluator import Choices, Evaluator
 from robots.expert.network import Floats
 from robots.expert.prospects import WIN_SCORE
 from robots.robot import Robot
@@ -22,26 +22,26 @@ class Expert(Robot):
     """Takes the move with the best expected settlement."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        judge = Judge(view)
-        choices = judge.choices(moves)
-        values = self.values(judge, choices)
+        evaluator = Evaluator(view)
+        choices = evaluator.choices(moves)
+        values = self.values(evaluator, choices)
         best: list[float] = values[choices.best_of_each(values)].tolist()
         return best
 
-    def values(self, judge: Judge, choices: Choices) -> Floats:
+    def values(self, evaluator: Evaluator, choices: Choices) -> Floats:
         return choices.values
 
 
 class Wizard(Expert):
     """Looks a turn ahead when moves are close."""
 
-    def values(self, judge: Judge, choices: Choices) -> Floats:
+    def values(self, evaluator: Evaluator, choices: Choices) -> Floats:
         values = choices.values.copy()
         best = np.argsort(-values, kind="stable")[:_SEARCHED]
-        winnings = choices.prospects[WIN_SCORE, best[0]] * judge.worth[WIN_SCORE]
+        winnings = choices.prospects[WIN_SCORE, best[0]] * evaluator.worth[WIN_SCORE]
         close = best[values[best] > values[best[0]] - _CLOSE - _CLOSE_SHARE * winnings]
-        if len(close) > 1 and judge.can_look_ahead():
-            shifts = _ERROR_OVER_SHIFT * judge.second_thoughts(choices, close)
+        if len(close) > 1 and evaluator.can_look_ahead():
+            shifts = _ERROR_OVER_SHIFT * evaluator.lookahead_gain(choices, close)
             # None of them may fall behind a move that was not examined.
             values[close] += shifts - shifts.min()
         return values

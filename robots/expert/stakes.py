@@ -9,7 +9,7 @@ from robots.expert.network import Floats
 from robots.expert.prospects import LOSS, LOSS_SCORE, WIN_SCORE
 from robots.expert.rivals import Reading
 
-# As seen at the practice tables: a rival's final score over what it would be now, and the points
+# As seen at the simulated tables: a rival's final score over what it would be now, and the points
 # that a winner and a loser add besides, which dwindle over so many discards.
 _GROWTH, _WINNER_EXTRA, _LOSER_EXTRA, _RIPE = 1.27, 14, 10.5, 55
 # A rival who waits for a tile may well win without it, so keeping it back saves only this much.
@@ -45,7 +45,7 @@ class Stakes:
         return ahead, values - self.charges[tiles, positions] * throws
 
 
-def take_stock(settings: Floats, seats: Floats, reading: Reading) -> Stakes:
+def compute_stakes(settings: Floats, seats: Floats, reading: Reading) -> Stakes:
     """It also fills in the rows of `settings` that come from the reading."""
     unseen = settings[at.UNSEEN]
     hidden = unseen.sum(axis=0)

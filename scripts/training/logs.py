@@ -1,4 +1,4 @@
-"""The decisions in games that xmj's server logged with --logfile, as practice tables."""
+"""The decisions in games that xmj's server logged with --logfile, as simulated tables."""
 
 import re
 
@@ -12,7 +12,7 @@ from protocol import notices
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import FIRST_FLOWER
 from scripts.training import tables as tb
-from scripts.training.mimic import MOST_MOVES
+from scripts.training.opponent_model import MOST_MOVES
 from scripts.training.tables import compiled
 
 # What all were told, and what each was told alone that matters here.
@@ -73,7 +73,7 @@ def _replay(tables, steps, chosen):
         if kind & CHOSEN:
             claiming, chowing = table.phase == tb.CLAIMS, seat == (table.turn + 1) % 4
             if tb.list_moves(table, table.hands[seat], claiming, chowing, moves) > 1:
-                table.pupil = seat
+                table.agent = seat
                 tables[count], chosen[count] = table, index
                 count += 1
         if kind & MADE:
@@ -82,7 +82,7 @@ def _replay(tables, steps, chosen):
 
 
 def decisions(wind, steps):
-    """The table before each choice, with the chooser as its pupil. Then the move and the tile.
+    """The table before each choice, with the chooser as its agent. Then the move and the tile.
 
     Last comes the next discard of each seat, or -1.
     """

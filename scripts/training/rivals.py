@@ -1,6 +1,6 @@
 """Fit two networks to games that xmj's server logged with --logfile.
 
-mimic.npz moves as those players do, for practice. rivals.npz reads them, for robots/data.
+opponent_model.npz imitates those players in the simulator. rivals.npz reads them, for robots/data.
 """
 
 from pathlib import Path
@@ -10,13 +10,13 @@ import numpy as np
 
 from robots.expert import layout as at
 from robots.expert import rivals
-from robots.expert.network import chance
+from robots.expert.network import sigmoid
 from scripts.training import tables as tb
-from scripts.training.learner import Layers, save
+from scripts.training.encoding import encode
 from scripts.training.logs import decisions, logged_hands, steps_of
-from scripts.training.mimic import INPUTS, MOST_MOVES, move_inputs
+from scripts.training.opponent_model import INPUTS, MOST_MOVES, move_inputs
+from scripts.training.optimiser import Layers, save
 from scripts.training.scores import winning_score
-from scripts.training.sights import sights
 from scripts.training.tables import compiled
 
 CHOICES_A_STEP, POSITIONS_A_STEP = 128, 24
@@ -30,7 +30,7 @@ def choices(tables, made, distances):
     moves = np.empty((MOST_MOVES, 2), np.int64)
     for index in range(len(tables)):
         table, start = tables[index], starts[index]
-        seat, claiming = np.int64(table.pupil), table.phase == tb.CLAIMS
+        seat, claiming = np.int64(table.agent), table.phase == tb.CLAIMS
         count = tb.list_moves(
             table, table.hands[seat], claiming, seat == (table.turn + 1) % 4, moves
         )
@@ -41,7 +41,7 @@ def choices(tables, made, distances):
     return inputs, starts, taken
 
 
-def fit_mimic(tables, made, steps, rng):
+def fit_opponent_model(tables, made, steps, rng):
     inputs, starts, taken = choices(tables, made, tb.DISTANCES)
     layers, agreed = Layers(inputs[: min(starts[-1], 100_000)].T, [96, 48, 1], rng), []
     for step in range(steps):
@@ -54,7 +54,7 @@ def fit_mimic(tables, made, steps, rng):
         agreed.append(taken[rows] @ (odds == 1) / CHOICES_A_STEP)
         odds /= np.repeat(np.add.reduceat(odds, firsts), sizes)
         layers.learn((odds - taken[rows])[None], 4e-3 * (1.02 - step / steps), 0.99)
-    print(f"mimic: {len(tables)} choices, {np.mean(agreed[-200:]):.1%} made alike")
+    print(f"opponent model: {len(tables)} choices, {np.mean(agreed[-200:]):.1%} made alike")
     return layers.network()
 
 
@@ -65,7 +65,7 @@ def truths(tables, places, following, distances):
     for index, place in enumerate(places):
         table = tables[place]
         for rival in range(3):
-            seat = (table.pupil + rival + 1) % 4
+            seat = (table.agent + rival + 1) % 4
             hand = table.hands[seat]
             truth[1, :, rival, index] = hand[: at.KINDS]
             for tile in range(at.KINDS if tb.missing(hand, distances) == 1 else 0):
@@ -77,9 +77,9 @@ def truths(tables, places, following, distances):
     return truth
 
 
-def reading_slope(raw, settings, seats, truth):
+def reading_gradient(raw, settings, seats, truth):
     (score, held, thrown), unseen = truth, settings[at.UNSEEN][:, None]
-    waits, pungs, holds = chance(raw[: rivals.GROWTH])
+    waits, pungs, holds = sigmoid(raw[: rivals.GROWTH])
     slope = np.empty_like(raw)
     slope[rivals.WAITS] = 2 * (waits - (score > 0))
     slope[rivals.PUNGS] = (pungs - (held >= 2)) * (unseen >= 2)
@@ -92,14 +92,16 @@ def reading_slope(raw, settings, seats, truth):
 
 def fit_reading(tables, following, steps, rng):
     turns = np.flatnonzero(tables["phase"] == tb.TURN)
-    sample = rivals.reading_inputs(*sights(tables, rng.choice(turns, 1000)))
+    sample = rivals.reading_inputs(*encode(tables, rng.choice(turns, 1000)))
     layers = Layers(sample.reshape(len(sample), -1), [48, 32, 5], rng)
     for step in range(steps):
         places = rng.choice(turns, POSITIONS_A_STEP)
-        settings, seats = sights(tables, places)
+        settings, seats = encode(tables, places)
         inputs = rivals.reading_inputs(settings, seats)
         raw = layers.forward(inputs.reshape(len(inputs), -1)).reshape(-1, *inputs.shape[1:])
-        slope = reading_slope(raw, settings, seats, truths(tables, places, following, tb.DISTANCES))
+        slope = reading_gradient(
+            raw, settings, seats, truths(tables, places, following, tb.DISTANCES)
+        )
         layers.learn(slope.reshape(len(slope), -1), 4e-3 * (1.02 - step / steps), 0.998)
     return layers.network()
 
@@ -116,7 +118,9 @@ def main(folder, logs, steps):
     parts = zip(*(decisions(*hand) for hand in hands), strict=True)
     tables, made, following = (np.concatenate(part) for part in parts)
     rng = np.random.default_rng(1)
-    save(folder / "mimic.npz", fit_mimic(tables.astype(tb.TABLE), made, steps, rng))
+    save(
+        folder / "opponent_model.npz", fit_opponent_model(tables.astype(tb.TABLE), made, steps, rng)
+    )
     save(folder / "rivals.npz", fit_reading(tables.astype(tb.TABLE), following, steps, rng))
 
 

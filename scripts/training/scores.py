@@ -1,4 +1,4 @@
-"""Scores at a practice table."""
+"""Scores at a simulated table."""
 
 import numpy as np
 
@@ -133,10 +133,10 @@ def winning_score(table, waiting, seat, tile, claimed, distances):
 
 
 def gains(tables):
-    """What the pupil gets at the settlement of each finished table."""
-    each, pupil, winner = np.arange(len(tables)), tables["pupil"], tables["winner"]
+    """What the agent gets at the settlement of each finished table."""
+    each, agent, winner = np.arange(len(tables)), tables["agent"], tables["winner"]
     scores, seats = tables["scores"], np.arange(4)
-    own = scores[each, pupil][:, None]
-    stakes = (1 + ((seats == 0) | (pupil[:, None] == 0))) * (seats != pupil[:, None])
+    own = scores[each, agent][:, None]
+    stakes = (1 + ((seats == 0) | (agent[:, None] == 0))) * (seats != agent[:, None])
     lost = np.where(seats == winner[:, None], -scores, (own - scores) * tables["settle"][:, None])
-    return (stakes * np.where((winner == pupil)[:, None], own, lost)).sum(axis=1)
+    return (stakes * np.where((winner == agent)[:, None], own, lost)).sum(axis=1)

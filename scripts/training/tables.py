@@ -1,4 +1,4 @@
-"""Practice tables: a compiled sketch of the game, some hundred times quicker than the rules.
+"""Simulated tables: a compiled sketch of the game, some hundred times quicker than the rules.
 
 It leaves out robbing, cannons, Original Call and the rarer limit hands. Hands have the rows of
 `robots.expert.layout`.
@@ -29,7 +29,7 @@ TABLE = np.dtype(
         ("seen", "i2", KINDS),
         ("wall", "i2", (4, 36)),
         *((name, "i4", 4) for name in ("drawn", "river_sizes", "bonus", "scores")),
-        *((name, "i4") for name in ("pupil", "wind", "phase", "turn", "live", "bonus_left")),
+        *((name, "i4") for name in ("agent", "wind", "phase", "turn", "live", "bonus_left")),
         *((name, "i4") for name in ("tile", "loose", "discards", "claimant", "claim", "winner")),
         *((name, "i4") for name in ("going_out", "limit", "fully", "semi", "pairs", "settle")),
     ],

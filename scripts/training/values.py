@@ -1,4 +1,4 @@
-"""Train robots/data/values.npz on practice hands, by fitted value iteration.
+"""Train robots/data/values.npz on simulated hands, by fitted value iteration.
 
 FOLDER has the two files that rivals.py writes, and gets values.npz.
 """
@@ -13,7 +13,7 @@ import numpy as np
 from protocol.tiles import FIRST_WIND, PLAYING
 from robots.expert import layout as at
 from robots.expert.features import features
-from robots.expert.network import chance, read_network, smooth
+from robots.expert.network import gated_tanh, read_network, sigmoid
 from robots.expert.prospects import (
     LOSER_SCORE_FLOOR,
     LOSS,
@@ -24,9 +24,9 @@ from robots.expert.prospects import (
     prospects,
     whole_hand,
 )
-from scripts.training.learner import Layers, save, tilt
-from scripts.training.practice import dealt_tables
-from scripts.training.pupil import SLOTS, Lessons, pupil_in
+from scripts.training.optimiser import Layers, derivative, save
+from scripts.training.rollouts import SLOTS, Samples, agent_in
+from scripts.training.simulator import dealt_tables
 
 SUIT_WIDTH, WIDTHS = 128, [288, 128, 4]
 POSITIONS_A_STEP, REPLAYS = 256, 9
@@ -34,7 +34,7 @@ _WILD = 0.06
 CONTRAST = 50
 """The weight of errors between a position's slots. Only those change a choice."""
 # A new network would never get near a win, so at first it is paid for each tile nearer.
-_HASTE, _HASTY_ROUNDS = 30, 200
+_SHAPING, _SHAPING_ROUNDS = 30, 200
 
 
 def _mirror(size, by_tile):
@@ -51,8 +51,8 @@ _SETTING_MIRROR = _mirror(
 )
 
 
-def features_of(lessons, mirrored=False):
-    hands, settings = lessons.hands.reshape(at.HAND_SIZE, -1), np.tile(lessons.settings, SLOTS)
+def features_of(samples, mirrored=False):
+    hands, settings = samples.hands.reshape(at.HAND_SIZE, -1), np.tile(samples.settings, SLOTS)
     if mirrored:
         hands, settings = hands[_HAND_MIRROR], settings[_SETTING_MIRROR]
     return features(hands.astype("f4"), settings)
@@ -67,12 +67,12 @@ def _pull(errors, contrast):
     return (np.clip(errors[:, :1], -1, 1) + contrast * apart).reshape(len(errors), -1)
 
 
-def slope(raw, seen, lessons):
+def slope(raw, seen, samples):
     """Of the loss, by the outputs. Errors count in points, as a share of what is at stake."""
-    found, wanted = from_outputs(raw, seen), lessons.outcomes.reshape(4, -1)
-    worth = np.tile(lessons.worth, SLOTS)
+    found, wanted = from_outputs(raw, seen), samples.outcomes.reshape(4, -1)
+    worth = np.tile(samples.worth, SLOTS)
     size = np.tile(
-        ((found * worth)[1::2].sum(axis=0) + 25 * worth[1])[: len(lessons.worth.T)], SLOTS
+        ((found * worth)[1::2].sum(axis=0) + 25 * worth[1])[: len(samples.worth.T)], SLOTS
     )
     errors = (found - wanted) / size
     parts = worth.copy()
@@ -80,7 +80,7 @@ def slope(raw, seen, lessons):
     in_all = _pull((worth * errors).sum(axis=0)[None], CONTRAST)
     by_found = worth * in_all + parts * _pull(parts * errors, CONTRAST / 2)
     win, won, lost, session = by_found * found / size
-    wins, loses = chance(raw[::2])
+    wins, loses = sigmoid(raw[::2])
     step = seen.losing + LOSER_SCORE_FLOOR
     by_points = [
         (1 - wins) * (win + won) - wins * (lost + session),
@@ -99,13 +99,13 @@ def slope(raw, seen, lessons):
     return np.array(by_points) + 0.1 * np.array(by_deviance)
 
 
-class Student:
+class Trainer:
     """The value network as it learns."""
 
     def __init__(self, sample, rng):
         seen = features_of(sample)
-        self.suits = Layers(np.hstack(seen.suits), [SUIT_WIDTH], rng, smooth)
-        self.whole = Layers(self._whole_hand(seen), WIDTHS, rng, smooth)
+        self.suits = Layers(np.hstack(seen.suits), [SUIT_WIDTH], rng, gated_tanh)
+        self.whole = Layers(self._whole_hand(seen), WIDTHS, rng, gated_tanh)
         self.whole.matrices[-1] *= 0.1
         self.whole.matrices[-1][:, -1] = -1, 0.5, 3, 0.4
 
@@ -115,15 +115,15 @@ class Student:
 
     def _whole_hand(self, seen):
         sums = self.suits.forward(np.hstack(seen.suits))
-        self.tilts = tilt(smooth, sums)
-        return whole_hand(smooth(sums).reshape(SUIT_WIDTH, 3, -1).swapaxes(0, 1), seen)
+        self.derivatives = derivative(gated_tanh, sums)
+        return whole_hand(gated_tanh(sums).reshape(SUIT_WIDTH, 3, -1).swapaxes(0, 1), seen)
 
-    def study(self, lessons, mirrored, rate, memory):
-        seen = features_of(lessons, mirrored)
-        by_output = slope(self.whole.forward(self._whole_hand(seen)), seen, lessons)
+    def train_step(self, samples, mirrored, rate, memory):
+        seen = features_of(samples, mirrored)
+        by_output = slope(self.whole.forward(self._whole_hand(seen)), seen, samples)
         back = self.whole.learn(by_output, rate, memory, 2 * SUIT_WIDTH)[:, None]
         by_suit = back[:SUIT_WIDTH] + back[SUIT_WIDTH:] * seen.likeliest
-        self.suits.learn(by_suit.reshape(SUIT_WIDTH, -1) * self.tilts, rate, memory)
+        self.suits.learn(by_suit.reshape(SUIT_WIDTH, -1) * self.derivatives, rate, memory)
 
     def network(self):
         return self.suits.network() + self.whole.network()
@@ -136,13 +136,13 @@ def blank_network():
     return [(np.zeros(shape, "f4"), np.zeros((shape[0], 1), "f4")) for shape in shapes]
 
 
-def practise(folder, network, hands, seed, haste):
-    pupil, rng = pupil_in(folder, network), np.random.default_rng(seed)
-    return pupil.practise(dealt_tables(hands, rng, varied=0.16, stacked=0.3), rng, haste)
+def roll_out(folder, network, hands, seed, shaping):
+    agent, rng = agent_in(folder, network), np.random.default_rng(seed)
+    return agent.roll_out(dealt_tables(hands, rng, varied=0.16, stacked=0.3), rng, shaping)
 
 
-def points_of(lessons, ahead):
-    return (ahead.reshape(4, SLOTS, -1) * lessons.worth[:, None]).sum(axis=0)
+def points_of(samples, ahead):
+    return (ahead.reshape(4, SLOTS, -1) * samples.worth[:, None]).sum(axis=0)
 
 
 @click.command(help=__doc__)
@@ -152,43 +152,43 @@ def points_of(lessons, ahead):
 @click.option(
     "--rates", type=(float, float), default=(3e-4, 3e-5), help="Of learning, at first and at last."
 )
-@click.option("--memory", default=60, help="How many rounds' lessons are gone over again.")
+@click.option("--memory", default=60, help="How many rounds' samples are gone over again.")
 @click.option("--start", type=Path, help="Go on from the network in this file.")
-@click.option("--workers", default=2, help="Processes that practise.")
+@click.option("--workers", default=2, help="Processes that play rollouts.")
 def main(folder, rounds, hands, rates, memory, start, workers):
     rng = np.random.default_rng(rounds)
     network = read_network(start) if start else blank_network()
-    student = Student(practise(folder, network, 2 * hands, 0, _HASTE), rng)
+    trainer = Trainer(roll_out(folder, network, 2 * hands, 0, _SHAPING), rng)
     if start:
-        student.start_from(network)
-    coming, remembered, misses = deque(), deque(maxlen=memory), []
+        trainer.start_from(network)
+    coming, replay_buffer, misses = deque(), deque(maxlen=memory), []
     with ProcessPoolExecutor(workers) as pool:
         for done, rate in enumerate(np.linspace(*rates, rounds), 1):
-            haste = 0 if start else _HASTE * max(0, 1 - done / _HASTY_ROUNDS)
+            shaping = 0 if start else _SHAPING * max(0, 1 - done / _SHAPING_ROUNDS)
             while len(coming) <= workers:
                 seed = rng.integers(2**62)
-                coming.append(pool.submit(practise, folder, network, hands, seed, haste))
-            remembered.append(fresh := coming.popleft().result())
+                coming.append(pool.submit(roll_out, folder, network, hands, seed, shaping))
+            replay_buffer.append(fresh := coming.popleft().result())
             miss = points_of(
                 fresh, prospects(network, features_of(fresh)) - fresh.outcomes.reshape(4, -1)
             )
             misses.append([miss.mean(), abs(miss).mean(), abs(miss[0] - miss[1]).mean()])
             for step in range(1 + REPLAYS * len(fresh.worth.T) // POSITIONS_A_STEP):
-                lessons = _sample(remembered, rng)
-                student.study(lessons, step % 2, rate * min(1, done / 20), 1 - 0.5 / memory)
-            network = student.network()
+                samples = _sample(replay_buffer, rng)
+                trainer.train_step(samples, step % 2, rate * min(1, done / 20), 1 - 0.5 / memory)
+            network = trainer.network()
             if done % 25 == 0 or done == rounds:
                 report = "round {}: {:+.2f} too high, {:.2f} off, {:.2f} off between discards"
                 print(report.format(done, *np.mean(misses[-25:], axis=0)), flush=True)
                 save(folder / "values.npz", network)
 
 
-def _sample(remembered, rng):
+def _sample(replay_buffer, rng):
     picked = []
-    for place in rng.integers(len(remembered), size=4):
-        some = rng.integers(len(remembered[place].worth.T), size=POSITIONS_A_STEP // 4)
-        picked.append([part.take(some, axis=-1) for part in remembered[place]])
-    return Lessons(*(np.concatenate(parts, axis=-1) for parts in zip(*picked, strict=True)))
+    for place in rng.integers(len(replay_buffer), size=4):
+        some = rng.integers(len(replay_buffer[place].worth.T), size=POSITIONS_A_STEP // 4)
+        picked.append([part.take(some, axis=-1) for part in replay_buffer[place]])
+    return Samples(*(np.concatenate(parts, axis=-1) for parts in zip(*picked, strict=True)))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from mjserver.rules.shapes import count_tiles, waits
 from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
 from robots.distance import Distance
 from robots.expert import plans
-from robots.expert.sight import hand_of, setting_of
+from robots.expert.encoding import hand_of, setting_of
 from robots.families import nearest_form
 from tests.robots.seats import view_of
 from tests.rules.staging import EAST, dealt

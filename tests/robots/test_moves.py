@@ -5,11 +5,11 @@ from mjserver.records.people import TIERS
 from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
 from protocol.tiles import TILE_BY_CODE, parse_tiles
-from robots.expert.judge import Judge
+from robots.expert.encoding import seats_of, setting_of
+from robots.expert.evaluator import Evaluator
 from robots.expert.network import fitted
 from robots.expert.prospects import WIN_SCORE
 from robots.expert.rivals import read_rivals
-from robots.expert.sight import seats_of, setting_of
 from robots.strategy import Strategy, StrategyError, next_moves
 from robots.style import Personality, Style
 from robots.tiers import robot_for
@@ -160,9 +160,9 @@ def test_the_value_network_agrees_with_its_own_look_ahead():
         def choose(self, view, moves):
             move = robot_for("veryGood").choose(view, moves)
             if isinstance(move, mv.Discard):
-                choices = (judge := Judge(view)).choices([move])
-                shifts.extend(judge.second_thoughts(choices, np.arange(1)))
-                winnings.extend(choices.prospects[WIN_SCORE] * judge.worth[WIN_SCORE])
+                choices = (evaluator := Evaluator(view)).choices([move])
+                shifts.extend(evaluator.lookahead_gain(choices, np.arange(1)))
+                winnings.extend(choices.prospects[WIN_SCORE] * evaluator.worth[WIN_SCORE])
             return move
 
     assert len([*hands_played_by(Doubter(), 5)]) == 5

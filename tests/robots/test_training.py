@@ -15,7 +15,7 @@ from tests.support.servers import PATIENCE
 
 def train(script, *arguments):
     argv = [sys.executable, "-m", f"scripts.training.{script}", *arguments]
-    # Compiling the practice tables takes most of the time.
+    # Compiling the simulated tables takes most of the time.
     return subprocess.check_output(argv, cwd=needs.ROOT, timeout=350, encoding="utf-8")
 
 
@@ -42,10 +42,10 @@ def test_both_networks_can_be_fitted_from_a_log(tmp_path):
     train("values", tmp_path, "2", "--hands", "10", "--workers", "1")
     assert_fits_in_place(tmp_path / "values.npz")
 
-    # The shipped networks beat rivals who have had so few lessons, and win as often as they expect.
+    # The shipped networks beat rivals with so little training, and win as often as they expect.
     for name in ("rivals.npz", "values.npz"):
         shutil.copy(DATA / name, tmp_path)
-    points, _, overall, *_ = train("trial", tmp_path, "300").splitlines()
+    points, _, overall, *_ = train("calibration", tmp_path, "300").splitlines()
     assert float(points.split()[0]) > 0
     assert overall.startswith("all")
     assert float(overall.split()[1]) > 0.8

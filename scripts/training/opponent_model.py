@@ -1,4 +1,4 @@
-"""A rival for practice, which a network teaches to move as the robots in some logs do."""
+"""The opponents in the simulator: a network that imitates the robots in some logs."""
 
 import numpy as np
 
@@ -99,9 +99,9 @@ def move_inputs(table, seat, moves, count, distances, inputs):
 
 
 @compiled
-def mimic_move(table, seat, claiming, chowing, kit):
+def opponent_move(table, seat, claiming, chowing, model):
     """The move that the network likes best, and its tile."""
-    distances, (first, first_bias, second, second_bias, last) = kit
+    distances, (first, first_bias, second, second_bias, last) = model
     moves = np.empty((MOST_MOVES, 2), np.int64)
     count = list_moves(table, table.hands[seat], claiming, chowing, moves)
     best, liked = 0, np.float32(-1e9)
@@ -134,6 +134,6 @@ def _layer(inputs, weights, biases, outputs):
 
 
 def weights_of(network):
-    """In the form that `mimic_move` takes."""
+    """In the form that `opponent_move` takes."""
     (first, first_bias), (second, second_bias), (last, _) = network
     return first.T.copy(), first_bias.ravel(), second.T.copy(), second_bias.ravel(), last.ravel()

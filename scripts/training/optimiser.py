@@ -6,14 +6,14 @@ import itertools
 import numpy as np
 
 from mjserver.records.disk import write_atomically
-from robots.expert.network import sharp
+from robots.expert.network import relu
 
 _TURN_EVERY, _DECAY = 20, 0.01
 
 
-def tilt(bend, sums):
-    """The slope of `sharp` or `smooth` at these sums."""
-    if bend is sharp:
+def derivative(activation, sums):
+    """The slope of `relu` or `gated_tanh` at these sums."""
+    if activation is relu:
         return sums > 0
     gates = np.tanh(sums)
     return (1 + gates) * (1 + sums * (1 - gates))
@@ -61,11 +61,11 @@ class Soap:
 class Layers:
     """A network while it learns. Its inputs are centred and scaled as those in `sample` need."""
 
-    def __init__(self, sample, widths, rng, bend=sharp):
-        self.bend = bend
+    def __init__(self, sample, widths, rng, activation=relu):
+        self.activation = activation
         self.mean = sample.mean(axis=1, keepdims=True, dtype="f8").astype("f4")
         self.scale = (1 / np.maximum(sample.std(axis=1, keepdims=True), 0.3)).astype("f4")
-        spread = 1 if bend is sharp else 0.5
+        spread = 1 if activation is relu else 0.5
         # The last column of each matrix is its biases.
         self.matrices = [
             np.pad(rng.normal(0, spread / fan_in**0.5, (width, fan_in)), [(0, 0), (0, 1)]).astype(
@@ -74,7 +74,7 @@ class Layers:
             for fan_in, width in itertools.pairwise([len(sample), *widths])
         ]
         self.averages = [matrix.copy() for matrix in self.matrices]
-        self.guides = [Soap(matrix.shape) for matrix in self.matrices]
+        self.optimisers = [Soap(matrix.shape) for matrix in self.matrices]
 
     def start_from(self, network):
         (weights, biases), *rest = network
@@ -83,13 +83,13 @@ class Layers:
         self.averages = [matrix.copy() for matrix in self.matrices]
 
     def forward(self, inputs):
-        self.fed, self.tilts = [(inputs - self.mean) * self.scale], [None]
+        self.fed, self.derivatives = [(inputs - self.mean) * self.scale], [None]
         for matrix in self.matrices:
             outputs = matrix[:, :-1] @ self.fed[-1]
             outputs += matrix[:, -1:]
             if matrix is not self.matrices[-1]:
-                self.tilts.append(tilt(self.bend, outputs))
-                self.fed.append(self.bend(outputs))
+                self.derivatives.append(derivative(self.activation, outputs))
+                self.fed.append(self.activation(outputs))
         return outputs
 
     def learn(self, slope, rate, memory, passed_back=0):
@@ -98,14 +98,18 @@ class Layers:
         Returns the slope by the first `passed_back` inputs.
         """
         for depth, fed in reversed(list(enumerate(self.fed))):
-            matrix, average, guide = self.matrices[depth], self.averages[depth], self.guides[depth]
+            matrix, average, optimiser = (
+                self.matrices[depth],
+                self.averages[depth],
+                self.optimisers[depth],
+            )
             gradient = np.hstack([slope @ fed.T, slope.sum(axis=1, keepdims=True)])
             if depth:
-                slope = matrix[:, :-1].T @ slope * self.tilts[depth]
+                slope = matrix[:, :-1].T @ slope * self.derivatives[depth]
             else:
                 slope = matrix[:, :passed_back].T @ slope * self.scale[:passed_back]
-            matrix -= np.float32(rate) * (guide.step(gradient) + _DECAY * matrix)
-            average += max(1 - memory, 9 / (guide.steps + 9)) * (matrix - average)
+            matrix -= np.float32(rate) * (optimiser.step(gradient) + _DECAY * matrix)
+            average += max(1 - memory, 9 / (optimiser.steps + 9)) * (matrix - average)
         return slope
 
     def network(self):

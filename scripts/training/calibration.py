@@ -1,4 +1,4 @@
-"""Play practice hands with the networks in FOLDER, and compare what they expect with what comes.
+"""Play simulated hands with the networks in FOLDER, and compare what they expect with what comes.
 
 The look a turn ahead rests on a model of the rivals. A sort of hand whose ratios are far from 1
 shows a fault in that model, which no amount of training would mend.
@@ -12,16 +12,16 @@ import numpy as np
 from robots.expert import layout as at
 from robots.expert import plans
 from robots.expert.prospects import LOSS, LOSS_SCORE, WIN, WIN_SCORE
-from scripts.training import practice
+from scripts.training import simulator
 from scripts.training import tables as tb
-from scripts.training.pupil import pupil_in
+from scripts.training.rollouts import agent_in
 from scripts.training.scores import gains
 
 _AT_ONCE = 200
 
 
-def _sorts(pupil, chosen):
-    missing, discards = pupil.missing[:, chosen], pupil.settings[at.DISCARDS]
+def _sorts(agent, chosen):
+    missing, discards = agent.missing[:, chosen], agent.settings[at.DISCARDS]
     quickest = missing == missing[plans.ANY]
     return {
         "all": discards >= 0,
@@ -34,20 +34,20 @@ def _sorts(pupil, chosen):
     }
 
 
-def trial(pupil, tables):
+def calibrate(agent, tables):
     """By sort of position: the sums of what was expected, and of what came."""
     noted = []
-    practice.begin(tables, pupil.kit)
+    simulator.begin(tables, agent.model)
     while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
-        pupil.consider(tables, places)
-        chosen = pupil.best(pupil.values)
-        told, ahead, worth = pupil.told[chosen], pupil.ahead[:, chosen], pupil.stakes.worth
-        sorts = _sorts(pupil, chosen)
-        counted = np.array([*sorts.values()]) & (told[:, practice.MOVE] != tb.MAH_JONG)
+        agent.consider(tables, places)
+        chosen = agent.best(agent.values)
+        told, ahead, worth = agent.told[chosen], agent.ahead[:, chosen], agent.stakes.worth
+        sorts = _sorts(agent, chosen)
+        counted = np.array([*sorts.values()]) & (told[:, simulator.MOVE] != tb.MAH_JONG)
         noted.append((places, ahead, worth, counted))
-        practice.take(tables, places, told, pupil.kit)
+        simulator.take(tables, places, told, agent.model)
     places, ahead, worth, counted = map(np.hstack, zip(*noted, strict=True))
-    winner, seat = tables["winner"][places], tables["pupil"][places]
+    winner, seat = tables["winner"][places], tables["agent"][places]
     own, won = tables["scores"][places, seat], winner == seat
     lost = ~won & (winner != tb.NOBODY)
     came = won, won * own, lost * own, lost * (gains(tables)[places] - own * worth[LOSS_SCORE])
@@ -60,11 +60,11 @@ def trial(pupil, tables):
 @click.argument("hands", type=click.IntRange(2))
 @click.option("--seed", default=1, help="Of the walls.")
 def main(folder, hands, seed):
-    pupil, rng = pupil_in(folder), np.random.default_rng(seed)
+    agent, rng = agent_in(folder), np.random.default_rng(seed)
     points, sums = [], 0
     for start in range(0, hands, _AT_ONCE):
-        tables = practice.dealt_tables(min(_AT_ONCE, hands - start), rng)
-        sorts, more = trial(pupil, tables)
+        tables = simulator.dealt_tables(min(_AT_ONCE, hands - start), rng)
+        sorts, more = calibrate(agent, tables)
         sums += more
         points.extend(gains(tables))
     print(f"{np.mean(points):+.1f} ±{1.96 * np.std(points) / hands**0.5:.1f} points a hand")

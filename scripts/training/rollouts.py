@@ -1,4 +1,4 @@
-"""A value network plays practice hands, and looks a turn ahead in some of its positions."""
+"""A value network plays simulated hands, and looks a turn ahead in some of its positions."""
 
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from robots.expert.network import read_network
 from robots.expert.plans import ANY
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
 from robots.expert.rivals import read_rivals
-from robots.expert.stakes import Stakes, take_stock
-from scripts.training import practice
+from robots.expert.stakes import Stakes, compute_stakes
+from scripts.training import simulator
 from scripts.training import tables as tb
-from scripts.training.mimic import weights_of
-from scripts.training.sights import sights
+from scripts.training.encoding import encode
+from scripts.training.opponent_model import weights_of
 
 # Beside the move made, one is studied that is most often a close one, and one that may be poor.
 _RIVALRY = (4, 15)
@@ -29,7 +29,7 @@ _AT_ONCE = 384
 _ENDED, _CLAIMED = -1, -2
 
 
-class Lessons(NamedTuple):
+class Samples(NamedTuple):
     """The last axis is for positions. Hands and outcomes have one for their slots before it."""
 
     hands: np.ndarray
@@ -38,16 +38,16 @@ class Lessons(NamedTuple):
     worth: np.ndarray
 
 
-class Pupil:
-    def __init__(self, network, reading, kit):
-        self.network, self.reading, self.kit = network, reading, kit
+class Agent:
+    def __init__(self, network, reading, model):
+        self.network, self.reading, self.model = network, reading, model
 
     def consider(self, tables, places):
-        """Judge every option at these tables."""
-        self.settings, seats = sights(tables, places)
+        """Evaluate every option at these tables."""
+        self.settings, seats = encode(tables, places)
         reading = read_rivals(self.reading, self.settings, seats)
-        self.stakes = take_stock(self.settings, seats, reading)
-        self.hands, self.told, self.positions = practice.options(tables, places, tb.DISTANCES)
+        self.stakes = compute_stakes(self.settings, seats, reading)
+        self.hands, self.told, self.positions = simulator.options(tables, places, tb.DISTANCES)
         parts = []
         for start in range(0, len(self.hands), _AT_ONCE):
             some = slice(start, start + _AT_ONCE)
@@ -66,28 +66,28 @@ class Pupil:
         order = np.lexsort((values, self.positions))
         return order[np.cumsum(np.bincount(self.positions)) - 1]
 
-    def practise(self, tables, rng, haste):
-        """Play with some curiosity, and return the lessons. `haste` is in points a tile."""
+    def roll_out(self, tables, rng, shaping):
+        """Play with some exploration, and return the samples. `shaping` is in points a tile."""
         # Some hands lean to one plan, or against claiming, so that these are tried at all.
         leanings = np.eye(7)[rng.integers(7, size=len(tables))].T
         leanings *= _LEANING * (rng.random(len(tables)) < _LEANERS)
-        leanings[ANY] += haste
+        leanings[ANY] += shaping
         turns = []
-        practice.begin(tables, self.kit)
+        simulator.begin(tables, self.model)
         while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
             self.consider(tables, places)
             against = np.vstack([self.missing, self.hands[:, at.EXPOSED]])
-            whims = -(leanings[:, places[self.positions]] * against).sum(axis=0)
-            whims += rng.gumbel(0, 0.5, len(whims))
-            whims += rng.gumbel(0, 5, (len(places), 10))[
-                self.positions, self.told[:, practice.MOVE]
+            noise = -(leanings[:, places[self.positions]] * against).sum(axis=0)
+            noise += rng.gumbel(0, 0.5, len(noise))
+            noise += rng.gumbel(0, 5, (len(places), 10))[
+                self.positions, self.told[:, simulator.MOVE]
             ]
-            chosen = self.best(self.values + whims)
-            turns.append(self._noted(tables, places, chosen, rng))
-            practice.take(tables, places, self.told[chosen], self.kit)
-        return self._studied(turns, len(tables), rng)
+            chosen = self.best(self.values + noise)
+            turns.append(self._record(tables, places, chosen, rng))
+            simulator.take(tables, places, self.told[chosen], self.model)
+        return self._samples(turns, len(tables), rng)
 
-    def _noted(self, tables, places, chosen, rng):
+    def _record(self, tables, places, chosen, rng):
         """What looking ahead needs of these positions, with the positions on the last axis."""
         move, tile, thrown, _ = self.told.T
         slots, spare = [chosen], []
@@ -106,7 +106,7 @@ class Pupil:
         hands = self.hands[slots.ravel()]
         # They all face the next turn that really came, so they must be as far from it.
         hands[:, at.GAP] = np.tile(self.hands[chosen, at.GAP], SLOTS)
-        wins = practice.wins(tables, np.tile(places, SLOTS), hands, tb.DISTANCES)
+        wins = simulator.wins(tables, np.tile(places, SLOTS), hands, tb.DISTANCES)
         undrawn = self.settings.copy()
         drew = tables["phase"][places] == tb.TURN
         undrawn[tables["tile"][places[drew]], drew] += 1
@@ -119,7 +119,7 @@ class Pupil:
             (undrawn, *astuple(self.stakes, recurse=False)),
         )
 
-    def _studied(self, turns, size, rng):
+    def _samples(self, turns, size, rng):
         (places, moves, thrown, drew, wanted, slots, now), by_slot, ahead = (
             [np.concatenate(parts, axis=-1) for parts in zip(*group, strict=True)]
             for group in zip(*turns, strict=True)
@@ -147,7 +147,7 @@ class Pupil:
             turn = Turn(hands, settings, later, Stakes(*stakes), wins, losing, spare)
             outcomes[:, slot, index] = a_turn_ahead(self.network, turn)
         outcomes = np.where(repeats, outcomes[:, :1], outcomes)
-        return Lessons(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
+        return Samples(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
 
 
 def _keep_danger(later, now, thrown):
@@ -155,8 +155,8 @@ def _keep_danger(later, now, thrown):
     np.maximum(later, now, out=later, where=np.arange(at.KINDS)[:, None] == thrown)
 
 
-def pupil_in(folder, network=None):
+def agent_in(folder, network=None):
     """With the folder's networks, unless a value network is given."""
-    kit = tb.DISTANCES, weights_of(read_network(folder / "mimic.npz"))
+    model = tb.DISTANCES, weights_of(read_network(folder / "opponent_model.npz"))
     network = network or read_network(folder / "values.npz")
-    return Pupil(network, read_network(folder / "rivals.npz"), kit)
+    return Agent(network, read_network(folder / "rivals.npz"), model)

@@ -14,18 +14,18 @@ from protocol.tiles import HIDDEN, PLAYING, Tile
 from robots.distance import wonders
 from robots.expert import layout as at
 from robots.expert.cannons import cannon_costs
+from robots.expert.encoding import hand_of, seats_of, setting_of
 from robots.expert.features import Features, features
 from robots.expert.lookahead import Turn, a_turn_ahead, next_setting, worth_trying
 from robots.expert.network import Floats, fitted
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
 from robots.expert.rivals import read_rivals
-from robots.expert.sight import hand_of, seats_of, setting_of
-from robots.expert.stakes import Stakes, take_stock
+from robots.expert.stakes import Stakes, compute_stakes
 from robots.outlook import Kept, has_spare_tile, kept_after, outlook_of, winning_score
 
 # The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
 _WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
-# What a claim gains beyond the network's figure, at single stakes, when practice hands are played
+# What a claim gains beyond the network's figure, at single stakes, when simulated hands are played
 # on both ways. It keeps the tile from the rivals, for one thing.
 _CLAIM_EXTRAS: dict[type, float] = {mv.Chow: 1, mv.Pung: 4.5, mv.Kong: 3}
 
@@ -57,13 +57,13 @@ class Choices:
         return [best[move] for move in range(len(best))]
 
 
-class Judge:
-    """Judges one position, in points, by the seat's own stakes and the game's options."""
+class Evaluator:
+    """Evaluates one position, in points, by the seat's own stakes and the game's options."""
 
     def __init__(self, view: View) -> None:
         self.view, self.setting, seats = view, setting_of(view), seats_of(view)
         reading = read_rivals(fitted("rivals"), self.setting, seats)
-        self.stakes = take_stock(self.setting, seats, reading)
+        self.stakes = compute_stakes(self.setting, seats, reading)
         self.stakes.charges[:, 0] += cannon_costs(view, reading, self.setting[at.LIMIT, 0])
         self.worth = self.stakes.worth[:, 0]
         self.near_wonders = not view.mine.melds and wonders(view.mine.counts)[0] < len(_WONDERS)
@@ -102,7 +102,7 @@ class Judge:
         values += extras[indices] * (self.worth[WIN_SCORE] / 4)
         return Choices(moves, indices, thrown, hands, seen, ahead, values)
 
-    def second_thoughts(self, choices: Choices, some: at.Indices) -> Floats:
+    def lookahead_gain(self, choices: Choices, some: at.Indices) -> Floats:
         """The points that a look at every tile of the next turn adds to some of the choices."""
         hands, thrown = choices.hands[:, some], choices.thrown[some]
         now, alike = self.setting.repeat(len(some), axis=1), np.zeros_like(some)

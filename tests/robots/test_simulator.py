@@ -1,4 +1,4 @@
-"""The compiled practice tables agree with the rules, on hands that the rules have played."""
+"""The compiled simulated tables agree with the rules, on hands that the rules have played."""
 
 from copy import deepcopy
 from types import SimpleNamespace
@@ -13,7 +13,7 @@ from robots import Strategy
 from robots.arena.contest import Contest
 from robots.arena.table import play_out
 from robots.expert import layout as at
-from robots.expert.sight import hand_of, seats_of, setting_of
+from robots.expert.encoding import hand_of, seats_of, setting_of
 from robots.outlook import discards_from, kept_after, outlook_of, winning_score
 from robots.tiers import robot_for
 from tests.support import needs
@@ -49,7 +49,7 @@ def witnessed(hand):
 
 @pytest.fixture(scope="module")
 def turns():
-    """Pairs of a seat's view and a practice table at the same moment."""
+    """Pairs of a seat's view and a simulated table at the same moment."""
     needs.module("numba")
     from scripts.training import logs, tables
 
@@ -66,11 +66,11 @@ def turns():
     return pairs
 
 
-def test_a_pupil_sees_what_a_robot_sees(turns):
-    from scripts.training.sights import sights
+def test_a_agent_sees_what_a_robot_sees(turns):
+    from scripts.training.encoding import encode
 
     for view, table in turns:
-        setting, seats = sights(table, np.arange(1))
+        setting, seats = encode(table, np.arange(1))
         assert (table["hands"][0, view.seat] == hand_of(view.mine.counts, view.mine.melds)).all()
         # The real dead wall is made up two tiles at a time.
         assert abs(setting[at.LIVE, 0] - view.live_tiles) <= 1
@@ -80,7 +80,7 @@ def test_a_pupil_sees_what_a_robot_sees(turns):
 
 
 def test_wins_score_as_the_rules_say(turns):
-    from scripts.training import practice, tables
+    from scripts.training import simulator, tables
 
     scores = set()
     for view, table in turns:
@@ -90,7 +90,7 @@ def test_wins_score_as_the_rules_say(turns):
             if outlook.missing > 1 or 4 in table["seen"] or not view.live_tiles:
                 continue
             hands = hand_of(*kept)[None].astype(np.int16)
-            (found,) = practice.wins(table, np.arange(1), hands, tables.DISTANCES)
+            (found,) = simulator.wins(table, np.arange(1), hands, tables.DISTANCES)
             wanted = np.zeros((2, at.KINDS))
             for tile, _ in outlook.helpers:
                 sources = Source.WALL, Source.DISCARD

@@ -1,11 +1,11 @@
-"""Hands at practice tables: three mimics play on until the pupil has something to decide."""
+"""Hands at simulated tables: three opponents play on until the agent has something to decide."""
 
 import numpy as np
 
 from protocol.tiles import BONUS, HIDDEN, HONOURS, PLAYING, SUITS
 from robots.expert import layout as at
 from scripts.training import tables as tb
-from scripts.training.mimic import MOST_MOVES, mimic_move
+from scripts.training.opponent_model import MOST_MOVES, opponent_move
 from scripts.training.scores import losing_score, winning_score
 from scripts.training.tables import compiled
 
@@ -26,9 +26,9 @@ _OTHER_OPTIONS = {
 
 
 def dealt_tables(size, rng, varied=0.0, stacked=0.0):
-    """A share `varied` has other options than the default, and `stacked` favours the pupil."""
+    """A share `varied` has other options than the default, and `stacked` favours the agent."""
     tables = tb.empty_tables(size)
-    # Rich hands are rare but earn much of the total, so they need more practice than they get.
+    # Rich hands are rare but earn much of the total, so they are dealt more often than by chance.
     favour = np.ones((size, HIDDEN))
     for row, sort in zip(favour, rng.integers(6, size=size), strict=True):
         if rng.random() < stacked:
@@ -38,7 +38,7 @@ def dealt_tables(size, rng, varied=0.0, stacked=0.0):
     walls = tiles[np.argsort(rng.exponential(size=(size, len(tiles))) / favour[:, tiles])]
     walls[:, 13:] = rng.permuted(walls[:, 13:], axis=1)
     tables["wall"] = walls.reshape(size, 4, -1)
-    tables["pupil"], tables["wind"] = rng.integers(4, size=(2, size))
+    tables["agent"], tables["wind"] = rng.integers(4, size=(2, size))
     unusual = rng.random(size) < varied
     for option, values in _OTHER_OPTIONS.items():
         tables[option][unusual] = rng.choice(values, unusual.sum())
@@ -47,12 +47,12 @@ def dealt_tables(size, rng, varied=0.0, stacked=0.0):
 
 
 @compiled
-def begin(tables, kit):
+def begin(tables, model):
     for table in tables:
         for count in range(52):
-            _draw(table, (table.pupil + count // 13) % 4)
+            _draw(table, (table.agent + count // 13) % 4)
         table.turn, table.phase = 0, tb.DRAWING
-        _play_on(table, kit)
+        _play_on(table, model)
 
 
 @compiled
@@ -62,7 +62,7 @@ def _draw(table, seat):
         if (table.live <= 0 and not table.loose) or table.drawn.min() == table.wall.shape[1]:
             table.phase = tb.OVER
         else:
-            tb.give(table, seat, _next_tile(table, (seat - table.pupil) % 4))
+            tb.give(table, seat, _next_tile(table, (seat - table.agent) % 4))
             table.loose = table.loose and table.phase == tb.TURN
 
 
@@ -95,36 +95,36 @@ def _drawn_score(table, hand, seat, distances):
 
 
 @compiled
-def _play_on(table, kit):
+def _play_on(table, model):
     while table.phase != tb.OVER:
         seat = np.int64(table.turn)
         if table.phase == tb.DRAWING:
             _draw(table, seat)
         elif table.phase == tb.CLAIMS:
-            _hear_rivals(table, kit)
-            if seat != table.pupil and table.pupil != tb.NOBODY and _tempted(table, kit[0]):
+            _hear_rivals(table, model)
+            if seat != table.agent and table.agent != tb.NOBODY and _tempted(table, model[0]):
                 table.phase = tb.ASKED
                 return
-            _grant_claim(table, kit[0])
-        elif seat == table.pupil:
+            _grant_claim(table, model[0])
+        elif seat == table.agent:
             return
-        elif tb.missing(table.hands[seat], kit[0]) == 0 and table.tile != HIDDEN:
-            _finish(table, seat, _drawn_score(table, table.hands[seat], seat, kit[0]))
+        elif tb.missing(table.hands[seat], model[0]) == 0 and table.tile != HIDDEN:
+            _finish(table, seat, _drawn_score(table, table.hands[seat], seat, model[0]))
         else:
-            move, tile = mimic_move(table, seat, False, False, kit)
+            move, tile = opponent_move(table, seat, False, False, model)
             tb.make(table, seat, move, tile)
 
 
 @compiled
-def _hear_rivals(table, kit):
+def _hear_rivals(table, model):
     table.claim = tb.PASS
     for step in range(1, 4):
         seat = (table.turn + step) % 4
-        if seat != table.pupil:
-            if tb.completes(table.hands[seat], np.int64(table.tile), kit[0]):
+        if seat != table.agent:
+            if tb.completes(table.hands[seat], np.int64(table.tile), model[0]):
                 table.claimant, table.claim = seat, tb.MAH_JONG
                 return
-            move, _ = mimic_move(table, seat, True, step == 1, kit)
+            move, _ = opponent_move(table, seat, True, step == 1, model)
             if move != tb.PASS:
                 table.claimant, table.claim = seat, move
 
@@ -141,16 +141,16 @@ def _grant_claim(table, distances):
 
 
 @compiled
-def _pupils_moves(table, distances, moves):
+def _agents_moves(table, distances, moves):
     """How many moves no rival would overrule, and the score if the one move is a mah-jong."""
-    pupil, tile = np.int64(table.pupil), np.int64(table.tile)
-    hand = table.hands[pupil]
+    agent, tile = np.int64(table.agent), np.int64(table.tile)
+    hand = table.hands[agent]
     moves[0, 0], moves[0, 1] = tb.MAH_JONG, tile
     if table.phase == tb.TURN:
-        score = _drawn_score(table, hand, pupil, distances)
+        score = _drawn_score(table, hand, agent, distances)
         return 1 if score else tb.list_moves(table, hand, False, False, moves), score
-    step, beaten = (pupil - table.turn) % 4, table.claim == tb.MAH_JONG
-    score = winning_score(table, hand, pupil, tile, True, distances)
+    step, beaten = (agent - table.turn) % 4, table.claim == tb.MAH_JONG
+    score = winning_score(table, hand, agent, tile, True, distances)
     if score and (not beaten or step < (table.claimant - table.turn) % 4):
         return 1, score
     count = tb.list_moves(table, hand, True, step == 1 and table.claim == tb.PASS, moves)
@@ -159,25 +159,25 @@ def _pupils_moves(table, distances, moves):
 
 @compiled
 def _tempted(table, distances):
-    count, score = _pupils_moves(table, distances, np.empty((MOST_MOVES, 2), np.int64))
+    count, score = _agents_moves(table, distances, np.empty((MOST_MOVES, 2), np.int64))
     return count > 1 or score > 0
 
 
 @compiled
 def options(tables, places, distances):
-    """The hands that the pupil's moves lead to, those moves, and which of `places` each is for."""
+    """The hands that the agent's moves lead to, those moves, and which of `places` each is for."""
     hands = np.empty((len(places) * _MOST_OPTIONS, at.HAND_SIZE), np.int16)
     told, positions = np.empty((len(hands), 4), np.int64), np.empty(len(hands), np.int64)
     moves, size = np.empty((MOST_MOVES, 2), np.int64), 0
     for position, place in enumerate(places):
         table = tables[place]
-        count, score = _pupils_moves(table, distances, moves)
+        count, score = _agents_moves(table, distances, moves)
         for move, tile in moves[:count]:
-            hand = table.hands[table.pupil].copy()
+            hand = table.hands[table.agent].copy()
             tb.change_hand(hand, move, tile)
             if move == tb.MAH_JONG and table.phase == tb.TURN:
                 hand[tile] -= 1
-            hand[at.GAP] = (table.pupil - table.turn - 1) % 4 if move >= tb.DISCARD else 0
+            hand[at.GAP] = (table.agent - table.turn - 1) % 4 if move >= tb.DISCARD else 0
             for thrown in range(at.KINDS if move <= tb.PUNG else 1):
                 if move > tb.PUNG or hand[thrown]:
                     hands[size], positions[size] = hand, position
@@ -190,25 +190,25 @@ def options(tables, places, distances):
 
 
 @compiled
-def take(tables, places, told, kit):
+def take(tables, places, told, model):
     """Make a move at each of these tables, and play on."""
     for position, place in enumerate(places):
         table = tables[place]
-        pupil, (move, tile, thrown, score) = np.int64(table.pupil), told[position]
+        agent, (move, tile, thrown, score) = np.int64(table.agent), told[position]
         if move == tb.MAH_JONG:
-            _finish(table, pupil, score)
+            _finish(table, agent, score)
         elif move == tb.PASS:
-            _grant_claim(table, kit[0])
+            _grant_claim(table, model[0])
         else:
-            tb.make(table, pupil, move, tile)
+            tb.make(table, agent, move, tile)
             if move <= tb.PUNG:
-                tb.make(table, pupil, np.int64(tb.DISCARD), thrown)
-        _play_on(table, kit)
+                tb.make(table, agent, np.int64(tb.DISCARD), thrown)
+        _play_on(table, model)
 
 
 @compiled
 def wins(tables, places, hands, distances):
-    """By hand: the pupil's score with it on each tile, from the wall and then on a discard."""
+    """By hand: the agent's score with it on each tile, from the wall and then on a discard."""
     scores = np.zeros((len(hands), 2, at.KINDS), np.float32)
     for index, place in enumerate(places):
         table, hand = tables[place], hands[index]
@@ -217,7 +217,7 @@ def wins(tables, places, hands, distances):
         for tile in range(at.KINDS if near else 0):
             for claimed in (0, 1):
                 scores[index, claimed, tile] = winning_score(
-                    table, hand, np.int64(table.pupil), tile, claimed == 1, distances
+                    table, hand, np.int64(table.agent), tile, claimed == 1, distances
                 )
         table.loose = loose
     return scores

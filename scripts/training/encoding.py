@@ -1,4 +1,4 @@
-"""What the pupil can see at practice tables, in the form that the robots read."""
+"""What the agent can see at simulated tables, in the form that the robots read."""
 
 import numpy as np
 
@@ -15,10 +15,10 @@ _DOUBLES, _LATELY, _DECLARED, _WORTH = (
 @compiled
 def _fill_setting(table, setting):
     for tile in range(KINDS):
-        setting[tile] = 4 - table.seen[tile] - table.hands[table.pupil, tile]
+        setting[tile] = 4 - table.seen[tile] - table.hands[table.agent, tile]
     for honour in range(7):
-        setting[_DOUBLES + honour] = doubles_for(table, table.pupil, FIRST_WIND + honour)
-    setting[at.BONUS_POINTS], setting[at.BONUS_DOUBLES] = bonus_score(table, table.pupil)
+        setting[_DOUBLES + honour] = doubles_for(table, table.agent, FIRST_WIND + honour)
+    setting[at.BONUS_POINTS], setting[at.BONUS_DOUBLES] = bonus_score(table, table.agent)
     setting[at.GOING_OUT], setting[at.LIMIT] = table.going_out, table.limit
     setting[at.FULLY_CONCEALED], setting[at.SEMI_CONCEALED] = table.fully, table.semi
     setting[at.SEVEN_PAIRS], setting[at.LOSERS_SETTLE] = table.pairs, table.settle
@@ -43,7 +43,7 @@ def _fill_seat(table, seat, shown):
 
 
 @compiled
-def sights(tables, places):
+def encode(tables, places):
     """The settings, and what each seat has shown, at some of the tables."""
     settings = np.zeros((len(places), at.SETTING_SIZE), np.float32)
     seats = np.zeros((len(places), 4, at.SEAT_SIZE), np.float32)
@@ -51,5 +51,5 @@ def sights(tables, places):
         table = tables[place]
         _fill_setting(table, settings[index])
         for step in range(4):
-            _fill_seat(table, (table.pupil + step) % 4, seats[index, step])
+            _fill_seat(table, (table.agent + step) % 4, seats[index, step])
     return settings.T.copy(), seats.T.copy()
