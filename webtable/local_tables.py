@@ -252,7 +252,7 @@ class LocalTables:
 
     def _notify(self, game_id: str) -> None:
         for session in self._sessions.get(game_id, ()):
-            session.notify()
+            session.note_table_change()
 
 
 def _began_as(setup: Setup, session: GameSession) -> str:

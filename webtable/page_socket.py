@@ -26,7 +26,7 @@ from webtable.wording import error_text, move_named
 from webtable.workers import WorkerPool
 
 HELLO_SECONDS = 10.0
-HEARTBEAT_SECONDS = 1.0
+HEARTBEAT_SECONDS = 2.0
 """A page cannot see pings, so it is sent something this often."""
 MESSAGES_A_SECOND = 100
 GATHER_SECONDS = 0.015

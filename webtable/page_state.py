@@ -14,7 +14,7 @@ from mjserver.table.snapshot import PlayerSummary, TableSummary
 from protocol.tiles import BONUS, NAMES
 from webtable import board_json, standings_json
 from webtable.messages import Json
-from webtable.rules_json import rules_in_force
+from webtable.rules_json import option_values, rules_in_force
 from webtable.seat_session import SeatSession
 from webtable.wording import button
 
@@ -30,8 +30,7 @@ def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
     shown: Json = {
         "table": _table(session, people),
         "rules": rules_in_force(options),
-        "options": {option.name: options.value_of(option.name) for option in options.offered}
-        | session.held_options,
+        "options": option_values(options) | session.held_options,
         "talk": [*history.chat],
         "moves": [*history.moves],
         "board": None,
@@ -193,7 +192,7 @@ def _competition(session: SeatSession) -> Json:
     if table:
         people = [player.person for player in table.players] if table.started else []
         return {
-            "match": standings_json.match_in_play(table.tournament),
+            "match": standings_json.match_in_play(table.tournament, table.spec.binding),
             "challenge": standings_json.challenge(table.challenge, people, own),
         }
     if not (client.over and view and view.phase is Phase.OVER):

@@ -59,6 +59,11 @@ def _option(option: Option) -> Json:
     return {**attrs.asdict(option), "choices": choices, "house": option in HOUSE_RULES}
 
 
+@lru_cache(maxsize=256)
+def option_values(options: Options) -> dict[str, int]:
+    return {option.name: options.value_of(option.name) for option in options.offered}
+
+
 def _sets(rules: RuleSet, options: Options) -> list[tuple[str, list[str], str]]:
     kong, pair = ("RD", "EW") if rules.honours else ("2C", "9B")
     run = "A run in one suit. Claim one only from the player on your left."

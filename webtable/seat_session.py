@@ -9,6 +9,7 @@ import structlog
 import trio
 from attrs import Factory, define
 
+from mjserver.rules import events as ev
 from mjserver.rules.moves import Move
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
@@ -86,6 +87,7 @@ class SeatSession:
         self._notified = trio.Event()
         self._caught_up = trio.Event()
         self._readied = False
+        self._table_has_changed = True
         self._pace = 0
         self._asked_options: dict[str, int] = {}
         self._unconfirmed: deque[rq.SendMessage | None] = deque()
@@ -171,6 +173,11 @@ class SeatSession:
             if news:
                 page.news.append(news)
             page.changed.set()
+
+    def note_table_change(self) -> None:
+        """More has happened there than a move."""
+        self._table_has_changed = True
+        self.notify()
 
     def refresh(self) -> None:
         """Bring `table` up to date, and the chat with it."""
@@ -300,6 +307,8 @@ class SeatSession:
                     self.notify(self.history.note(said.text, client.id, said.addressee))
         self.prompts.hear(notice, event, trio.current_time())
         news = self.history.hear(notice, event)
+        if isinstance(event, ev.Passed) and not (news or self.prompts.robots):
+            return  # it alters only who is shown as thinking, which can wait for the next message
         # What comes while play is stopped is a catching up, and no news.
         self.notify(news if client.active or event is None else None)
 
@@ -323,7 +332,9 @@ class SeatSession:
     async def _act(self) -> None:
         while True:
             self._notified = trio.Event()
-            self.refresh()
+            if self._table_has_changed:
+                self._table_has_changed = False
+                self.refresh()
             now, wake_at = trio.current_time(), self._leaves_at()
             if now >= wake_at:
                 self.end(ConnectionLost("no page was showing this seat"))
@@ -348,7 +359,6 @@ class SeatSession:
     async def _make(self, move: Move) -> None:
         assert self.client.view is not None
         self.prompts.sent()
-        self.notify()
         await self.send(request_for(move, self.client.view))
 
     async def _set_pace(self, after: rq.SendMessage | None = None) -> None:

@@ -28,9 +28,12 @@ def placings(standings: Sequence[Placing], own: int | None) -> list[Json]:
     ]
 
 
-def match_in_play(tournament: Tournament | None) -> Json | None:
-    """Its `number` counts from 0."""
-    return {"number": len(tournament.results), "of": tournament.matches} if tournament else None
+def match_in_play(tournament: Tournament | None, binding: bool) -> Json | None:
+    """Its `number` counts from 0. The matches of a `binding` table are an event's boards."""
+    if tournament is None:
+        return None
+    match: Json = {"number": len(tournament.results), "of": tournament.matches}
+    return {**match, "board": True} if binding else match
 
 
 def challenge(of: Challenge | None, people: Sequence[Person], own: int | None) -> Json | None:
@@ -52,7 +55,7 @@ def overview(game: GameSummary, own: int | None) -> Json:
         "wind": game.wind,
         "started": bool(game.people),
         "over": game.finished,
-        "match": match_in_play(game.tournament),
+        "match": match_in_play(game.tournament, game.table.binding),
         "challenge": challenge(game.challenge, game.people, own),
         "standings": placings(standings, own),
     }

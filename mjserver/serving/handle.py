@@ -147,7 +147,8 @@ class ServerHandle:
 
         async def serve() -> None:
             async with far:
-                await Connection(far, far).serve(self._server, origin, embedded=True, member=member)
+                connection = Connection(far, far, far.send_nowait)
+                await connection.serve(self._server, origin, embedded=True, member=member)
 
         self._connections.start_soon(serve)
         return near

@@ -18,6 +18,14 @@ class MemoryStream(trio.abc.HalfCloseableStream):
         else:
             await trio.lowlevel.checkpoint()
 
+    def send_nowait(self, data: bytes) -> bytes:
+        """Returns what could not be sent."""
+        try:
+            self._outgoing.send_nowait(data)
+        except (trio.WouldBlock, trio.BrokenResourceError, trio.ClosedResourceError):
+            return data
+        return b""
+
     async def wait_send_all_might_not_block(self) -> None:
         await trio.lowlevel.checkpoint()
 

@@ -53,11 +53,10 @@ class StandIns:
         return due
 
     def awaited_until(self, player: Player) -> float | None:
-        """When a robot will stand in, if the table is waiting for this person against a clock."""
+        """When a robot will stand in, for a player that the table is waiting for."""
         if player.robot or player.stand_in or not (patience := self._patience(player)):
             return None
-        awaited = player in self._play.awaited()
-        return self._play.waits.runs_out(player, patience) if awaited else None
+        return self._play.waits.runs_out(player, patience)
 
     def is_overdue(self, now: float, player: Player) -> bool:
         """Whether the table has waited as long as it will for this player's move."""

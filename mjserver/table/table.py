@@ -168,13 +168,13 @@ class Table:
         return TableSnapshot(stored, evolve(session, people=people, manager=self._roster.manager))
 
     def summary(self, now: float) -> TableSummary:
-        session, game = self._play.session, self._play.game
+        session, game, awaited = self._play.session, self._play.game, self._play.awaited()
         return TableSummary(
             self.name,
             self.game_id,
             self.status,
             self._spec,
-            tuple(self._summarise(now, player) for player in self._roster),
+            tuple(self._summarise(now, player, player in awaited) for player in self._roster),
             self._attendance.spectators,
             self._roster.manager,
             game.options,
@@ -572,7 +572,7 @@ class Table:
                 due.append(when)
         return min(due)
 
-    def _summarise(self, now: float, player: Player) -> PlayerSummary:
+    def _summarise(self, now: float, player: Player, awaited: bool) -> PlayerSummary:
         return PlayerSummary(
             player.person,
             player.place,
@@ -581,8 +581,8 @@ class Table:
             connected=bool(player.client),
             stood_in_for=bool(player.stand_in),
             open_to_all=player.vacant and (player.open_to_all or not player.name),
-            awaited_until=self._stand_ins.awaited_until(player),
-            waited=self._play.waits.so_far(now, player) if player in self._play.awaited() else 0,
+            awaited_until=self._stand_ins.awaited_until(player) if awaited else None,
+            waited=self._play.waits.so_far(now, player) if awaited else 0,
             member=player.member,
         )
 

@@ -235,3 +235,42 @@ def test_a_club_night(visit, tmp_path):
         di.sees("This club is for its members")
         for person in people:
             person.page.close()
+
+
+def test_a_table_is_opened_joined_and_watched_from_the_lobby(visit, tmp_path):
+    with running_club(tmp_path) as site:
+        olga = site.organiser
+        olga.club("set-up", name="Friday", rules="hongkong", options={"NumRounds": 1})
+        ann, bo = (
+            sign_in(visit(olga.club("add-member", name=name)["link"], touch=True))
+            for name in ("Ann", "Bo")
+        )
+        ann.press("Open a table")
+        looks_right(ann, "For members only")
+        ann.press("Open the table")
+        link = ann.page.get_by_label("Invitation link", exact=True).input_value()
+        looks_right(bo, "3 free seats")
+        bo.sees("Hong Kong")
+        bo.press("Watch table 1")
+        bo.sees("Whoever opened the table can invite guests")
+        bo.page.go_back()
+        bo.press("Join table 1")
+        guest = visit(link, name="Gil")
+        guest.press("Take a seat")
+        bo.sees("Gil (guest)")
+        ann.sees("Fill 1 empty seat")
+
+        season = olga.club("add-season", name="Spring", rules="hongkong")
+        ids = [line["member"] for line in olga.club("members")] + [site.member("Cy").id]
+        seats = [{"member": member, "total": 0} for member in ids]
+        olga.club("offer-game", season=season, rules="hongkong", seats=seats)
+        olga.club("close-table", game=olga.club("lobby")["tables"][0]["game"])
+        for person in (guest, bo):
+            person.sees("This table has closed")
+            person.press("Back to the start")
+        guest.sees("This club is for its members")
+        looks_right(bo, "Waiting for Ann, Bo, Cy")
+        bo.press("Confirm")
+        bo.sees("Waiting for Ann, Cy")
+        for person in (ann, bo):
+            person.page.close()

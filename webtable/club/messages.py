@@ -3,10 +3,11 @@
 from typing import Any, Literal
 
 from attrs import Factory, field, frozen
-from attrs.validators import ge, le, matches_re, max_len
+from attrs.validators import ge, in_, le, matches_re, max_len
 
 from mjserver.club.seating import MAX_SEATED
 from mjserver.records.people import DEFAULT_TIER, MAX_ID, Tier
+from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.store.club_rows import Scoring
 from mjserver.table.chat import MAX_CHAT
 from webtable.messages import Name
@@ -74,7 +75,7 @@ class GameSearch:
 
 @frozen
 class RatingsWanted:
-    rules: str
+    rules: str = field(validator=in_(RULE_SETS))
     offset: int = _up_to(default=0)
 
 

@@ -66,7 +66,7 @@ const Tip = ({ move }) => html`
 
 export function readyLabel() {
   const { table, result } = state.live;
-  return table.between_matches ? "Next match" : result ? "Next hand" : "Ready";
+  return table.between_matches ? `Next ${table.match?.board ? "board" : "match"}` : result ? "Next hand" : "Ready";
 }
 
 export function Actions() {

@@ -64,7 +64,7 @@ function EndStandings() {
   const { standings, match } = state.live.table;
   const draw = (game) => html`
     ${ranking(game)}
-    ${match && html`<p><${Button} kind="link" aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches and their replays<//></p>`}`;
+    ${match && !match.board && html`<p><${Button} kind="link" aria-keyshortcuts="J" onClick=${() => openStandings(state.key)}>Matches and their replays<//></p>`}`;
   if (!state.about.remote) return html`<${WithOverview} gameKey=${state.key} draw=${draw} />`;
   // Another server tells of earlier matches and of penalties only in words, which then count instead.
   return standings && !state.live.result.remarks?.length && html`<div class="overview">${ranking({ standings, over: true })}</div>`;
@@ -80,13 +80,13 @@ export function ResultDialog({ result: given }) {
   const match = table?.match && { ...table.match, number: table.match.number - table.between_matches };
   const source = { key: state.key, match: match?.number, hand: result.hand };
   const ended = last || (!given && table.between_matches);
-  const title = last ? `${match ? "Tournament" : "Game"} over` : ended ? `${match ? matchName(match) : "Match"} over` : ending;
+  const title = last && match?.board ? "All boards played" : last ? `${match ? "Tournament" : "Game"} over` : ended ? `${match ? matchName(match) : "Match"} over` : ending;
   const challenge = !state.replay && result.hand === 0 && table.challenge;
   const order = hands.map((_, n) => ((winner ?? 0) + n) % 4);
   const upToNow = state.replay ? [] : results.filter(({ hand }) => hand <= result.hand);
   const told = `${WINDS[result.wind]} round, hand ${result.hand + 1}. ${result.how}.`;
   const footer = html`
-    ${!state.replay && !state.about.remote &&
+    ${!state.replay && !state.about.remote && !match?.board &&
     html`
       <${Button} aria-keyshortcuts="V" onClick=${() => openReplay(source)}>Replay<//>
       <${Button} aria-keyshortcuts="X" onClick=${() => openDialog(ShareDialog, { source, kind: "result" })}>Share<//>`}

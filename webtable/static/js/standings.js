@@ -5,7 +5,7 @@ import { classes, figure, html, signed } from "./html.js";
 /**
  * @typedef {{ rank: number, place: number, name: string, you: boolean, total: number,
  *   penalty: number }} Placing
- * @typedef {{ number: number, of: number }} Match
+ * @typedef {{ number: number, of: number, board?: boolean }} Match
  * @typedef {{ to_beat: number, gained: number | null, verdict: string | null, name: string,
  *   you: boolean }} Challenge
  */
@@ -17,7 +17,8 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 export const ordinal = (rank) => `${rank}${ENDINGS[ORDINALS.select(rank)] ?? "th"}`;
 
 /** @param {Match} match */
-export const matchName = ({ number, of }) => `Match ${number + 1} of ${of}`;
+export const matchName = ({ number, of, board }) =>
+  `${board ? "Board" : "Match"} ${number + 1} of ${of}`;
 
 /** @param {{ standings: Placing[], over: boolean }} props */
 export function Leaders({ standings, over }) {

@@ -28,7 +28,7 @@ function seatResults({ results, robot }, seat) {
   return (
     own.length > 0 &&
     html`
-    <table class="standings" aria-label="Results as ${WINDS[seat]}">
+    <table class="standings by-seat" aria-label="Results as ${WINDS[seat]}">
       <thead><tr><th scope="col">As ${WINDS[seat]}</th><th scope="col">Points</th><th scope="col">Score</th></tr></thead>
       <tbody>
         ${own.toSorted((a, b) => b.change - a.change).map(row)}

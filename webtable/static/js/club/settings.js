@@ -31,9 +31,10 @@ export function SettingsPage() {
   const { rules, options, member } = club();
   if (!member.organiser)
     return html`<${Section} title="Settings" note="This page is for organisers." />`;
+  const changed = Object.keys(options).length;
   return html`
     <${Section} title="Name and house rules"
-      note="${ruleSet(rules).title}, with ${counted(Object.keys(options).length, "option")} changed."
+      note="${ruleSet(rules).title}, with ${changed ? counted(changed, "option") : "no option"} changed."
       tools=${html`<${Button} kind="primary" onClick=${() => openDialog(SetUpDialog)}>Change them<//>`} />
     <${Section} title="Exports" note="Duplicate events that are still open are left out.">
       <${List} of=${EXPORTS} row=${exportEntry} />
