@@ -195,8 +195,7 @@ class LocalTables:
 
     def _make_room(self, visitor: str) -> None:
         """Park the visitor's longest empty table. It comes back when its players do."""
-        tables = map(self._summary, self._server.game_ids)
-        own = {table.game_id for table in tables if table.spec.opened_from == visitor}
+        own = self._server.opened_from(visitor)
         if len(own) >= MAX_TABLES_A_VISITOR:
             empty = next((game for game in self._server.empty_game_ids if game in own), None)
             if empty is None:

@@ -31,6 +31,8 @@ HEARTBEAT_SECONDS = 2.0
 MESSAGES_A_SECOND = 100
 GATHER_SECONDS = 0.015
 """Notices come in bursts, and the page is drawn once for each burst."""
+LEAST_GATHER_SECONDS = 0.002
+"""Enough for a burst that no other process has a part in."""
 _CLOCK_TOLERANCE = 0.1
 _RESULTS_A_MESSAGE = 16
 
@@ -60,6 +62,12 @@ async def _receive(socket: WebSocket) -> str:
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     return message.get("text") or ""
+
+
+def _added_moves(sent: list[Json], latest: list[Json]) -> Json:
+    """The list of moves loses its oldest as it grows, so a page keeps the end of what it has."""
+    kept = sum(move["n"] <= sent[-1]["n"] for move in latest) if sent else 0
+    return {"moves": latest[kept:], "moves_kept": kept}
 
 
 class PageSocket:
@@ -103,12 +111,15 @@ class PageSocket:
         while not page.dismissed and (not session.ended or session.client.over):
             with trio.move_on_after(HEARTBEAT_SECONDS):
                 await page.changed.wait()
-                await trio.sleep(GATHER_SECONDS)
+                among_robots = session.table is None or session.prompts.robots
+                await trio.sleep(GATHER_SECONDS if among_robots else LEAST_GATHER_SECONDS)
             page.changed = trio.Event()
             session.refresh()
             shown = page_state(session, self._unattended())
             shown |= {"token": session.token, "advice": self._current_advice()}
             changes = {k: v for k, v in shown.items() if k not in self._sent or self._sent[k] != v}
+            if "moves" in changes:
+                changes |= _added_moves(self._sent.get("moves", []), shown["moves"])
             self._sent = shown
             changes |= self._clock_change() | self._results_change()
             if page.news:

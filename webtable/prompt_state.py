@@ -50,12 +50,13 @@ class PromptState:
         self._client = client
         self._answered = self._passing = -1
         self._hold = 0.0
+        self._legal: list[Move] = []  # once worked out, until the next notice
         self._must_ask = False
         self._declaring_rest = False
 
     def hear(self, notice: nt.Notice, event: ev.Event | None, now: float) -> None:
         """Call it once the client state has heard the notice."""
-        view = self._client.view
+        view, self._legal = self._client.view, []
         if isinstance(notice, nt.Error):
             # Ask again, and do not repeat unasked a move that the server will not take.
             if self._answered == self.prompt_id:
@@ -130,7 +131,7 @@ class PromptState:
             winner = view.holdings[view.turn]
             if winner.score is None:
                 return []
-        moves = self._client.legal_moves()
+        moves = self._legal = self._legal or self._client.legal_moves()
         if view.phase is not Phase.CLAIMS:
             return [move for move in moves if not _is_vain_call(move, view)]
         seated = view.standing.by_seat(self._client.ids)

@@ -117,6 +117,14 @@ class ServerHandle:
         """Why the server is not to exit with status 0."""
         return self._services.failure
 
+    def opened_from(self, origin: str) -> set[str]:
+        """The ids of the games whose `TableSpec` names this origin."""
+        return {
+            game
+            for game, table in self._registry.tables.items()
+            if table.spec.opened_from == origin
+        }
+
     def on_change(self, listener: Callable[[str], None]) -> None:
         """Have it told the id of each table whose summary may have changed. It must not wait."""
         self._listening.append(listener)

@@ -126,6 +126,10 @@ class Table:
         return self._lifecycle.status
 
     @property
+    def spec(self) -> TableSpec:
+        return self._spec
+
+    @property
     def deadline(self) -> float:
         """When `tick` is next due."""
         play = self._play

@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import math
 import random
 import selectors
 import socket
@@ -14,8 +15,8 @@ from wsproto.extensions import PerMessageDeflate
 
 
 class Table:
-    def __init__(self, due):
-        self.due, self.discarded_at = due, 0.0
+    def __init__(self):
+        self.due, self.discarded_at = math.inf, 0.0
         self.yet_to_see = set()
 
 
@@ -23,7 +24,7 @@ class Page:
     """It passes, and discards the last tile on offer when the table's time has come."""
 
     def __init__(self, browsers, table, visitor, game):
-        self._browsers, self._table, self._game = browsers, table, game
+        self._browsers, self.table, self._game = browsers, table, game
         self.socket = socket.create_connection(("127.0.0.1", visitor.port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._ws, self._text = wsproto.WSConnection(wsproto.ConnectionType.CLIENT), ""
@@ -31,6 +32,10 @@ class Page:
         pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
         self._write(ws.Request(visitor.host, "/seat", [PerMessageDeflate()], pairs))
         self._prompt = None
+
+    @property
+    def is_seated(self):
+        return self._prompt is not None
 
     def read(self):
         data = self.socket.recv(2**16)
@@ -49,7 +54,7 @@ class Page:
 
     def discard(self, prompt):
         if prompt is self._prompt:
-            table = self._table
+            table = self.table
             table.discarded_at, table.yet_to_see = time.perf_counter(), {*table.pages}
             table.due = max(table.due + self._browsers.period, table.discarded_at)
             word = [move for move in prompt["moves"] if move["kind"] == "discard"][-1]["word"]
@@ -57,7 +62,7 @@ class Page:
 
     def _take(self, changes):
         assert "ended" not in changes, changes
-        table = self._table
+        table = self.table
         if self in table.yet_to_see and (changes.get("board") or {}).get("phase") == "claims":
             table.yet_to_see.remove(self)
             self._browsers.delays.append(time.perf_counter() - table.discarded_at)
@@ -74,22 +79,35 @@ class Page:
         self._write(ws.TextMessage(json.dumps(message)))
 
     def _write(self, event):
-        self.socket.sendall(self._ws.send(event))
+        try:
+            self.socket.sendall(self._ws.send(event))
+        except BrokenPipeError:  # at which click would exit without a word
+            raise AssertionError("the server closed a connection") from None
 
 
 class Browsers:
     def __init__(self, period):
         self.period, self.delays = period, []
-        self._selector, self._pages = selectors.DefaultSelector(), []
+        self._selector, self._pages, self._tables = selectors.DefaultSelector(), [], []
         self._timers, self._numbers, self._chance = [], count(), random.Random(1)
 
     def seat(self, game, visitors):
-        table = Table(time.perf_counter() + self._chance.uniform(1, 2) * self.period)
+        table = Table()
         table.pages = [Page(self, table, visitor, game) for visitor in visitors]
         for page in table.pages:
             self._selector.register(page.socket, selectors.EVENT_READ, page)
         self._pages += table.pages
-        self.play(0.02)
+        self._tables.append(table)
+        while not all(page.is_seated for page in table.pages):
+            self.play(0.002)
+
+    def begin(self):
+        """The tables' discards are spread over one period."""
+        now, waiting, self._timers = time.perf_counter(), self._timers, []
+        for table in self._tables:
+            table.due = now + self._chance.random() * self.period
+        for _, _, page, prompt in waiting:
+            self.at(page.table.due, page, prompt)
 
     def at(self, due, page, prompt):
         heapq.heappush(self._timers, (due, next(self._numbers), page, prompt))

@@ -207,9 +207,11 @@ def tables(folder, count, period, seconds, size):
                 options = {"Timeout": int(period)}
                 key = members[4 * n].lay(opponents=[FRIEND] * 3, rated=True, options=options)
                 games.append(key["game"])
-                browsers.seat(key["game"], members[4 * n : 4 * n + 4])
+            for n, game in enumerate(games):
+                browsers.seat(game, members[4 * n : 4 * n + 4])
             gc.freeze()
-            browsers.play(5 * period)
+            browsers.begin()
+            browsers.play(3 * period)
             server = psutil.Process(site.process.pid)
             before = sum(server.cpu_times()[:2])
             delays = sorted(browsers.play(seconds))

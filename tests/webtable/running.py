@@ -202,4 +202,6 @@ class Tab:
         self.news += changes.pop("news", [])
         if kept := changes.pop("results_kept", 0):
             changes["results"][:0] = self.state["results"][:kept]
+        if kept := changes.pop("moves_kept", 0):
+            changes["moves"][:0] = self.state["moves"][-kept:]
         self.state |= changes

@@ -69,7 +69,7 @@ export function play(word) {
   send("Play", { word, stamp: state.live.prompt?.stamp ?? 0 });
 }
 
-function receive({ news = [], token, ended, unseated, results_kept, ...changes }) {
+function receive({ news = [], token, ended, unseated, results_kept, moves_kept, ...changes }) {
   if (token) {
     update({ key: { ...state.key, token } });
     keepKey(state.key);
@@ -89,6 +89,7 @@ function receive({ news = [], token, ended, unseated, results_kept, ...changes }
   }
   const before = state.live.prompt;
   if (results_kept) changes.results = [...state.live.results.slice(0, results_kept), ...changes.results];
+  if (moves_kept) changes.moves = [...state.live.moves.slice(-moves_kept), ...changes.moves];
   const spoken = (talk) => talk?.findLast(({ speaker, own }) => speaker && !own)?.text;
   const missed = !state.online && changes.talk && spoken(changes.talk) !== spoken(state.live.talk);
   if (missed && !document.querySelector(".side")) update({ unread: state.unread + 1 });
