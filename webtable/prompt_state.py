@@ -131,9 +131,11 @@ class PromptState:
             winner = view.holdings[view.turn]
             if winner.score is None:
                 return []
-        moves = self._legal = self._legal or self._client.legal_moves()
+        if not self._legal:
+            self._legal = [m for m in self._client.legal_moves() if not _is_vain_call(m, view)]
+        moves = self._legal
         if view.phase is not Phase.CLAIMS:
-            return [move for move in moves if not _is_vain_call(move, view)]
+            return moves
         seated = view.standing.by_seat(self._client.ids)
         if len(moves) > 1 and any(seated[seat] in self.robots for seat in view.awaited()):
             return []

@@ -92,17 +92,20 @@ class Browsers:
         self._timers, self._numbers, self._chance = [], count(), random.Random(1)
 
     def seat(self, game, visitors):
+        """A few tables are seated at a time."""
         table = Table()
         table.pages = [Page(self, table, visitor, game) for visitor in visitors]
         for page in table.pages:
             self._selector.register(page.socket, selectors.EVENT_READ, page)
         self._pages += table.pages
         self._tables.append(table)
-        while not all(page.is_seated for page in table.pages):
+        while not all(page.is_seated for table in self._tables[-8:-4] for page in table.pages):
             self.play(0.002)
 
     def begin(self):
         """The tables' discards are spread over one period."""
+        while not all(page.is_seated for page in self._pages):
+            self.play(0.1)
         now, waiting, self._timers = time.perf_counter(), self._timers, []
         for table in self._tables:
             table.due = now + self._chance.random() * self.period

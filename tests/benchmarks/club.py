@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.club fill FOLDER      make a large club, and one a tenth of its size
 python -m tests.benchmarks.club pages FOLDER     what each page and export costs in the two
-python -m tests.benchmarks.club tables FOLDER    the delay at many tables of the large one
+python -m tests.benchmarks.club tables           the delay at many tables of a new club
 """
 
 import gc
@@ -13,6 +13,7 @@ import sqlite3
 import statistics
 import struct
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -35,6 +36,7 @@ from tests.store.support import TABLE, put, session
 from tests.webtable.running import FRIEND
 
 SIZES = {"small": (100, 10_000), "large": (1_000, 100_000)}
+"""Members and finished games."""
 HANDS = 4
 REQUESTS = 40
 LONGEST_HOLD = struct.Struct("d")
@@ -68,29 +70,33 @@ def main():
 @main.command()
 @FOLDER
 def fill(folder):
-    """Half of the games are rated, and half are the rounds of one season that has everybody."""
-    for name, (members, games) in SIZES.items():
+    for name, size in SIZES.items():
         (folder / name).mkdir(parents=True)
-        ids, chance = range(FIRST_MEMBER_ID, FIRST_MEMBER_ID + members), random.Random(1)
-        seatings = [chance.sample(ids, 4) for _ in range(games)]
-        a_round = members // 10
-        with closing(Store(path := folder / name / "club.sqlite")) as store:
-            Club([], store.change_club).set_url("")
-            club = [rows.Season(1, "Season", "classical", {}, "places")]
-            for m in ids:
-                club += [rows.Member(m, f"Member {m}", 0, organiser=m == FIRST_MEMBER_ID)]
-                club += [rows.Device(digest(f"cookie{m}"), m, "Phone", 0)]
-            for n in range(games // 2 // a_round):
-                tables = seatings[2 * n * a_round : 2 * (n + 1) * a_round : 2]
-                club += [rows.Round(n + 1, 1, 0, None, tuple(map(tuple, tables)), ())]
-            store.change_club(club, [])
-            played = session(hands=HANDS, moves=0)
-            played.game.over = True
-            players = tuple(StoredPlayer(Person(n + 1, "P"), n, "page") for n in range(4))
-            table = evolve(TABLE, players=players, label="rated", binding=True)
-            put(store, played, table, GameStatus.CLOSED)
-        with closing(sqlite3.connect(path)) as db, db:
-            copy_the_first_game(db, seatings, a_round)
+        make_club(folder / name, *size)
+
+
+def make_club(folder, members, games):
+    """Half of the games are rated, and half are the rounds of one season that has everybody."""
+    ids, chance = range(FIRST_MEMBER_ID, FIRST_MEMBER_ID + members), random.Random(1)
+    seatings = [chance.sample(ids, 4) for _ in range(games)]
+    a_round = members // 10
+    with closing(Store(path := folder / "club.sqlite")) as store:
+        Club([], store.change_club).set_url("")
+        club = [rows.Season(1, "Season", "classical", {}, "places")]
+        for m in ids:
+            club += [rows.Member(m, f"Member {m}", 0, organiser=m == FIRST_MEMBER_ID)]
+            club += [rows.Device(digest(f"cookie{m}"), m, "Phone", 0)]
+        for n in range(games // 2 // a_round):
+            tables = seatings[2 * n * a_round + 1 : 2 * (n + 1) * a_round : 2]
+            club += [rows.Round(n + 1, 1, 0, None, tuple(map(tuple, tables)), ())]
+        store.change_club(club, [])
+        played = session(hands=HANDS, moves=0)
+        played.game.over = True
+        players = tuple(StoredPlayer(Person(n + 1, "P"), n, "page") for n in range(4))
+        table = evolve(TABLE, players=players, label="rated", binding=True)
+        put(store, played, table, GameStatus.CLOSED)
+    with closing(sqlite3.connect(path)) as db, db:
+        copy_the_first_game(db, seatings, a_round)
 
 
 def copy_the_first_game(db, seatings, a_round):
@@ -105,7 +111,7 @@ def copy_the_first_game(db, seatings, a_round):
         chosen = ", ".join(own.get(name, name) for name in columns)
         db.execute(f"INSERT INTO {table} SELECT {chosen} FROM copies CROSS JOIN {first}")
     for n, members in enumerate(seatings):
-        label = "rated" if n % 2 else f"round {n // 2 // a_round + 1}"
+        label = f"round {n // 2 // a_round + 1}" if n % 2 else "rated"
         finished = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(1.6e9 + 600 * n))
         db.execute("REPLACE INTO club_games VALUES (?, ?, ?, ?)", (n + 1, label, finished, n + 1))
         seats = [(n + 1, place, member) for place, member in enumerate(members)]
@@ -189,38 +195,30 @@ def pages(folder, exports):
 
 
 @main.command()
-@FOLDER
 @click.option("--tables", "count", default=200)
 @click.option("--period", default=2.0, help="Seconds from one discard at a table to the next.")
 @click.option("--seconds", default=30.0)
-@click.option("--size", type=click.Choice(SIZES), default="large")
-def tables(folder, count, period, seconds, size):
-    folder /= size
-    with running_club(folder) as site, closing(Browsers(period)) as browsers:
+def tables(count, period, seconds):
+    with ExitStack() as opened:
+        folder = Path(opened.enter_context(tempfile.TemporaryDirectory()))
+        make_club(folder, max(10, 4 * count), 1)
+        site = opened.enter_context(running_club(folder))
+        browsers = opened.enter_context(closing(Browsers(period)))
         members = [signed_in(site, folder, FIRST_MEMBER_ID + n) for n in range(4 * count)]
-        organiser = members[0]
-        organiser.club("season", id=1)
-        games = []
-        try:
-            for n in range(count):
-                # A pass is held for up to four fifths of the time to claim.
-                options = {"Timeout": int(period)}
-                key = members[4 * n].lay(opponents=[FRIEND] * 3, rated=True, options=options)
-                games.append(key["game"])
-            for n, game in enumerate(games):
-                browsers.seat(game, members[4 * n : 4 * n + 4])
-            gc.freeze()
-            browsers.begin()
-            browsers.play(3 * period)
-            server = psutil.Process(site.process.pid)
-            before = sum(server.cpu_times()[:2])
-            delays = sorted(browsers.play(seconds))
-            cpu = (sum(server.cpu_times()[:2]) - before) / seconds
-            memory = server.memory_info().rss
-        finally:
-            browsers.close()
-            for game in games:
-                organiser.club("close-table", game=game)
+        members[0].club("season", id=1)
+        setup = {"opponents": [FRIEND] * 3, "rated": True}
+        setup["options"] = {"Timeout": int(period)}  # a pass is held for less than that
+        games = [host.lay(**setup)["game"] for host in members[::4]]
+        for n, game in enumerate(games):
+            browsers.seat(game, members[4 * n : 4 * n + 4])
+        gc.freeze()
+        browsers.begin()
+        browsers.play(2 * period)
+        server = psutil.Process(site.process.pid)
+        before = sum(server.cpu_times()[:2])
+        delays = sorted(browsers.play(seconds))
+        cpu = (sum(server.cpu_times()[:2]) - before) / seconds
+        memory = server.memory_info().rss
     p50, p99 = (delays[int(len(delays) * share)] * 1e3 for share in (0.5, 0.99))
     print(
         f"{count} tables, {len(delays) / 4 / seconds:.0f} discards a second: p50 {p50:.1f} ms,",
