@@ -28,7 +28,7 @@ from webtable.quota import Quota
 MAX_CONNECTIONS_A_VISITOR = 512
 SEND_SECONDS = 30.0
 PING_SECONDS = 2.0
-SILENCE_SECONDS = 5.0
+SILENCE_SECONDS = 6.0
 """A WebSocket that has answered no ping for so long is closed. Hypercorn waits for no answer."""
 _READ_BYTES = 8192
 """Hypercorn inflates what it has read of a WebSocket message before it looks at the size."""

@@ -63,7 +63,11 @@ def play_by_touch(person):
     def claim(word):
         person.page.locator(f'[data-move="{word}"]').first.tap()
 
-    person.play_hand(person.page.locator(".hand button").last.tap, claim)
+    def discard():
+        person.page.locator(".hand button:not(.chosen)").last.tap()
+        person.page.locator(".hand .chosen").tap()
+
+    person.play_hand(discard, claim)
 
 
 def results_seen_by(people):
@@ -90,7 +94,7 @@ def test_a_club_night(visit, tmp_path):
         first_run = night.enter_context(ExitStack())
         site = first_run.enter_context(running_club(tmp_path, program=PROGRAM))
 
-        stranger = visit(site.url, touch=True, confirm=False)
+        stranger = visit(site.url, touch=True)
         looks_right(stranger, "This club is for its members")
         olga = visit(site.first_link)
         field(olga, "Your name").fill("Olga")
@@ -183,7 +187,8 @@ def test_a_club_night(visit, tmp_path):
         looks_right(di, "Play it alone")
         for person in (cy, di):
             person.press("Play it alone")
-        play_by_touch(di)
+        di.sees("Board 1 of 1")
+        di.page.evaluate(TAKE_THE_FIRST_MOVE)
         tables = results_seen_by(people)
         assert len(tables) == 3
         follow(di, "Cup")

@@ -34,6 +34,7 @@ export function say(input, to) {
  * @param {HTMLInputElement} input
  */
 export function clearIfShown(input) {
+  if (waiting && !state.online) waiting.at = -RESEND_MS; // it may have gone with the connection
   if (!waiting || timesShown(waiting.text) <= waiting.shown) return;
   const typed = input.value.trimStart().replace(/\s+/g, " ");
   if (typed.startsWith(waiting.text)) input.value = typed.slice(waiting.text.length).trimStart();

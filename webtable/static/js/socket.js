@@ -6,7 +6,7 @@ import { forgetKey, keepKey, state, update } from "./store.js";
 import { tileNames } from "./tiles.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
-const SILENCE_MS = 5000; // the server sends something every two seconds
+const SILENCE_MS = 6000; // the server sends something every two seconds
 const CONNECT_MS = 10000;
 
 const page = crypto.getRandomValues(new Uint32Array(4)).join(); // lets the server know this page again

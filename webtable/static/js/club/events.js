@@ -19,7 +19,7 @@ import { change, club, Loaded } from "./requests.js";
  */
 
 const LASTING = [
-  [0, "When an organiser says"],
+  [0, "When told to"],
   [180, "In three hours"],
   [1440, "In a day"],
   [10080, "In a week"],

@@ -29,7 +29,7 @@ const SCORED = {
   points: "The totals of the games are added up.",
 };
 const REMAINDERS = [
-  ["robots", "Play with robots"],
+  ["robots", "Join robots"],
   ["byes", "Have a bye"],
 ];
 const ENDING = "Each table finishes the hand that it is playing, and its totals then count.";
