@@ -1,10 +1,13 @@
 """A rule set's scoring table for the page, with each example as the scorer finds it."""
 
+from collections import Counter
+
 from mjserver.rules.examples import Example, example_of
+from mjserver.rules.melds import Shape
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.written import WrittenHand
-from protocol.tiles import NAMES, WIND_NAMES
+from protocol.tiles import NAMES, WIND_NAMES, Tile
 from webtable.board_json import meld_json
 from webtable.messages import Json
 from webtable.wording import codes, spelled
@@ -55,13 +58,24 @@ def _example(example: Example) -> Json:
     hand, scored = example.hand, example.scored
     return {
         "melds": [meld_json(meld) for meld in hand.melds],
-        "tiles": codes(hand.concealed),
+        "in_hand": [codes(group) for group in _in_groups(example)],
         "winning": codes([] if hand.tile is None else [hand.tile]),
         "bonus": codes(hand.bonus),
         "how": _in_words(example),
         "summary": scored.score.summary,
         "why_not": scored.why_not and of_this_hand(scored.why_not),
     }
+
+
+def _in_groups(example: Example) -> list[list[Tile]]:
+    """The tiles in hand as the scorer read them. The winning tile's group is one short."""
+    rest, groups = [*example.hand.concealed], []
+    formed = example.scored.score.melds[len(example.hand.melds) :]
+    for meld in sorted(formed, key=lambda meld: meld.exposed):
+        if meld.shape is not Shape.SINGLE:
+            groups.append([*(Counter(meld.tiles) & Counter(rest)).elements()])
+            rest = [*(Counter(rest) - Counter(meld.tiles)).elements()]
+    return [group for group in (*groups, rest) if group]
 
 
 def _in_words(example: Example) -> list[str]:

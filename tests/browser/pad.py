@@ -23,9 +23,11 @@ class Scorer:
         return self
 
     def tap(self, group, name):
+        """Found by selector, since finding by role among so many buttons is slow."""
         self.taps += 1
         within = self.page.locator(f'[aria-label^="{group}"]' if group else "main")
-        within.get_by_role("button", name=name, exact=True).first.tap()
+        named = f'button:is([aria-label="{name}"], :text-is("{name}"), :has(> :text-is("{name}")))'
+        within.locator(named).first.tap()
 
     def won(self, winner, supplier):
         self.tap("", self.names[winner])

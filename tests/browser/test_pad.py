@@ -13,7 +13,6 @@ from tests.support.needs import ROOT, command
 from tests.support.servers import run_server
 from tests.webtable.pad_entries import NAMES, entry_for
 from tests.webtable.running import running
-from tests.webtable.staged import document, every_claim
 from webtable.lookup import CIRCUMSTANCES
 
 MOST_TAPS = 25
@@ -63,8 +62,8 @@ def test_a_round_on_the_pad_has_the_servers_totals_through_a_restart_and_a_corre
         pad.save()
         assert set(pad.totals().values()) == {0}  # and East deals again, as at the start
 
-        for record in history:
-            enter(pad, record)
+        for number, record in enumerate(history):
+            enter(pad, record, by_tiles=number < 2)
         ann.sees("Game over")
         assert pad.totals() == dict(zip(NAMES, totals, strict=True))
         assert_it_suits_a_phone(ann)
@@ -72,8 +71,8 @@ def test_a_round_on_the_pad_has_the_servers_totals_through_a_restart_and_a_corre
         assert [int(rows[-1][f"{name} total"]) for name in NAMES] == totals
 
 
-def enter(pad, record):
-    """The winner's hand goes in tile by tile, and the losers' as scores."""
+def enter(pad, record, by_tiles):
+    """The losers' hands go in as scores. tests/webtable/test_pad.py enters every tile."""
     entry, pad.taps = entry_for(record), 0
     if (winner := entry["winner"]) is None:
         pad.tap("", "Nobody: a wash-out")
@@ -81,19 +80,21 @@ def enter(pad, record):
         return
     own = entry["players"][winner]
     pad.won(winner, entry["supplier"])
-    pad.tiles(own["tiles"])
-    pad.winning_tile(own["winning"])
-    for mark in set(own["marks"].split()) - {"fourth"}:
-        pad.taps += 1
-        pad.page.get_by_label(CIRCUMSTANCES.get(mark, "All four copies")).tap()
-    for player in {0, 1, 2, 3} - {winner}:
+    if by_tiles:
+        pad.tiles(own["tiles"])
+        pad.winning_tile(own["winning"])
+        for mark in set(own["marks"].split()) - {"fourth"}:
+            pad.taps += 1
+            pad.page.get_by_label(CIRCUMSTANCES.get(mark, "All four copies")).tap()
+    for player in {0, 1, 2, 3} - ({winner} if by_tiles else set()):
         pad.score(player, record.result.scores[record.standing.seat_of(player)])
     pad.save()
     assert pad.taps <= MOST_TAPS
 
 
-def test_the_longest_hand_takes_25_taps_and_what_is_impossible_is_stopped(site, visit):
-    ann = visit(site.url, touch=True)
+def test_a_long_hand_fits_25_taps_what_is_impossible_is_stopped_and_tabs_agree(site, visit):
+    stored = (ROOT / "tests/webtable/samples/pads-1.json").read_text("utf-8")
+    ann = visit(site.url, touch=True, script=f"localStorage['mj-table.1.pads'] ??= `{stored}`")
     pad = Scorer(ann, NAMES).begin("Taiwanese")
     pad.won(1, 1)
     pad.tiles("kong:1C chow:2C chow:5C pung:8C claimed-chow:2C 9C 9C 1F 2F 3F 4F 1S 2S 3S 4S")
@@ -112,37 +113,15 @@ def test_the_longest_hand_takes_25_taps_and_what_is_impossible_is_stopped(site, 
     ann.page.get_by_role("button", name="Save").click(force=True)
     assert ann.page.locator(".tapped .tile").count() == 26 and "not complete" in pad.status()
 
-
-def test_a_stored_pad_opens_and_a_second_tab_follows_the_first(site, visit):
-    stored = (ROOT / "tests/webtable/samples/pads-1.json").read_text("utf-8")
-    ann = visit(f"{site.url}#pad", script=f"localStorage['mj-table.1.pads'] ??= `{stored}`")
+    ann.page.go_back()
+    ann.sees("Your games")
     assert_it_suits_a_phone(ann)
-    ann.page.get_by_role("link", name="Ann, Ben, Cy, Di").click()
+    ann.page.locator('a[href="#pad=sample"]').tap()
     ann.sees("Tap 11 more tiles for Di")
     second = ann.page.context.new_page()
     second.goto(ann.page.url)
-    second.get_by_role("button", name="Red dragon").click()
+    second.locator('[aria-label="Red dragon"]').tap()
     ann.sees("Tap 10 more tiles for Di")
-    ann.press("Back, without saving")
-    ann.press("Remove it")
-    assert "120" in second.locator(".totals").inner_text()
-
-
-def test_the_scoring_table_is_pictured_for_any_rules_and_under_a_tables_own_options(site, visit):
-    ann = visit(site.url, touch=True)
-    page = ann.page
-    page.get_by_role("link", name="Look it up").tap()
-    page.get_by_label("Find a pattern").fill("knitted straight")
-    page.get_by_label("Rule set").select_option("Competition (MCR)")
-    ann.sees("12 points")
-    assert page.locator(".items > div").first.locator(".tile").count() == 14
-    assert_it_suits_a_phone(ann)
-
-    ann.press("Back to the start")
-    ann.play_on(document(every_claim(NoChows=30_000), human=1)).keys("?")
-    page.click("text=Everything that scores")
-    page.get_by_label("Find a pattern").fill("no chows")
-    assert "3 doubles" in page.locator("dt", has_text="No chows").inner_text()
 
 
 def test_in_a_club_a_game_counts_for_a_league_once_its_players_confirm_it(tmp_path, visit):

@@ -31,7 +31,8 @@ _SAID = {
 def as_pictured(example, rules, options):
     """Scores the tiles and the words that a reader is shown."""
     sets = [("[%s]" if m["exposed"] else "{%s}") % " ".join(m["tiles"]) for m in example["melds"]]
-    tiles = [*sets, *example["tiles"], *example["bonus"], *(f"+{t}" for t in example["winning"])]
+    held = [code for group in example["in_hand"] for code in group]
+    tiles = [*sets, *held, *example["bonus"], *(f"+{t}" for t in example["winning"])]
     how = {name: True for name, words in CIRCUMSTANCES.items() if words in example["how"]}
     if "Won by robbing a bonus tile" in example["how"]:
         how["robbed"] = True

@@ -15,14 +15,14 @@ import { Melds, Tiles } from "./tiles.js";
  */
 
 /** @param {{ example: any }} props */
-const Example = ({ example: { melds, tiles, winning, bonus, how, summary, why_not } }) => html`
+const Example = ({ example: { melds, in_hand, winning, bonus, how, summary, why_not } }) => html`
   <div class="laid">
     <${Melds} melds=${melds} />
-    <${Tiles} codes=${tiles} label="In hand" />
+    ${in_hand.map((/** @type {string[]} */ group) => html`<${Tiles} codes=${group} label="In hand" />`)}
     <${Tiles} codes=${winning} label="Winning tile" kind="winning" />
     <${Tiles} codes=${bonus} label="Bonus tiles" />
   </div>
-  <p class="note">${[...how, `In all: ${summary}`, why_not].filter(Boolean).join(". ")}.</p>`;
+  <p class="note">${[...how, `In all, ${summary.toLowerCase()}`, why_not].filter(Boolean).join(". ")}.</p>`;
 
 /** @param {Item} item */
 const itemRow = ({ name, worth, meaning, drops, example }) => html`

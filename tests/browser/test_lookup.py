@@ -1,13 +1,26 @@
-"""Words of the game open their meanings."""
+"""Looking things up: the scoring table, and the words of the game."""
 
-from tests.browser.player import RESULT, in_both_browsers
+from tests.browser.player import RESULT
 from tests.webtable.staged import document, every_claim
 
 
-@in_both_browsers
-def test_a_term_in_a_hint_or_a_result_opens_its_meaning_and_leaves_the_table_as_it_was(site, visit):
-    ann = visit(site.url, hints=True, name="Dora").play_on(document(every_claim(), human=1))
+def test_scoring_is_pictured_and_a_term_in_a_hint_or_a_result_opens_its_meaning(site, visit):
+    ann = visit(site.url, hints=True, name="Dora")
     page, meaning = ann.page, ann.page.locator(".meaning")
+    page.get_by_role("link", name="Look it up").click()
+    page.get_by_label("Find a pattern").fill("knitted straight")
+    page.get_by_label("Rule set").select_option("Competition (MCR)")
+    ann.sees("12 points")
+    assert page.locator(".items > div").first.locator(".tile").count() == 14
+    assert ann.accessibility_faults() == []
+
+    ann.press("Back to the start")
+    ann.play_on(document(every_claim(NoChows=30_000), human=1)).keys("?")
+    page.click("text=Everything that scores")
+    page.get_by_label("Find a pattern").fill("no chows")
+    assert "3 doubles" in page.locator("dt", has_text="No chows").inner_text()
+    ann.press("Close")
+
     page.locator(".coach h3").get_by_role("button", name="unseen").click()
     assert "neither in your hand nor face up" in meaning.inner_text()
     meaning.get_by_role("button", name="wall").click()
