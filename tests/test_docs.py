@@ -107,7 +107,7 @@ def test_every_message_is_listed_with_its_fields():
         assert f"| `{' '.join([kind.NAME or kind.__name__, *fields])}`" in PAGES["protocol.md"]
 
 
-@pytest.mark.parametrize("module", ["robots", "mjserver.mjpf", "mjserver.score"])
+@pytest.mark.parametrize("module", ["robots", "robots.env", "mjserver.mjpf", "mjserver.score"])
 def test_the_public_names_are_the_listed_ones(module):
     (row,) = re.findall(rf"\| `{module}`: (.*?) \|", PAGES["architecture.md"])
     assert re.findall(r"`(\w+)`", row) == importlib.import_module(module).__all__

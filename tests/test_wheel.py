@@ -26,6 +26,13 @@ for name in ("protocol", "mjserver", "robots", "webtable"):
         if not found.name.endswith("__main__"):
             importlib.import_module(found.name)
 """
+CHECK_ENVIRONMENTS = """
+import gymnasium, gymnasium.utils.env_checker, pettingzoo.test, robots.env
+pettingzoo.test.api_test(robots.env.env())
+pettingzoo.test.seed_test(robots.env.env)
+one_seat = gymnasium.make("mjserver/OneSeat-v0", against="basic")
+gymnasium.utils.env_checker.check_env(one_seat.unwrapped)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -102,7 +109,10 @@ def use_every_command(folder, programs):
 
 
 def test_every_command_works_from_the_wheel(tmp_path):
-    use_every_command(tmp_path, install(tmp_path, "--constraint", ROOT / "constraints.txt"))
+    programs = install(tmp_path, "--constraint", ROOT / "constraints.txt")
+    use_every_command(tmp_path, programs)
+    argv = [programs / "python", "-c", "import robots.env"]
+    assert b"pip install '.[rl]'" in subprocess.run(argv, cwd=tmp_path, capture_output=True).stderr
 
 
 def test_every_command_works_on_the_lowest_versions_that_we_declare(tmp_path):
@@ -115,6 +125,7 @@ def test_every_command_works_on_the_lowest_versions_that_we_declare(tmp_path):
         installed = {package["name"]: Version(package["version"]) for package in listed}
         assert {name: installed[name] for name in lowest} == lowest
     run(tmp_path, programs / "python", "-c", IMPORT_EVERYTHING)
+    run(tmp_path, programs / "python", "-c", CHECK_ENVIRONMENTS)
     use_every_command(tmp_path, programs)
 
 
