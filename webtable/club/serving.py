@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, closing
@@ -12,6 +13,7 @@ from urllib.parse import urlsplit
 
 import trio
 from attrs import frozen
+from starlette.concurrency import run_in_threadpool
 
 from mjserver import system
 from mjserver.club.club import Club
@@ -92,6 +94,8 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
             "clients": str(clients),
             "tls": bool(settings.certificate),
         }
+        # The first use of each is slow, and would otherwise come while tables are in play.
+        await run_in_threadpool(tempfile.gettempdir)
         app = application(backend, nursery, reach, hosts, visitors)
         make = partial(carry_out, club, send_away=visitors.send_away)
         await nursery.start(serve_changes, store.path.parent, make)
