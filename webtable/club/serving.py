@@ -11,6 +11,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import structlog
 import trio
 from attrs import frozen
 from starlette.concurrency import run_in_threadpool
@@ -43,6 +44,8 @@ MAX_CONNECTIONS = 4096
 """From one address, which may be a proxy's or a whole hall's."""
 ABANDON_SECONDS = 600.0
 TALLY_SECONDS = 1800.0
+
+log = structlog.get_logger()
 
 
 @frozen(kw_only=True)
@@ -103,6 +106,8 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
             nursery.start_soon(task)
         nursery.start_soon(serve_http, app, listeners, settings.certificate, MAX_CONNECTIONS)
         first = "" if club.members.organisers else club.members.new_link(int(time.time()), 0)
+        metrics = server.metrics_address and str(server.metrics_address)
+        log.info("listening", page=str(address), clients=str(server.address), metrics=metrics)
         say(f"OK: {url}")
         if first:
             say(f"To become the organiser, open this link, which works once: {club.link(first)}")
