@@ -1,6 +1,5 @@
 """The PettingZoo environment, in which all four seats learn."""
 
-from functools import cache
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -43,7 +42,7 @@ class FourSeats(AECEnv):  # type: ignore[misc]  # PettingZoo declares no types
         self.possible_agents = list(AGENTS)
         self._options, self._skip_forced = options, skip_forced
         self._random = np.random.default_rng()
-        self._strategy_for = cache(strategy_for)
+        self._named: dict[str, Strategy] = {}
         self.observation_spaces = {agent: observation_space() for agent in AGENTS}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(len(MOVES)) for agent in AGENTS
@@ -89,8 +88,11 @@ class FourSeats(AECEnv):  # type: ignore[misc]  # PettingZoo declares no types
         """The action that a strategy, or one named as for mj-arena, would take for the agent."""
         if self._episode.seat is None:
             raise ValueError("the hand is over, so the only action is None")
-        player = self._strategy_for(strategy) if isinstance(strategy, str) else strategy
-        [move] = next_moves(player, self._episode.views[self._episode.seat])
+        if isinstance(strategy, str):
+            if strategy not in self._named:
+                self._named[strategy] = strategy_for(strategy)
+            strategy = self._named[strategy]
+        [move] = next_moves(strategy, self._episode.views[self._episode.seat])
         return ACTIONS[move]
 
     def _select(self) -> None:

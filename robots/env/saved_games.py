@@ -40,8 +40,9 @@ class Decisions:
     """Who had the seat; empty where the file has no names."""
 
 
-def read_games(*sources: _Source) -> Decisions:
-    """From files, and from folders of .mjpf and .mjs files. Raises `RecordError`."""
+def read_games(paths: _Source | Iterable[_Source]) -> Decisions:
+    """From one or more files, or folders of .mjpf and .mjs files. Raises `RecordError`."""
+    sources = [paths] if isinstance(paths, str | PathLike) else paths
     seen, actions, rewards, hands, players = [], [], [], [], []
     for number, (record, names) in enumerate(_hands_in(_files(sources))):
         for seat, observation, action in choices_in(record):

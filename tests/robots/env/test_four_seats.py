@@ -1,5 +1,7 @@
 """The PettingZoo environment keeps to its API, and to the referee."""
 
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
@@ -121,6 +123,16 @@ def test_a_seed_fixes_the_hands_that_follow_it():
 
     assert list(deals(7)) == list(deals(7))
     assert len({*deals(7), *deals(8)}) == 6
+
+
+def test_a_hand_goes_on_alike_once_pickled():
+    table = env()
+    table.reset(seed=1)
+    table.step(table.ask("basic"))
+    sent = pickle.loads(pickle.dumps(table))
+    for each in (table, sent):
+        each.step(each.ask("basic"))
+    np.testing.assert_equal(sent.last(), table.last())
 
 
 def test_options_come_by_name_or_from_a_file(tmp_path):

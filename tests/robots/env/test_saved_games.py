@@ -111,4 +111,4 @@ def test_what_cannot_be_used_is_named(tmp_path):
     other = saved(play(new_game(1, "mcr"), moves=9), tmp_path / "mcr.mjpf")
     for path in (tmp_path / "junk.mjpf", tmp_path / "none", SAMPLES / "view-only.mjqr", other):
         with pytest.raises(RecordError, match=path.name):
-            read_games(SAMPLES / "mid-hand.mjpf", path)
+            read_games([SAMPLES / "mid-hand.mjpf", path])
