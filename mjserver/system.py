@@ -122,6 +122,30 @@ def child_process_options() -> dict[str, Any]:
     return {"start_new_session": True}
 
 
+def kill_child(child: "subprocess.Popen[bytes]") -> None:
+    """End one that had `child_process_options`, and on POSIX whatever it has started."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            child.kill()
+        else:
+            os.killpg(child.pid, signal.SIGKILL)
+
+
+def acknowledge_at_once(connection: socket.socket) -> None:
+    """Or a peer that leaves Nagle's algorithm on can wait 40 ms. Linux forgets it after a read."""
+    if sys.platform == "linux":
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, True)
+
+
+def command_words(line: str) -> list[str]:
+    """Split a command at spaces outside quotes. Raises `ValueError`."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # a backslash is part of a path there
+    return list(words)
+
+
 def stop_signals() -> list[signal.Signals]:
     """Those that ask a server to stop. A closed terminal does, unless it was started with nohup."""
     if sys.platform == "win32":

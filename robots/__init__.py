@@ -1,5 +1,6 @@
 """Robots for mah-jong. These names are all that a robot's author needs."""
 
+from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import (
     AddToPung,
     Chow,
@@ -14,11 +15,14 @@ from mjserver.rules.moves import (
     Pung,
 )
 from mjserver.rules.view import View
+from protocol.tiles import Place, format_tiles, parse_tiles
 from robots.outlook import Outlook, outlook
 from robots.strategy import Strategy
+from robots.tiers import Basic, Moderate, VeryGood, Wizard
 
 __all__ = [
     "AddToPung",
+    "Basic",
     "Chow",
     "ConcealedKong",
     "DeclareBonus",
@@ -26,11 +30,19 @@ __all__ = [
     "FinishOpening",
     "Kong",
     "MahJong",
+    "Meld",
+    "Moderate",
     "Move",
     "Outlook",
     "Pass",
+    "Place",
     "Pung",
+    "Shape",
     "Strategy",
+    "VeryGood",
     "View",
+    "Wizard",
+    "format_tiles",
     "outlook",
+    "parse_tiles",
 ]

@@ -5,7 +5,7 @@ those of `robots.distance`. The upper Classical tiers were trained on that modul
 """
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 from operator import itemgetter, mul
@@ -15,7 +15,7 @@ from attrs import frozen
 
 from mjserver.rules import forms
 from mjserver.rules.shapes import Counts
-from protocol.tiles import FIRST_FLOWER, HONOURS, MAJORS, PLAYING, Tile
+from protocol.tiles import HONOURS, MAJORS, PLAYING, Tile
 from robots.distance import GROUP, HONOURS_START, STEP, wonders
 
 MOST_SETS = 5
@@ -61,20 +61,28 @@ def family_tables() -> Tables:
     return Tables(data[0], data[1:joins], data[joins:distances], data[distances:])
 
 
-def nearest_sets(counts: Counts, sets: int, wanted: Iterable[Tile]) -> Nearest:
-    """For that many sets and a pair. Only the `wanted` kinds are tried."""
+def _missing_for_sets(counts: Counts, sets: int) -> Callable[[int, int], int]:
+    """Gives the tiles lacking for that many sets and a pair, once a group's code takes a step."""
     table = family_tables()
     size, profile, join = table.profiles, table.profile, table.join
-    codes = [sum(map(mul, counts[at : min(at + 9, FIRST_FLOWER)], STEP)) for at in (0, 9, 18, 27)]
-    codes[3] += HONOURS_START
+    values = list(map(mul, counts, STEP))
+    codes = sum(values[:9]), sum(values[9:18]), sum(values[18:27]), sum(values[27:], HONOURS_START)
     a, b, c, d = map(profile.__getitem__, codes)
     ab, cd = join[a * size + b] * size, join[c * size + d] * size
     rests = join[cd + b], join[cd + a], join[ab + d], join[ab + c]
 
+    distances, goals, goal = table.missing, len(GOALS), WITH_PAIR + sets
+
     def missing(group: int, step: int) -> int:
         whole = join[rests[group] * size + profile[codes[group] + step]]
-        return table.missing[whole * len(GOALS) + WITH_PAIR + sets]
+        return distances[whole * goals + goal]
 
+    return missing
+
+
+def nearest_sets(counts: Counts, sets: int, wanted: Iterable[Tile]) -> Nearest:
+    """For that many sets and a pair. Only the `wanted` kinds are tried."""
+    missing = _missing_for_sets(counts, sets)
     now = missing(0, 0)
     return now, [t for t in wanted if counts[t] < 4 and missing(GROUP[t], STEP[t]) < now]
 
@@ -156,3 +164,18 @@ def nearest_form(
     regular = nearest_sets(counts, sets, wanted)
     others = (nearest_irregular(form, counts, sets, regular[0]) for form in allowed.forms)
     return _nearest_of([regular, *others])
+
+
+def missing_without(
+    allowed: forms.Forms, counts: Counts, sets: int, tiles: Sequence[Tile]
+) -> list[int]:
+    """The distance of the nearest form after each of these discards."""
+    missing = _missing_for_sets(counts, sets)
+    regular = [missing(GROUP[tile], -STEP[tile]) for tile in tiles]
+    furthest = max(regular)
+    # A discard brings no form nearer, so one that is no better before it can be left out.
+    for form in allowed.forms:
+        if nearest_irregular(form, counts, sets, furthest)[0] < furthest:
+            rests = ([*counts[:t], counts[t] - 1, *counts[t + 1 :]] for t in tiles)
+            return [nearest_form(allowed, rest, sets, ())[0] for rest in rests]
+    return regular

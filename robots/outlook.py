@@ -1,6 +1,6 @@
 """What a move leaves a seat with, and how far that is from a win."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve, frozen
 
@@ -14,7 +14,7 @@ from mjserver.rules.taking import take_with
 from mjserver.rules.view import View
 from mjserver.rules.win import Source, Win
 from protocol.tiles import BONUS, FIRST_WIND, PLAYING, Tile
-from robots.families import nearest_form
+from robots.families import missing_without, nearest_form
 
 Kept = tuple[Counts, list[Meld]]
 
@@ -35,6 +35,8 @@ def kept_after(view: View, move: Move | None) -> Kept:
     """The playing tiles in hand and the declared sets, once the move is made."""
     counts, melds = view.mine.counts.copy(), view.mine.melds.copy()
     match move:
+        case None:
+            pass
         case mv.Discard():
             counts[move.tile] -= 1
         case mv.ConcealedKong():
@@ -98,6 +100,12 @@ def _room(view: View, kept: Kept) -> int:
 def missing_from(view: View, kept: Kept) -> int:
     """The tiles lacking for the nearest form, also when a discard is due. It is quick."""
     return nearest_form(view.rules.forms(view.options), kept[0], _room(view, kept), ())[0]
+
+
+def missing_after_discards(view: View, tiles: Sequence[Tile]) -> list[int]:
+    """As `missing_from` for each of these discards, but all at once."""
+    kept = kept_after(view, None)
+    return missing_without(view.rules.forms(view.options), kept[0], _room(view, kept), tiles)
 
 
 def _nearest_possible(view: View, kept: Kept) -> tuple[int, list[Tile]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
+from mjserver.rules.position import OPENING
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_FLOWER
 from robots.distance import tables
@@ -21,6 +22,7 @@ class Robot(Strategy):
     def __init__(self, seed: int = 0, personality: Personality = PLAIN) -> None:
         super().__init__(seed)
         self.personality = personality
+        self._has_style = personality != PLAIN
         tables()  # so that no move waits for them to load
 
     @abstractmethod
@@ -32,14 +34,22 @@ class Robot(Strategy):
 
     def rank(self, view: View, moves: Sequence[Move]) -> list[Move]:
         """The legal moves, best first."""
-        weighed = [move for move in moves if _needs_thought(move)]
-        if mv.FinishOpening() in weighed:
+        weighed = [
+            move
+            for move in moves
+            if (
+                not move.calling and move.tile < FIRST_FLOWER
+                if type(move) is mv.Discard
+                else type(move) not in _ALWAYS
+            )
+        ]
+        if view.phase is OPENING and mv.FinishOpening() in weighed:
             # A kong can wait for our turn. In the opening it makes xmj's robots move out of turn.
-            weighed = [mv.FinishOpening()]
+            weighed = [move for move in weighed if isinstance(move, mv.FinishOpening)]
         values = self.weigh(view, weighed) if weighed else []
-        if weighed and self.personality != PLAIN:
+        if weighed and self._has_style:
             values = self.personality.adjust(view, weighed, values, self.seed)
-        order = sorted(range(len(weighed)), key=lambda index: -values[index])
+        order = sorted(range(len(weighed)), key=values.__getitem__, reverse=True)
         ranked = [weighed[index] for index in order]
         if len(ranked) == len(moves):
             return ranked
@@ -51,7 +61,8 @@ class Robot(Strategy):
             call = mv.Discard(best.tile, calling=True)
             if call in moves and self.worth_calling(view, call):
                 first.append(call)
-        return [*first, *ranked, *(m for m in moves if m not in first and m not in ranked)]
+        placed = set(map(id, ranked))
+        return [*first, *ranked, *(m for m in moves if id(m) not in placed and m not in first)]
 
     def worth_calling(self, view: View, call: mv.Discard) -> bool:
         ahead = outlook(view, call)
@@ -60,9 +71,3 @@ class Robot(Strategy):
 
 # The rules list these before any other move.
 _ALWAYS = (mv.MahJong, mv.DeclareBonus)
-
-
-def _needs_thought(move: Move) -> bool:
-    if isinstance(move, mv.Discard):
-        return not move.calling and move.tile < FIRST_FLOWER
-    return not isinstance(move, _ALWAYS)

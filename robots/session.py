@@ -6,7 +6,7 @@ from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
-from robots.strategy import Strategy, next_moves
+from robots.strategy import Strategy, next_moves, tell_result
 
 
 class RobotSession:
@@ -28,6 +28,8 @@ class RobotSession:
             if table.view and getattr(event, "seat", None) == table.view.seat:
                 self._own_events += 1
             self._pause_due |= event == ev.OpeningFinished(3)
+            if table.view and isinstance(event, ev.Settled | ev.WashedOut):
+                tell_result(self._strategy, table.view)
             return None
         match notice:
             case nt.Pause():

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
+from mjserver.rules.shapes import Counts
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_WIND, Tile
-from robots.outlook import kept_after, missing_from
+from robots.outlook import kept_after, missing_after_discards, missing_from
 from robots.robot import Robot
 
 _STEP = 60.0
@@ -15,11 +16,17 @@ _EAGERNESS = {mv.Chow: _STEP, mv.Pass: 0.0, mv.FinishOpening: 0.0}
 _KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
 
 
-def _company(view: View, tile: Tile, weights: Sequence[float]) -> float:
+def _company(counts: Counts, tile: Tile, weights: tuple[float, float, float]) -> float:
     """The tiles in hand that are like this one, next to it, or two away, weighted in that order."""
-    low = tile - tile % 9
-    near = range(max(low, tile - 2), min(low + 9, tile + 3)) if tile < FIRST_WIND else [tile]
-    return sum(weights[abs(other - tile)] * view.mine.counts[other] for other in near)
+    alike, beside, apart = weights
+    if tile >= FIRST_WIND:
+        return alike * counts[tile]
+    rank = tile % 9
+    return (
+        alike * counts[tile]
+        + beside * ((rank > 0 and counts[tile - 1]) + (rank < 8 and counts[tile + 1]))
+        + apart * ((rank > 1 and counts[tile - 2]) + (rank < 7 and counts[tile + 2]))
+    )
 
 
 class Beginner(Robot):
@@ -32,7 +39,7 @@ class Beginner(Robot):
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
         return [
-            -_company(view, move.tile, (10, 12, 5))
+            -_company(view.mine.counts, move.tile, (10, 12, 5))
             if isinstance(move, mv.Discard)
             else _EAGERNESS.get(type(move), -9 * _STEP)
             for move in moves
@@ -43,11 +50,16 @@ class Hurrier(Robot):
     """Plays for the fewest tiles to a win, and of equal discards throws the loneliest."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        return [self._value(view, move) for move in moves]
+        counts, tiles = view.mine.counts, [m.tile for m in moves if type(m) is mv.Discard]
+        missing = iter(missing_after_discards(view, tiles) if tiles else ())
+        return [
+            -_STEP * next(missing) - _company(counts, move.tile, (3, 2, 1.5))
+            if type(move) is mv.Discard
+            else self._value(view, move)
+            for move in moves
+        ]
 
     def _value(self, view: View, move: Move) -> float:
         value = -_STEP * missing_from(view, kept_after(view, move))
-        if isinstance(move, mv.Discard):
-            return value - _company(view, move.tile, (3, 2, 1.5))
         # A claim must save a whole tile, and a kong must not cost one.
         return value - isinstance(move, mv.Chow | mv.Pung) + isinstance(move, _KONGS)

@@ -1,9 +1,7 @@
 """Strategies by name: the four tiers, and anybody's class in a file."""
 
-import runpy
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
 from mjserver.records.people import TIERS, Tier
 from mjserver.records.tiers import any_complete_hand_wins, tiers_played
@@ -13,7 +11,8 @@ from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from mjserver.rules.view import View
 from robots.robot import Robot
 from robots.simple import Beginner, Hurrier
-from robots.strategy import EVERY_RULE_SET, Strategy, StrategyError
+from robots.strategy import EVERY_RULE_SET, Strategy
+from robots.strategy_file import StrategyFile
 from robots.style import PLAIN, Personality
 
 _TIERS = {tier.lower(): tier for tier in TIERS}
@@ -29,7 +28,9 @@ class TierRobot(Strategy):
     def __init__(self, tier: Tier, seed: int, personality: Personality) -> None:
         super().__init__(seed)
         self._tier, self._personality = tier, personality
-        self._playing(DEFAULT_RULES.options)  # so that no move waits for its tables to load
+        # Made now, so that no move waits for its tables to load.
+        self._options = DEFAULT_RULES.options
+        self._robot = _class_of(tier, self._options)(seed, personality)
 
     @property
     def name(self) -> str:
@@ -47,7 +48,39 @@ class TierRobot(Strategy):
         return self._playing(view.options).weigh(view, moves)
 
     def _playing(self, options: Options) -> Robot:
-        return _class_of(self._tier, options)(self.seed, self._personality)
+        if options is not self._options or self.seed != self._robot.seed:
+            self._options = options
+            self._robot = _class_of(self._tier, options)(self.seed, self._personality)
+        return self._robot
+
+
+class _NamedTier(TierRobot):
+    """A tier that is made like any strategy, so that an author can use it or subclass it."""
+
+    tier: Tier
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(self.tier, seed, PLAIN)
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+
+class Basic(_NamedTier):
+    tier = "basic"
+
+
+class Moderate(_NamedTier):
+    tier = "moderate"
+
+
+class VeryGood(_NamedTier):
+    tier = "veryGood"
+
+
+class Wizard(_NamedTier):
+    tier = "wizard"
 
 
 def robot_for(tier: Tier, seed: int = 0, personality: Personality = PLAIN) -> TierRobot:
@@ -66,9 +99,9 @@ def _class_of(name: Tier, options: Options) -> type[Robot]:
     if tier in ("basic", "moderate") and any_complete_hand_wins(options):
         return Beginner if tier == "basic" else Hurrier
     if experts_know(options):
-        from robots.expert.robot import Expert, Wizard
+        from robots.expert import robot
 
-        return Wizard if tier == "wizard" else Expert
+        return robot.Wizard if tier == "wizard" else robot.Expert
     from robots.general.robot import Careless, General
 
     return Careless if tier == "basic" else General
@@ -80,31 +113,15 @@ def strategy_for(name: str, seed: int = 0) -> Strategy:
         return robot_for(tier, seed)
     if name.lower() == SPEED:
         return Hurrier(seed)
-    kind = _class_named(name)
-    try:
-        return kind(seed)
-    except Exception as error:
-        raise StrategyError(f"{name} cannot be made from a seed: {error!r}") from error
+    return StrategyFile.named(name).make(seed)
+
+
+def is_built_in(name: str) -> bool:
+    return name.lower() in (*_TIERS, SPEED)
 
 
 def full_name(name: str) -> str:
     """The one spelling of a strategy's name, which holds in any working directory."""
-    if name.lower() == SPEED:
-        return SPEED
-    return _TIERS.get(name.lower()) or str(Path(name).absolute())
-
-
-@cache
-def _class_named(name: str) -> type[Strategy]:
-    file, _, class_name = name.rpartition(":")
-    if not file:
-        raise StrategyError(f"{name!r} is neither a tier ({', '.join(TIERS)}) nor FILE.py:CLASS")
-    if not Path(file).is_file():
-        raise StrategyError(f"there is no file called {file}")
-    try:
-        kind = runpy.run_path(file).get(class_name)
-    except Exception as error:
-        raise StrategyError(f"{file} cannot be loaded: {error!r}") from error
-    if not (isinstance(kind, type) and issubclass(kind, Strategy)):
-        raise StrategyError(f"{file} has no subclass of robots.Strategy called {class_name!r}")
-    return kind
+    if is_built_in(name):
+        return _TIERS.get(name.lower(), SPEED)
+    return StrategyFile.named(name).full_name

@@ -1,10 +1,12 @@
 """Which moves a seat may make, and why not the others. It needs only that seat's view."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import compress
 
 from mjserver.rules import moves as mv
 from mjserver.rules.holding import Holding
-from mjserver.rules.melds import PLACES, Meld, Shape, starts_chow
+from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import (
     CLAIMS,
@@ -30,6 +32,15 @@ _WITH_A_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
 _CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
 _CHOWS = [mv.Chow(place) for place in PLACES]
+_CHOWS_ON = [
+    [
+        (chow, [other for other in meld.tiles if other != tile])
+        for chow in _CHOWS
+        if (meld := claimed_meld(Shape.CHOW, tile, chow.place))
+    ]
+    for tile in range(HIDDEN + 1)
+]
+"""By the tile on offer: each chow, with the two tiles that it needs from the hand."""
 _PASS, _PUNG, _KONG, _MAH_JONG = mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong()
 
 
@@ -55,9 +66,15 @@ def may_pass(position: Position, seat: Seat) -> bool:
 
 def legal_moves(position: Position, seat: Seat) -> list[Move]:
     """The moves open to a seat that the hand is waiting for. Each chow names its place."""
+    phase = position.phase
+    if phase is CLAIMS:
+        return _legal_answers(position, seat) if may_pass(position, seat) else []
     if seat not in position.awaited():
         return []
-    return [move for move in _candidates(position, seat) if why_not(position, seat, move) is None]
+    if phase is TURN or phase is OPENING:
+        return _legal_in_turn(position, seat)
+    moves = _CHOWS if phase is PLACING else _declarations(position.holdings[seat])
+    return _allowed(position, seat, moves)
 
 
 def can_go_out(position: Position, seat: Seat, tile: Tile) -> bool:
@@ -83,37 +100,55 @@ def _winning_offer(position: Position) -> Tile:
     return HIDDEN if position.offer is None else position.offer
 
 
-def _candidates(position: Position, seat: Seat) -> Iterator[Move]:
-    holding = position.holdings[seat]
+def _legal_answers(position: Position, seat: Seat) -> list[Move]:
+    holding, tile = position.holdings[seat], position.offer
+    assert tile is not None
     counts = holding.counts
-    if position.phase is CLAIMS:
-        assert position.offer is not None
-        yield _MAH_JONG
-        if counts[position.offer] >= 2:
-            yield from (_KONG, _PUNG)
-        if seat == (position.supplier + 1) % 4:
-            yield from _CHOWS
-        yield _PASS
-        return
-    held = [tile for tile in range(HIDDEN) if counts[tile]]
-    if position.phase is PLACING:
-        yield from _CHOWS
-    elif position.phase is DECLARING:
-        yield from _CHOWS
-        yield from (_PUNG, mv.Pair(), mv.Wonders(), mv.FormWonders())
-        yield from (form(tile) for form in FORMED_SHAPES for tile in held)
-        yield mv.ShowTiles()
-    else:
-        yield _MAH_JONG
-        yield from (mv.DeclareBonus(tile) for tile in held if tile in BONUS)
-        yield from (mv.ConcealedKong(tile) for tile in held if counts[tile] == 4)
-        yield from (mv.AddToPung(m.tile) for m in holding.melds if m.shape is Shape.PUNG)
-        if position.phase is OPENING:
-            yield mv.FinishOpening()
-        else:
-            yield from (_DISCARDS[tile] for tile in held)
-            if position.rules.call and (position.rules.automatic or not holding.has_discarded):
-                yield from (_CALLS[tile] for tile in held)
+    may_win = len(holding.bonus) >= _LEAST_BONUS_WIN or can_go_out(position, seat, tile)
+    claims: list[Move] = [_MAH_JONG] if may_win else []
+    if counts[tile] >= 2:
+        claims += _KONG, _PUNG
+    if seat == (position.supplier + 1) % 4:
+        for chow, (one, other) in _CHOWS_ON[tile]:
+            if counts[one] and counts[other]:
+                claims.append(chow)
+    return [*_allowed(position, seat, claims), _PASS] if claims else [_PASS]
+
+
+def _legal_in_turn(position: Position, seat: Seat) -> list[Move]:
+    holding, rules = position.holdings[seat], position.rules
+    counts = holding.counts
+    held = list(compress(range(HIDDEN), counts))
+    bonus = held[bisect_left(held, FIRST_FLOWER) :]
+    may_win = len(holding.bonus) >= _LEAST_BONUS_WIN or can_go_out(position, seat, HIDDEN)
+    moves: list[Move] = [_MAH_JONG] if may_win else []
+    if bonus:
+        moves += map(mv.DeclareBonus, bonus)
+    if 4 in counts:
+        moves += [mv.ConcealedKong(tile) for tile in held if counts[tile] == 4]
+    for meld in holding.melds:
+        if counts[meld.tile] and meld.shape is Shape.PUNG:
+            moves.append(mv.AddToPung(meld.tile))
+    if position.phase is OPENING:
+        return _allowed(position, seat, [*moves, mv.FinishOpening()])
+    moves = moves and _allowed(position, seat, moves)
+    discards: list[Move] = [_DISCARDS[tile] for tile in held]
+    # These are the only bans on a plain discard, so most turns need not ask about each tile.
+    restricted = holding.calling or bonus or (rules.swap_ban and position.source is DISCARD)
+    moves += _allowed(position, seat, discards) if restricted else discards
+    if rules.call and (rules.automatic or not holding.has_discarded):
+        moves += _allowed(position, seat, [_CALLS[tile] for tile in held])
+    return moves
+
+
+def _declarations(holding: Holding) -> list[Move]:
+    held = list(compress(range(HIDDEN), holding.counts))
+    formed = [form(tile) for form in FORMED_SHAPES for tile in held]
+    return [*_CHOWS, _PUNG, mv.Pair(), mv.Wonders(), mv.FormWonders(), *formed, mv.ShowTiles()]
+
+
+def _allowed(position: Position, seat: Seat, moves: Sequence[Move]) -> list[Move]:
+    return [move for move in moves if why_not(position, seat, move) is None]
 
 
 def _why_not_in_turn(position: Position, seat: Seat, move: Move) -> str | None:

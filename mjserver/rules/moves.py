@@ -1,8 +1,8 @@
 """What a seat can do, and what the table can rule."""
 
-from attrs import frozen
+from attrs import fields, frozen
 
-from protocol.tiles import Place, Tile
+from protocol.tiles import CODES, Place, Tile
 
 Seat = int
 """A place in this hand: 0 East, 1 South, 2 West, 3 North."""
@@ -12,16 +12,35 @@ class IllegalMove(Exception):
     """The rules refuse a move. Nothing has changed, and the message says why."""
 
 
+_CODES = dict(enumerate(CODES))
+
+
+def _written(move: "TurnMove | Pass | Chow") -> str:
+    """A move with its tile's code, and without what has its default: ``Discard(5B)``."""
+    words = []
+    for field in fields(type(move)):
+        value = getattr(move, field.name)
+        if field.name == "tile":
+            words.append(_CODES.get(value, repr(value)) if isinstance(value, int) else repr(value))
+        elif value != field.default:
+            words.append(str(value) if isinstance(value, Place) else f"{field.name}={value!r}")
+    return f"{type(move).__name__}({', '.join(words)})"
+
+
 @frozen
 class Discard:
     tile: Tile
     calling: bool = False
     """Make the rule set's call with it: Original Call, or riichi."""
 
+    __repr__ = _written
+
 
 @frozen
 class DeclareBonus:
     tile: Tile
+
+    __repr__ = _written
 
 
 @frozen
@@ -33,15 +52,21 @@ class FinishOpening:
 class ConcealedKong:
     tile: Tile
 
+    __repr__ = _written
+
 
 @frozen
 class AddToPung:
     tile: Tile
 
+    __repr__ = _written
+
 
 @frozen
 class Pass:
     timed_out: bool = False
+
+    __repr__ = _written
 
 
 @frozen
@@ -49,6 +74,8 @@ class Chow:
     """Claim the discard for a chow, name its place afterwards, or use a winning tile so."""
 
     place: Place
+
+    __repr__ = _written
 
 
 @frozen

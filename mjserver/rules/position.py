@@ -10,7 +10,7 @@ between CLAIMS and TURN when a chow was claimed without a place. A wash-out lead
 Where the rule set is `automatic` there is no OPENING, and DECLARING waits for nobody.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any
 
@@ -30,6 +30,7 @@ from mjserver.rules.win import DISCARD, LOOSE, ROBBED, WALL, Source, Win
 from protocol.tiles import BONUS, HIDDEN, Tile
 
 _PASS = Pass()
+_OTHERS = [[other for other in range(4) if other != seat] for seat in range(4)]
 _FACE_DOWN = Meld(Shape.KONG, HIDDEN)
 _NO_THREATS: frozenset[Enum] = frozenset()
 
@@ -133,7 +134,7 @@ class Position:
     def awaited(self) -> list[Seat]:
         """The seats that the hand is waiting for."""
         if self.phase is CLAIMS:
-            return [s for s in range(4) if self.answers[s] is None and s != self.supplier]
+            return [s for s in _OTHERS[self.supplier] if self.answers[s] is None]
         if self.phase is DECLARING:
             declaring = () if self.rules.automatic else range(4)
             return [seat for seat in declaring if self.holdings[seat].score is None]
@@ -386,6 +387,13 @@ class Position:
         holding.counts[event.new] += 1
         if holding.last_drawn == event.old:
             holding.last_drawn = event.new
+
+
+def apply_to_all(positions: Iterable[Position], event: ev.Event) -> None:
+    """As `apply` on each of them."""
+    apply = _APPLY[event.__class__]
+    for position in positions:
+        apply(position, event)
 
 
 _APPLY: dict[type, Callable[[Position, Any], None]] = {

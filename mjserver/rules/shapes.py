@@ -19,7 +19,7 @@ def count_tiles(tiles: Iterable[Tile]) -> Counts:
 
 
 def list_tiles(counts: Counts) -> tuple[Tile, ...]:
-    return tuple(tile for tile, count in enumerate(counts) for _ in range(count))
+    return tuple([tile for tile, count in enumerate(counts) if count for _ in range(count)])
 
 
 @lru_cache(maxsize=2048)  # small, so that a server soon reaches its steady size
@@ -109,8 +109,18 @@ def arrangements(
         yield (Meld(Shape.WONDERS, counts.index(2)),)
 
 
+def _may_be_sets(counts: Counts) -> bool:
+    """Whether there is no lone honour, and the suits have the numbers for sets and a pair."""
+    if 1 in counts[FIRST_WIND:]:
+        return False
+    return sum(counts[:9]) % 3 + sum(counts[9:18]) % 3 + sum(counts[18:FIRST_WIND]) % 3 in (0, 2)
+
+
 def is_complete(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
     """Whether the tiles in hand and the declared melds make a complete hand."""
+    # Every discard asks this of three hands, and nearly all have a tile that fits in nowhere.
+    if not _may_be_sets(counts) and counts.count(1) != 12 and (1 in counts or not seven_pairs):
+        return False
     return next(arrangements(counts, melds, seven_pairs), None) is not None
 
 
@@ -123,7 +133,10 @@ def completes(tile: Tile, counts: Counts, melds: Sequence[Meld], seven_pairs: bo
 
 def waits(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> list[Tile]:
     """The kinds that would complete the hand, whether or not any is left to be had."""
-    return [tile for tile in PLAYING if completes(tile, counts, melds, seven_pairs)]
+    irregular = counts.count(1) >= 11 or (seven_pairs and counts.count(1) <= 1)
+    has_pair = any(meld.shape is Shape.PAIR for meld in melds)
+    tried = PLAYING if irregular or has_pair else standard_waits(counts)
+    return [tile for tile in tried if completes(tile, counts, melds, seven_pairs)]
 
 
 def without(counts: Counts, tiles: Iterable[Tile]) -> Counts | None:

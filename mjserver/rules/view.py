@@ -16,7 +16,7 @@ from mjserver.rules.position import (
 from mjserver.rules.score import Score
 from mjserver.rules.standing import Standing
 from mjserver.rules.win import DISCARD, WALL, WinningHand
-from protocol.tiles import FIRST_FLOWER, HONOURS, Tile
+from protocol.tiles import CODES, FIRST_FLOWER, HIDDEN, HONOURS, WIND_NAMES, Tile, format_tiles
 
 
 class View(Position):
@@ -31,6 +31,29 @@ class View(Position):
     @property
     def mine(self) -> Holding:
         return self.holdings[self.seat]
+
+    def __str__(self) -> str:
+        """The table in a few lines, for whoever is debugging a robot."""
+        lines = [
+            f"{WIND_NAMES[self.seat]}'s view, {WIND_NAMES[self.standing.wind]} round, "
+            f"{self.live_tiles} tiles to draw"
+        ]
+        for seat, holding in enumerate(self.holdings):
+            hidden = holding.counts[HIDDEN]
+            parts = {
+                "hand": f"{hidden} hidden" if hidden else format_tiles(holding.tiles),
+                "melds": " ".join(f"[{m}]" if m.exposed else f"({m})" for m in holding.melds),
+                "bonus": format_tiles(holding.bonus),
+                "discards": format_tiles(holding.discards),
+                "called": self.rules.call if holding.calling else "",
+            }
+            told = "; ".join(f"{name} {text}" for name, text in parts.items() if text)
+            lines.append(f"{WIND_NAMES[seat]:<5}  {told}")
+        if self.indicators:
+            lines.append(f"Dora indicators: {format_tiles(self.indicators)}")
+        if self.offer is not None:
+            lines.append(f"On offer: {CODES[self.offer]} from {WIND_NAMES[self.supplier]}")
+        return "\n".join(lines)
 
     def observe(self, event: Event) -> None:
         """Take in as much of a true event as this seat may see."""

@@ -142,6 +142,11 @@ class Table:
         return sum(bool(player.stand_in) for player in self._roster.players)
 
     @property
+    def awaited_ids(self) -> list[int]:
+        """Of the players who are keeping the others waiting."""
+        return [player.id for player in self._play.awaited()]
+
+    @property
     def moves(self) -> list[str] | None:
         """Those of the hand in play. Each hand has a list of its own, which only grows."""
         hand = self._play.game.hand

@@ -1,11 +1,13 @@
 """A contest's figures."""
 
 import math
+import statistics
 from collections.abc import Sequence
+from typing import Self
 
 from attrs import Factory, define, frozen
 
-from robots.arena.contest import Share
+from robots.arena.lineup import Share
 
 _Z95 = 1.96
 
@@ -26,6 +28,21 @@ class Figures:
     longest_move_ms: float
     best_hand: int
     worst_hand: int
+
+
+@frozen
+class Difference:
+    """How many points a hand the first strategy made more than the second, on the same walls."""
+
+    first: str
+    second: str
+    points: float
+    margin: float | None
+
+
+def _margin(samples: Sequence[float]) -> float | None:
+    """The four hands of a wall are not independent, so each wall is one sample."""
+    return _Z95 * statistics.stdev(samples) / math.sqrt(len(samples)) if len(samples) > 1 else None
 
 
 @define
@@ -57,17 +74,12 @@ class Tally:
             self._worst = min(self._worst, (share.gain, number))
 
     def figures(self) -> Figures:
-        played, walls, total = self._hands * len(self.entrants), len(self._walls), sum(self._walls)
-        margin = None
-        if walls > 1:
-            # The four hands of a wall are not independent, so each wall is one sample.
-            variance = (sum(gain**2 for gain in self._walls) - total**2 / walls) / (walls - 1)
-            margin = _Z95 * math.sqrt(max(0, variance) * walls) / played
+        played = self._hands * len(self.entrants)
         return Figures(
             self.strategy,
             len(self.entrants),
-            total / played,
-            margin,
+            sum(self._walls) / played,
+            _margin(self._wall_means()),
             self._wins / played,
             self._deal_ins / played,
             1000 * self._thought / played,
@@ -75,6 +87,14 @@ class Tally:
             self._best[1],
             self._worst[1],
         )
+
+    def minus(self, other: Self) -> Difference:
+        gaps = [a - b for a, b in zip(self._wall_means(), other._wall_means(), strict=True)]
+        return Difference(self.strategy, other.strategy, statistics.fmean(gaps), _margin(gaps))
+
+    def _wall_means(self) -> list[float]:
+        shares = self._hands * len(self.entrants) / len(self._walls)
+        return [gain / shares for gain in self._walls]
 
 
 def tallies_for(names: Sequence[str]) -> list[Tally]:

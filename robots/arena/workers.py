@@ -1,52 +1,113 @@
 """Spreading a contest's hands over processes or a Dask cluster."""
 
 import multiprocessing
+import os
+import secrets
 import signal
 import sys
+import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 from mjserver.system import MAX_POOL_PROCESSES
-from robots.arena.contest import Contest, Fault, Share
+from robots.arena.contest import Contest
+from robots.arena.lineup import Fault, Lineup, Played
+from robots.arena.program import is_program
 
 BATCH = 16
 _BATCHES_AHEAD = 512
 _SCHEDULER_SECONDS = 10
 
-Batch = list[list[Share]] | Fault
+Batch = list[tuple[int, Played | Fault]]
+"""Hands, each with the index of its contest."""
 
 
 class WorkerError(Exception):
     """The workers cannot be reached, or one has died."""
 
 
-def batches(contest: Contest, hands: int, workers: int, scheduler: str | None) -> Generator[Batch]:
-    """The results in order of hand, however many workers there are."""
-    parts = (range(first, min(first + BATCH, hands + 1)) for first in range(1, hands + 1, BATCH))
+class _Worker(threading.local):
+    """The entrants that a worker keeps from one batch to the next. Dask's workers have threads."""
+
+    def __init__(self) -> None:
+        self.run = ""
+        self.lineups: list[Lineup] = []
+
+    def stop_programs(self) -> None:
+        for lineup in self.lineups:
+            lineup.close()
+
+
+_worker = _Worker()
+
+
+def batches(
+    contests: Sequence[Contest], numbers: range, workers: int, scheduler: str | None
+) -> Generator[Batch]:
+    """Each of those hands in every contest, in order of hand, however many workers there are."""
+    parts = (numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH))
+    play = partial(_play_on_cluster if scheduler else _play, secrets.token_hex(8), contests)
     if workers == 1 and not scheduler:
-        yield from map(contest.play_all, parts)
+        try:
+            yield from map(play, parts)
+        finally:
+            _worker.stop_programs()
         return
-    with _cluster(scheduler) if scheduler else _processes(workers) as executor:
+    has_programs = any(is_program(name) for contest in contests for name in contest.entrants)
+    with _cluster(scheduler) if scheduler else _processes(workers, has_programs) as executor:
         pending: deque[Future[Batch]] = deque()
         for part in parts:
-            pending.append(executor.submit(contest.play_all, part))
+            pending.append(executor.submit(play, part))
             if len(pending) > _BATCHES_AHEAD:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
 
 
-def _start_worker() -> None:
+def _play(run: str, contests: Sequence[Contest], numbers: range) -> Batch:
+    """Stops at the first fault."""
+    if _worker.run != run:
+        _worker.run, _worker.lineups = run, [Lineup(contest) for contest in contests]
+    batch: Batch = []
+    for number in numbers:
+        for index, lineup in enumerate(_worker.lineups):
+            batch.append((index, played := lineup.play(number)))
+            if isinstance(played, Fault):
+                return batch
+    return batch
+
+
+def _play_on_cluster(run: str, contests: Sequence[Contest], numbers: range) -> Batch:
+    """Its workers outlive the run, and are not told when that ends."""
+    try:
+        return _play(run, contests, numbers)
+    finally:
+        _worker.stop_programs()
+
+
+def _start_worker(has_programs: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    if has_programs:
+        signal.signal(signal.SIGTERM, _end_worker)
     sys.stdout = sys.stderr
 
 
+def _end_worker(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the pool sends another when one worker ends
+    try:
+        _worker.stop_programs()
+    finally:
+        os._exit(0)
+
+
 @contextmanager
-def _processes(workers: int) -> Iterator[Executor]:
+def _processes(workers: int, has_programs: bool) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(workers, MAX_POOL_PROCESSES), context, _start_worker)
+    size = min(workers, MAX_POOL_PROCESSES)
+    pool = ProcessPoolExecutor(size, context, _start_worker, (has_programs,))
     try:
         yield pool
     except BrokenExecutor:

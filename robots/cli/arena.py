@@ -1,10 +1,13 @@
 """mj-arena: strategies against each other, with no server."""
 
 import json
+import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from contextlib import closing, redirect_stdout
+from functools import partial
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,25 +15,29 @@ import attrs
 import click
 
 from mjserver.cli.common import RULES, SEED, Failure, run, version_option
+from mjserver.records.errors import RecordError
 from mjserver.records.presets import read_file_or_preset
-from mjserver.records.session import GameSession
 from mjserver.records.tiers import tiers_played
-from mjserver.rules.game import Game
-from mjserver.rules.hand import Hand
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from mjserver.system import usable_cores
 from protocol.text import printable
-from robots.arena.contest import Contest, Fault, Share
-from robots.arena.tally import Figures, tallies_for
+from robots.arena.contest import MOVE_SECONDS, Contest
+from robots.arena.hand_files import HandFiles
+from robots.arena.lineup import Fault
+from robots.arena.program import command_of, is_program
+from robots.arena.tally import Difference, Figures, Tally, tallies_for
 from robots.arena.workers import WorkerError, batches
-from robots.strategy import StrategyError, check_knows
+from robots.strategy import StrategyError
+from robots.strategy_file import StrategyFile
 from robots.threads import use_one_thread
-from robots.tiers import full_name, strategy_for
+from robots.tiers import full_name, is_built_in
 
 JSON_VERSION = 1
 MAX_HANDS = 10**8
 MAX_WORKERS = 1024
+MAX_COMPARED = 16
+MAX_MOVE_SECONDS = 86400
 
 _FILE = click.Path(path_type=Path)
 _HANDS = click.IntRange(1, MAX_HANDS)
@@ -38,6 +45,11 @@ _HANDS = click.IntRange(1, MAX_HANDS)
 
 @click.command("mj-arena")
 @click.argument("names", nargs=-1, required=True, metavar="STRATEGY...")
+@click.option(
+    "--against",
+    metavar="STRATEGY",
+    help="Play each STRATEGY against three of this one, on the same walls, and compare them.",
+)
 @click.option(
     "--hands",
     type=_HANDS,
@@ -60,57 +72,89 @@ _HANDS = click.IntRange(1, MAX_HANDS)
     help="Processes to play in.  [default: one a core]",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@click.option(
+    "--move-time",
+    type=click.FloatRange(0, MAX_MOVE_SECONDS, min_open=True),
+    default=MOVE_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a cmd: program may take over a move.",
+)
 @click.option("--hand", type=_HANDS, metavar="N", help="Play only this hand, counting from 1.")
 @click.option("--save", type=_FILE, help="With --hand: write it to this file as MJPF.")
-@click.option("--force", is_flag=True, help="Let --save replace another saved game.")
+@click.option("--save-dir", type=_FILE, help="Write every hand to this folder as MJPF.")
+@click.option("--log", type=_FILE, help="Write a line of JSON for each hand to this file.")
+@click.option("--force", is_flag=True, help="Let those three replace a saved game or other file.")
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 @version_option
 def arena(names: tuple[str, ...], **flags: Any) -> None:
     """Play strategies against each other, each wall from all four seats.
 
-    A STRATEGY is a tier (basic, moderate, veryGood, wizard), speed or FILE.py:CLASS. Give up to
-    four: the last one fills the table.
+    A STRATEGY is a tier (basic, moderate, veryGood, wizard), speed, FILE.py:CLASS[,NAME=VALUE...]
+    or "cmd:COMMAND" for a program that speaks the protocol. Give up to four: the last one fills
+    the table.
     """
-    if len(names) > 4:
-        raise click.UsageError("A table has room for four strategies")
-    if flags["save"] and not flags["hand"]:
-        raise click.UsageError("--save needs --hand, to say which hand")
-    if flags["save"] and flags["save"].suffix.lower() not in (".mjpf", ".json"):
-        raise click.UsageError("--save writes NAME.mjpf; mjpf convert makes other forms from that")
-    names += names[-1:] * (4 - len(names))
-    rules = rule_set(flags["rules"])
-    options = rules.options
+    _check_usage(names, flags)
+    options = rule_set(flags["rules"]).options
     if path := flags["option_file"]:
         options = options.changed(read_file_or_preset(path, options))
-    names = _as_played(names, options)
-    hands = 1 if flags["hand"] else -(-flags["hands"] // 4) * 4
+    tables: list[tuple[str, ...]]
+    if paired := flags["against"] is not None:
+        *first, against = _as_played((*names, flags["against"]), options)
+        tables = [(name, against, against, against) for name in first]
+    else:
+        tables = [_as_played(names + names[-1:] * (4 - len(names)), options)]
+    numbers = range(1, -(-flags["hands"] // 4) * 4 + 1)
+    if hand := flags["hand"]:
+        numbers = range(hand, hand + 1)
     start = time.monotonic()
     try:
         # What a strategy prints must not get into the report.
         with redirect_stdout(sys.stderr):
-            for name in set(names):
-                check_knows(strategy_for(name), rules)
-            contest = Contest(tuple(map(full_name, names)), options, flags["seed"])
-            tallies = tallies_for([names[contest.entrants.index(e)] for e in contest.entrants])
-            played = _one(contest, flags) if flags["hand"] else _all(contest, hands, flags)
-            for number, shares in enumerate(played, flags["hand"] or 1):
-                for tally in tallies:
-                    tally.add(number, shares)
-    except (StrategyError, WorkerError) as error:
+            tallies = _play(tables, options, numbers, flags)
+    except (RecordError, StrategyError, WorkerError) as error:
         raise Failure(str(error)) from None
-    figures, seconds = [tally.figures() for tally in tallies], time.monotonic() - start
+    hands, seconds = len(numbers), time.monotonic() - start
+    figures = [tally.figures() for tally in tallies]
+    differences = [one.minus(other) for one, other in combinations(tallies, 2)]
     if flags["as_json"]:
         report = {
             "version": JSON_VERSION,
-            "rules": rules.id,
-            "seed": contest.seed,
+            "rules": options.rules,
+            "seed": flags["seed"],
             "hands": hands,
             "seconds": seconds,
+            "against": against if paired else None,
+            "strategies": [*map(attrs.asdict, figures)],
+            "differences": [*map(attrs.asdict, differences)],
         }
-        click.echo(json.dumps({**report, "strategies": [*map(attrs.asdict, figures)]}, indent=2))
-    else:
-        _show(figures)
-        click.echo(f"{hands} hand{'s' * (hands > 1)} from seed {contest.seed} in {seconds:.1f} s")
+        click.echo(json.dumps(report, indent=2))
+        return
+    _show(figures)
+    for difference in differences if paired else ():
+        _show_difference(difference)
+    each = f" each against three of {printable(against)}," if paired else ""
+    click.echo(
+        f"{hands} hand{'s' * (hands > 1)}{each} from seed {flags['seed']} in {seconds:.1f} s"
+    )
+
+
+def _check_usage(names: tuple[str, ...], flags: dict[str, Any]) -> None:
+    if flags["against"] is None and len(names) > 4:
+        raise click.UsageError("A table has room for four strategies; --against compares more")
+    if len(names) > MAX_COMPARED:
+        raise click.UsageError(f"--against compares at most {MAX_COMPARED} strategies")
+    if math.isnan(flags["move_time"]):
+        raise click.UsageError("--move-time must be a number")
+    if save := flags["save"]:
+        if not flags["hand"]:
+            raise click.UsageError("--save needs --hand, to say which hand")
+        if save.suffix.lower() not in (".mjpf", ".json"):
+            raise click.UsageError(
+                "--save writes NAME.mjpf; mjpf convert makes other forms from that"
+            )
+        if flags["against"] is not None and len(names) > 1:
+            raise click.UsageError("Each strategy plays that hand: name one, or use --save-dir")
 
 
 def _as_played(names: tuple[str, ...], options: Options) -> tuple[str, ...]:
@@ -122,42 +166,64 @@ def _as_played(names: tuple[str, ...], options: Options) -> tuple[str, ...]:
     return tuple(others.get(name.lower(), name) for name in names)
 
 
-def _one(contest: Contest, flags: dict[str, Any]) -> Iterator[list[Share]]:
-    hand = contest.hand(flags["hand"])
-    shares = contest.play(flags["hand"], hand)
-    if flags["save"]:
-        _save(hand, flags["save"], flags["force"])
-    yield _fail(contest, shares) if isinstance(shares, Fault) else shares
+def _entrant(name: str) -> str:
+    """The name that workers are given. A mistake in it is reported before they start."""
+    if is_program(name):
+        command_of(name)
+        return name
+    if not is_built_in(name):
+        StrategyFile.named(name).load()
+    return full_name(name)
 
 
-def _all(contest: Contest, hands: int, flags: dict[str, Any]) -> Iterator[list[Share]]:
-    results = batches(contest, hands, flags["workers"] or usable_cores(), flags["scheduler"])
+def _play(
+    tables: Sequence[tuple[str, ...]], options: Options, numbers: range, flags: dict[str, Any]
+) -> list[Tally]:
+    """`tables` have the names as the user gave them, for each contest."""
+    saving = bool(flags["save"] or flags["save_dir"])
+    contests = [
+        Contest(tuple(map(_entrant, names)), options, flags["seed"], flags["move_time"], saving)
+        for names in tables
+    ]
+    if flags["against"] is None:
+        entrants = contests[0].entrants
+        tallies = [tallies_for([tables[0][entrants.index(entrant)] for entrant in entrants])]
+    else:
+        tallies = [[Tally(names[0], [0])] for names in tables]
+    workers = 1 if flags["hand"] else flags["workers"] or usable_cores()
+    results = batches(contests, numbers, workers, None if flags["hand"] else flags["scheduler"])
+    files = HandFiles(tables, flags["log"], flags["save_dir"], flags["save"], force=flags["force"])
     bar = click.progressbar(
-        length=hands, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
+        length=len(numbers) * len(contests),
+        file=sys.stderr,
+        show_pos=True,
+        hidden=not sys.stderr.isatty(),
     )
-    with bar, closing(results):
-        for batch in results:
-            if isinstance(batch, Fault):
-                _fail(contest, batch)
-            yield from batch
-            bar.update(len(batch))
+    with closing(files), bar, closing(results):
+        for index, played in chain.from_iterable(results):
+            if isinstance(played, Fault):
+                _fail(played, flags["seed"], partial(files.save, index, played))
+            files.add(index, contests[index], played)
+            for tally in tallies[index]:
+                tally.add(played.number, played.shares)
+            bar.update(1)
+    return [*chain.from_iterable(tallies)]
 
 
-def _fail(contest: Contest, fault: Fault) -> NoReturn:
-    click.echo(fault.trace, err=True, nl=False)
-    raise Failure(
-        f"{fault.reason}. To see it again, add: --seed {contest.seed} --hand {fault.number}"
-    )
+def _fail(fault: Fault, seed: int, save: Callable[[], object]) -> NoReturn:
+    click.echo(fault.details, err=True, nl=False)
+    save()
+    raise Failure(f"{fault.reason}. To see it again, add: --seed {seed} --hand {fault.number}")
 
 
-def _save(hand: Hand, path: Path, force: bool) -> None:
-    from mjserver.records.documents.write import position
-    from mjserver.records.overwrite import write_output
-
-    game = Game(hand.position.options)
-    game.resume(hand.record())
-    document = position(GameSession(game))
-    write_output(path, document.json().encode(), document, force=force)
+def _show_difference(difference: Difference) -> None:
+    line = f"{difference.first} minus {difference.second}: {difference.points:+.1f}"
+    if difference.margin is None:
+        line += " points a hand"
+    else:
+        within = abs(difference.points) <= difference.margin
+        line += f" ±{difference.margin:.1f} points a hand{', which may be luck' * within}"
+    click.echo(printable(line))
 
 
 def _show(figures: list[Figures]) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import traceback
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -62,7 +61,11 @@ from robots.tiers import robot_for, strategy_for
     type=TIER,
     help=f"How well to play.  [default: {DEFAULT_TIER}]",
 )
-@click.option("--strategy", metavar="FILE.py:CLASS", help="Play your own strategy instead.")
+@click.option(
+    "--strategy",
+    metavar="FILE.py:CLASS",
+    help="Play your own strategy instead. Arguments follow as ,NAME=VALUE.",
+)
 @click.option("--seed", type=SEED, default=0, help="The same seed gives the same noise.")
 @style_options
 @click.option("--debug", "--magic", "--magic2", hidden=True, expose_value=False)
@@ -93,8 +96,7 @@ def player(**flags: Any) -> None:
     except (ConnectionLost, RecordError) as error:
         raise Failure(str(error)) from None
     except StrategyError as error:
-        if error.__cause__:
-            traceback.print_exception(error.__cause__)  # the author's own code is at fault
+        click.echo(error.details, err=True, nl=False)
         raise Failure(str(error)) from None
 
 

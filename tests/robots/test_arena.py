@@ -15,6 +15,7 @@ from robots import Strategy
 from robots.arena.contest import Contest
 from robots.arena.table import play_out
 from robots.cli.arena import arena
+from robots.tiers import strategy_for
 from tests.support import needs
 from tests.support.servers import PATIENCE, serving
 
@@ -94,7 +95,8 @@ def test_the_figures_are_those_of_the_hands():
     contest = Contest(("moderate", "basic", "basic", "basic"), Options(), 4)
     gains, wins, deal_ins = [], 0, 0
     for number in range(1, 13):
-        contest.play(number, hand := contest.hand(number))
+        seated = [strategy_for(contest.entrants[who]) for who in contest.seating(number)]
+        play_out(hand := contest.hand(number), seated)
         seat, win = (number - 1) % 4, hand.position.win
         gains.append(hand.position.changes[seat])
         wins += bool(win) and win.seat == seat
@@ -134,6 +136,7 @@ def test_an_illegal_move_is_reported_with_the_seed_that_shows_it(folder):
     failed = invoke("mine.py:Cheat basic --seed 77 --workers 1")
     assert failed.exit_code == 1
     assert "Cheat chose MahJong(), which is not a legal move" in failed.stderr
+    assert "West's view, South round" in failed.stderr
     again = failed.stderr.split("add:")[1]
     assert again.split() == ["--seed", "77", "--hand", "7"]
     assert invoke(f"mine.py:Cheat basic {again} --save it.mjpf").stderr == failed.stderr
@@ -155,6 +158,14 @@ def test_an_exception_is_reported_with_its_place():
         ("mine.py:Other", "no subclass"),
         ("basic --save x.mjpf", "needs --hand"),
         ("basic --hand 1 --save mine.py", "writes NAME.mjpf"),
+        ("basic moderate --against basic --hand 1 --save x.mjpf", "use --save-dir"),
+        ("basic --log mine.py", "not an arena log"),
+        ("basic --save-dir mine.py", "cannot make the folder"),
+        ("basic --move-time nan", "must be a number"),
+        ("mine.py:Dice,depth", "CLASS,NAME=VALUE"),
+        ("mine.py:Dice,depth=2 --workers 1", "cannot be made from a seed and depth"),
+        ("cmd:", "a command must follow"),
+        ("cmd:no-such-robot", "no program called no-such-robot"),
         ("basic --scheduler tcp://127.0.0.1:port", "the cluster at"),
     ],
 )
@@ -193,3 +204,88 @@ def test_a_strategy_plays_only_the_rule_sets_that_it_declares():
     assert refused.exit_code == 1
     assert "Dice does not play Competition (MCR)" in refused.stderr
     assert invoke("mine.py:Travelled speed --rules mcr --hands 4 --workers 1").exit_code == 0
+
+
+def test_a_comparison_is_paired_and_its_log_and_saves_are_its_hands(folder):
+    line = "moderate basic speed --against basic --hands 8 --workers 1 --json"
+    report = json.loads(invoke(f"{line} --log hands.jsonl --save-dir all/hands").stdout)
+    logged = [json.loads(text) for text in (folder / "hands.jsonl").read_text().splitlines()]
+    assert [(each["hand"], each["table"]) for each in logged] == [
+        (hand, table) for hand in range(1, 9) for table in (1, 2, 3)
+    ]
+    gains, walls = {1: [], 2: [], 3: []}, {}
+    for each in logged:
+        (record,) = mjpf.read((folder / "all/hands" / each["file"]).read_bytes()).hands
+        end, seat = record.final_position(), each["first_seat"]
+        assert each["points"] == list(end.changes)
+        assert each["winners"] == [win.seat for win in end.wins]
+        assert each["dealt_in"] == (end.win and end.win.supplier)
+        assert seat == (each["hand"] - 1) % 4
+        assert each["strategies"].pop(seat) == line.split()[each["table"] - 1]
+        assert each["strategies"] == ["basic"] * 3
+        assert walls.setdefault(each["hand"], record.wall) == record.wall
+        gains[each["table"]].append(end.changes[seat])
+    gaps = [one - other for one, other in zip(gains[1], gains[2], strict=True)]
+    by_wall = [statistics.fmean(gaps[:4]), statistics.fmean(gaps[4:])]
+    first, alike, _ = report["differences"]
+    assert first == {
+        "first": "moderate",
+        "second": "basic",
+        "points": pytest.approx(statistics.fmean(gaps)),
+        "margin": pytest.approx(1.96 * statistics.stdev(by_wall) / 2**0.5),
+    }
+    # These two make the same moves, which only a paired comparison can show with no margin.
+    assert alike == {"first": "moderate", "second": "speed", "points": 0, "margin": 0}
+    assert report["strategies"][0]["margin"] > 0
+
+
+def test_two_versions_of_a_robot_import_their_own_files(folder):
+    for version, tier in (("old", "Basic"), ("new", "Moderate")):
+        (folder / version).mkdir()
+        (folder / version / "robot_brain.py").write_text(f"from robots import {tier} as Brain")
+        (folder / version / "robot.py").write_text("from robot_brain import Brain")
+    rest = "--against basic --hands 4 --workers 1 --json"
+    ours = figures(invoke(f"old/robot.py:Brain new/robot.py:Brain {rest}").stdout)
+    tiers = figures(invoke(f"basic moderate {rest}").stdout)
+    assert [row["points"] for row in ours] == [row["points"] for row in tiers]
+    assert ours[0]["points"] != ours[1]["points"]
+
+
+COUNTER = """
+from robots import Basic
+
+class Forgetful(Basic):
+    def __init__(self, seed, **arguments):
+        super().__init__(seed)
+        print("made with", arguments)
+
+    def hand_ended(self, view):
+        print("result", self.seed, view.changes[view.seat])
+
+class Kept(Forgetful):
+    persistent = True
+"""
+
+
+def test_a_strategy_has_its_arguments_and_results_and_is_kept_if_it_asks(folder):
+    (folder / "counter.py").write_text(COUNTER)
+    rest = "moderate --hands 20 --workers 1 --log log"
+    kept = invoke(f"counter.py:Kept,path=C:/a,b.pt,depth=2,rate=1e-3,quick=False {rest}").stderr
+    fresh = invoke(f"counter.py:Forgetful {rest}").stderr
+    given = {"path": "C:/a,b.pt", "depth": 2, "rate": 0.001, "quick": False}
+    assert re.findall("made with (.*)", kept) == [str(given)]
+    assert fresh.count("made with") == 20
+    results = re.findall(r"result (\d+) (.*)", kept)
+    assert results == re.findall(r"result (\d+) (.*)", fresh)
+    logged = map(json.loads, (folder / "log").read_text().splitlines())
+    assert [int(gain) for _, gain in results] == [e["points"][e["first_seat"]] for e in logged]
+
+
+def test_the_robot_in_the_docs_with_a_checkpoint_is_compared(folder):
+    page = (needs.ROOT / "docs/writing-robots.md").read_text("utf-8")
+    (folder / "careful.py").write_text(re.findall(r"(?s)```python\n(.*?)```", page)[1])
+    (folder / "risks.json").write_text(re.search(r"(?s)```json\n(.*?)```", page)[1])
+    (line,) = re.findall(r"(?m)^mj-arena (careful\.py.*)", page)
+    result = invoke(f"{line} --hands 8 --workers 1")
+    assert re.search(r"minus moderate: [-+][\d.]+ ±[\d.]+ points a hand", result.stdout)
+    assert "8 hands" in result.stderr

@@ -134,6 +134,29 @@ def test_an_illegal_choice_is_named():
         next_moves(Greedy(), view_of(stage("South draws 1B")))
 
 
+@pytest.mark.parametrize(
+    ("move", "told"),
+    [
+        (discard("WD"), "Discard(WD), which is not a legal move. You hold no WD"),
+        (mv.Discard(99), "Discard(99), which is not a legal move. A tile is a number"),
+        (mv.Discard("5B"), "Discard('5B'), which is not a legal move. A tile is a number"),
+        (mv.Chow("low"), "Chow(place='low'), which is not a legal move. A chow names its place"),
+        (None, "None, which is not a legal move. `choose` must return one of `moves`"),
+    ],
+)
+def test_an_illegal_choice_has_its_reason_the_legal_moves_and_the_position(move, told):
+    class Stubborn(Strategy):
+        def choose(self, view, moves):
+            return move
+
+    with pytest.raises(StrategyError) as raised:
+        next_moves(Stubborn(), view_of(stage("South draws 1B", south="123C 456C 789C 123D 9D")))
+    assert told in str(raised.value)
+    assert "The legal moves are Discard(1C), Discard(2C), " in str(raised.value)
+    assert "South  hand 1C 2C 3C 4C 5C 6C 7C 8C 9C 1D 2D 3D 9D 1B" in raised.value.details
+    assert "West   hand 13 hidden" in raised.value.details
+
+
 def test_no_move_is_refused_under_random_options():
     assert set(soak(120, seed=2)) >= {"Seven Pairs", "Thirteen Unique Wonders"}
 

@@ -25,10 +25,14 @@ def best_declaration(position: HandState, seat: Seat) -> list[Move]:
     if position.holdings[seat].score is not None:
         return []
     if not hand.win:
-        return best_loss(hand)[0]
+        ways = _losing_ways(hand)
+        return ways[0][0] if len(ways) == 1 else best_loss(hand)[0]
+    if len(wins := list(_winning_ways(hand, position.offer))) == 1:
+        return wins[0][0]  # scoring is slow, and there is nothing to choose
     # A winner who has begun with too many chows must still be able to finish.
-    any_chows = evolve(hand, options=hand.options.changed({"MaxChows": 4}))
-    best = best_win(hand, position.offer) or best_win(any_chows, position.offer)
+    best = best_win(hand, position.offer) or best_win(
+        evolve(hand, options=hand.options.changed({"MaxChows": 4})), position.offer
+    )
     return best[0] if best else []
 
 
@@ -48,6 +52,11 @@ def best_win(hand: DeclaredHand, claimed: Tile | None) -> tuple[list[Move], Scor
 
 def best_loss(hand: DeclaredHand) -> tuple[list[Move], Score]:
     """The best moves and score for a loser."""
+    losses = ((moves, score_hand(declared)) for moves, declared in _losing_ways(hand))
+    return max(losses, key=lambda loss: loss[1].total)
+
+
+def _losing_ways(hand: DeclaredHand) -> list[tuple[list[Move], DeclaredHand]]:
     counts = count_tiles(hand.undeclared)
     pungs = [Meld(Shape.PUNG, tile) for tile in PLAYING if counts[tile] >= 3]
     # A pair of any wind can make Little Four Winds, so take every pair of honours.
@@ -57,16 +66,15 @@ def best_loss(hand: DeclaredHand) -> tuple[list[Move], Score]:
         for ways, pung in zip(choices, pungs, strict=True):
             if pung.tile in HONOURS:
                 ways.append([Meld(Shape.PAIR, pung.tile)] * (counts[pung.tile] // 2))
-    losses = (_loss(hand, [*chain(*chosen), *pairs]) for chosen in product(*choices))
-    return max(losses, key=lambda loss: loss[1].total)
+    return [_loss(hand, [*chain(*chosen), *pairs]) for chosen in product(*choices)]
 
 
-def _loss(hand: DeclaredHand, melds: list[Meld]) -> tuple[list[Move], Score]:
+def _loss(hand: DeclaredHand, melds: list[Meld]) -> tuple[list[Move], DeclaredHand]:
     rest = list(hand.undeclared)
     for tile in (tile for meld in melds for tile in meld.tiles):
         rest.remove(tile)
     moves = [*map(_forming, melds), *[mv.ShowTiles()] * bool(rest)]
-    return moves, score_hand(evolve(hand, melds=[*hand.melds, *melds], undeclared=rest))
+    return moves, evolve(hand, melds=[*hand.melds, *melds], undeclared=rest)
 
 
 def _forming(meld: Meld) -> Move:

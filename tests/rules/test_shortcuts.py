@@ -1,0 +1,56 @@
+"""The quick answers of the rules agree with asking about everything."""
+
+import random
+
+import pytest
+
+from mjserver.rules import moves as mv
+from mjserver.rules.hand import Hand
+from mjserver.rules.legality import legal_moves, why_not
+from mjserver.rules.melds import PLACES
+from mjserver.rules.position import Phase
+from mjserver.rules.sets.registry import RULE_SETS
+from mjserver.rules.shapes import arrangements, count_tiles, is_complete, waits
+from mjserver.rules.standing import Standing
+from mjserver.rules.wall import Wall
+from protocol.tiles import HIDDEN, MAJORS, PLAYING
+
+BY_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
+MOVES = [
+    *(kind(tile) for kind in BY_TILE for tile in range(HIDDEN)),
+    *(mv.Discard(tile, calling=True) for tile in range(HIDDEN)),
+    *map(mv.Chow, PLACES),
+    *(mv.Pass(), mv.Pung(), mv.Kong(), mv.MahJong(), mv.FinishOpening()),
+]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_legal_moves_are_those_that_are_not_refused(rules):
+    options, rng = RULE_SETS[rules].options, random.Random(1)
+    for seed in range(3):
+        hand = Hand(options, Standing(), Wall.from_seed(seed, options))
+        hand.deal()
+        position = hand.position
+        while position.phase not in (Phase.DECLARING, Phase.OVER):
+            seat = position.awaited()[0]
+            moves = legal_moves(position, seat)
+            assert set(moves) == {m for m in MOVES if why_not(position, seat, m) is None}
+            hand.play(seat, rng.choice(moves))
+
+
+def test_no_complete_hand_or_wait_is_overlooked():
+    rng = random.Random(1)
+    for number in range(150):
+        sets = [[t] * 3 for t in rng.sample(PLAYING, 4)]
+        sets += [[t, t + 1, t + 2] for t in rng.sample(range(27), 12) if t % 9 < 7]
+        whole = [
+            [tile for each in rng.sample(sets, 4) for tile in each] + [rng.choice(PLAYING)] * 2,
+            rng.choices(PLAYING, k=7) * 2,
+            [*MAJORS, rng.choice(sorted(MAJORS))],
+        ][number % 3]
+        held, seven_pairs = rng.sample(whole, 13), rng.random() < 0.7
+        hands = {tile: count_tiles([*held, tile]) for tile in PLAYING}
+        winning = [t for t in PLAYING if any(arrangements(hands[t], [], seven_pairs))]
+        assert winning or (number % 3 == 1 and not seven_pairs)
+        assert waits(count_tiles(held), [], seven_pairs) == winning
+        assert [t for t in PLAYING if is_complete(hands[t], [], seven_pairs)] == winning
