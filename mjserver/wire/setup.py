@@ -1,6 +1,7 @@
 """The notices that set a game up: seats, totals and options. `ids` are in player order."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mjserver.rules.option import Option
 from mjserver.rules.options import Options
@@ -91,7 +92,8 @@ def option_notice(options: Options, name: str, setter: int = 0) -> nt.GameOption
     )
 
 
-def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.Notice]:
+@lru_cache(maxsize=64)
+def option_list(options: Options, *, include_disabled: bool = False) -> tuple[nt.Notice, ...]:
     """Of the house rules, only those that are in force are listed."""
     changed = options.differences()
     listed = [
@@ -100,7 +102,7 @@ def option_list(options: Options, *, include_disabled: bool = False) -> list[nt.
         if (option.name in changed or not _is_house_rule(options, option))
         and (include_disabled or since(option.name) <= protocol_of(options))
     ]
-    return [*listed, END_OF_OPTIONS]
+    return *listed, END_OF_OPTIONS
 
 
 def new_hand_notice(standing: Standing, ids: Sequence[int]) -> nt.NewHand:

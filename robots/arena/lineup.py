@@ -25,9 +25,9 @@ class Share:
     gain: int
     won: bool
     dealt_in: bool
-    thought: float
-    """Seconds: of CPU for a strategy, and of waiting for a program."""
-    longest_thought: float
+    seconds: float
+    """Of CPU for a strategy, and of waiting for a program."""
+    longest_move: float
 
 
 @frozen
@@ -54,7 +54,7 @@ class _Timed(Strategy):
     def __init__(self, name: str) -> None:
         self._entrant = name
         self._strategy: Strategy | None = None
-        self.thoughts: list[float] = []
+        self.move_times: list[float] = []
 
     def prepare(self, seed: int) -> None:
         if self._strategy and self._strategy.persistent:
@@ -72,7 +72,7 @@ class _Timed(Strategy):
         assert self._strategy
         start = time.thread_time()
         move = self._strategy.choose(view, moves)
-        self.thoughts.append(time.thread_time() - start)
+        self.move_times.append(time.thread_time() - start)
         return move
 
     def hand_ended(self, view: View) -> None:
@@ -104,8 +104,8 @@ class Lineup:
                 end.changes[seat],
                 won=any(each.seat == seat for each in end.wins),
                 dealt_in=win is not None and win.supplier == seat,
-                thought=sum(entrant.thoughts),
-                longest_thought=max(entrant.thoughts, default=0.0),
+                seconds=sum(entrant.move_times),
+                longest_move=max(entrant.move_times, default=0.0),
             )
             for entrant, seat in zip(self._entrants, map(seating.index, range(4)), strict=True)
         ]
@@ -122,7 +122,7 @@ class Lineup:
         strategies = []
         for who in seating:
             entrant = self._entrants[who]
-            entrant.thoughts.clear()
+            entrant.move_times.clear()
             if isinstance(entrant, _Timed):
                 entrant.prepare(seed + who)
                 strategies.append(entrant)

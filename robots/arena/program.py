@@ -44,7 +44,7 @@ class Program:
     def __init__(self, name: str, move_seconds: float) -> None:
         self.name, self.move_seconds = name, move_seconds
         self.start_seconds = max(START_SECONDS, move_seconds)
-        self.thoughts: list[float] = []
+        self.move_times: list[float] = []
         """The seconds for which each of its moves was awaited."""
         self._process: subprocess.Popen[bytes] | None = None
         self._connection: socket.socket | None = None

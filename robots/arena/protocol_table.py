@@ -2,6 +2,7 @@
 
 import select
 import time
+from collections import Counter
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -24,13 +25,19 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import ProtocolError, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
+from protocol.memo import memoised
 from robots.arena.program import Program
 from robots.session import RobotSession
 from robots.strategy import EVERY_RULE_SET, Strategy, StrategyError
 
+MAX_IDLE_MESSAGES = 1000
+"""How many messages in a row a program may send that are not moves, or are refused."""
+
 _SETTINGS = TableSettings(seating=Seating.ID, no_manager=True)
 _NOT_OFFERED = (rq.SaveState, rq.LoadState, rq.RequestReconnect)
 _QUOTED_BYTES = 80
+
+_decode = memoised(nt.decode)
 
 
 class ProtocolTable:
@@ -46,7 +53,9 @@ class ProtocolTable:
         self._table: Table | None = None
         self._game = Game()
         self._asked_at: dict[int, float] = {}
-        self._refusals: dict[int, str] = {}  # of each program, since its last move
+        # Of each program, since its last move:
+        self._idle_messages: Counter[int] = Counter()
+        self._refusals: dict[int, str] = {}
 
     def play_out(self, hand: Hand, east: int) -> None:
         """Deal and play to the end, with that entrant as East. Raises `StrategyError`."""
@@ -57,10 +66,12 @@ class ProtocolTable:
         self._game = game
         try:
             table = self._set_game(game)
-            self._exchange(table)
-            while not game.over:
+            while True:
+                self._move_strategies(table)
+                self._ask_programs(table)
+                if game.over:
+                    break
                 self._wait(table)
-                self._exchange(table)
         finally:
             for record in game.records():
                 hand.deal()
@@ -113,6 +124,7 @@ class ProtocolTable:
             frames = program.receive() if select.select([program], [], [], left)[0] else []
             for count, frame in enumerate(frames, 1):
                 client.seqno += 1
+                self._count_idle(asked.id)
                 try:
                     request = read_request(frame)
                 except ProtocolError as error:
@@ -129,23 +141,27 @@ class ProtocolTable:
                         client.send(nt.Error(client.seqno, NOT_ACTIVE))
         raise StrategyError(f"{program.name} sent no Connect within {program.start_seconds:g} s")
 
-    def _exchange(self, table: Table) -> None:
-        """Let the strategies do all that they can, so that no program's time runs meanwhile."""
+    def _move_strategies(self, table: Table) -> None:
+        """They do all that they can before a program is asked, so its time does not run."""
         while requests := [(who, each) for who in self._sessions for each in self._answers(who)]:
             for who, request in requests:
                 self._handle(table, who, encode(request).rstrip(b"\r\n"))
-        for who, program in self._programs.items():
-            if output := self._clients[who].take_output():
-                program.send(output)
-        now = time.monotonic()
-        self._asked_at = {who: self._asked_at.get(who, now) for who in table.awaited_ids}
 
     def _answers(self, who: int) -> list[rq.Request]:
-        session = self._sessions[who]
-        for frame in Framer(MAX_NOTICE_BYTES).feed(self._clients[who].take_output()):
-            if warning := session.hear(nt.decode(frame)):
+        session, output = self._sessions[who], self._clients[who].take_output()
+        for frame in Framer(MAX_NOTICE_BYTES).feed(output):
+            if warning := session.hear(_decode(frame)):
                 raise StrategyError(f"a view was changed, for {warning}")
-        return session.requests()
+        return session.requests() if output else []
+
+    def _ask_programs(self, table: Table) -> None:
+        """Waking a process costs more than a move, so news waits until it calls for an answer."""
+        now, asked_before = time.monotonic(), self._asked_at
+        self._asked_at = {who: asked_before.get(who, now) for who in table.awaited_ids}
+        for who, program in self._programs.items():
+            wanted = who in self._asked_at or who in self._idle_messages or self._game.over
+            if wanted and (output := self._clients[who].take_output()):
+                program.send(output)
 
     def _wait(self, table: Table) -> None:
         """For the next messages from programs."""
@@ -170,21 +186,31 @@ class ProtocolTable:
             )
 
     def _handle(self, table: Table, who: int, frame: bytes) -> None:
-        client, now = self._clients[who], time.monotonic()
+        client, now, outcome = self._clients[who], time.monotonic(), NOTHING
         client.seqno += 1
         try:
-            request = self._as_granted(read_request(frame))
-            if request is None or table.handle(now, client, request) is NOTHING:
-                return
+            if request := self._as_granted(read_request(frame)):
+                outcome = table.handle(now, client, request)
         except (ProtocolError, *REFUSALS) as error:
             table.reply(client, nt.Error(client.seqno, str(error)))
             said = frame[:_QUOTED_BYTES].decode(errors="replace")
             self._refusals[who] = f". Its {said!r} was refused: {error}"
+        if who not in self._programs:
             return
+        if outcome is NOTHING:
+            self._count_idle(who)
+            return
+        self._idle_messages.pop(who, None)
         self._refusals.pop(who, None)
-        asked_at = self._asked_at.pop(who, now)
-        if who in self._programs:
-            self._programs[who].thoughts.append(now - asked_at)
+        self._programs[who].move_times.append(now - self._asked_at.pop(who, now))
+
+    def _count_idle(self, who: int) -> None:
+        self._idle_messages[who] += 1
+        if self._idle_messages[who] > MAX_IDLE_MESSAGES:
+            raise StrategyError(
+                f"{self._programs[who].name} sent over {MAX_IDLE_MESSAGES} messages without a move"
+                + self._refusals.get(who, "")
+            )
 
     def _as_granted(self, request: rq.Request | MoveRequest) -> rq.Request | MoveRequest | None:
         match request:

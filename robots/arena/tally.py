@@ -54,7 +54,7 @@ class Tally:
     _hands: int = 0
     _wins: int = 0
     _deal_ins: int = 0
-    _thought: float = 0.0
+    _seconds: float = 0.0
     _longest: float = 0.0
     _walls: list[int] = Factory(list)
     _best: tuple[float, int] = (-math.inf, 0)
@@ -68,8 +68,8 @@ class Tally:
             self._walls[-1] += share.gain
             self._wins += share.won
             self._deal_ins += share.dealt_in
-            self._thought += share.thought
-            self._longest = max(self._longest, share.longest_thought)
+            self._seconds += share.seconds
+            self._longest = max(self._longest, share.longest_move)
             self._best = max(self._best, (share.gain, number))
             self._worst = min(self._worst, (share.gain, number))
 
@@ -82,7 +82,7 @@ class Tally:
             _margin(self._wall_means()),
             self._wins / played,
             self._deal_ins / played,
-            1000 * self._thought / played,
+            1000 * self._seconds / played,
             1000 * self._longest,
             self._best[1],
             self._worst[1],
