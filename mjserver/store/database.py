@@ -27,9 +27,8 @@ _IN_USE = "another server is using this store"
 _BROKEN = "this store is damaged or cut short; put a backup in its place"
 
 
-def is_in_use(error: RecordError) -> bool:
-    """Whether a store could not be opened because a server has it."""
-    return str(error).endswith(_IN_USE)
+class StoreInUse(RecordError):
+    """The store cannot be written, because a server has it."""
 
 
 @contextmanager
@@ -157,7 +156,7 @@ def _check_alone(db: sqlite3.Connection) -> None:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        raise RecordError(f"{_IN_USE}, or some program is reading it") from None
+        raise StoreInUse(f"{_IN_USE}, or some program is reading it") from None
     db.execute("PRAGMA locking_mode = NORMAL")
     db.commit()
 
@@ -186,7 +185,7 @@ def writing(file: Path) -> Iterator[sqlite3.Connection]:
         try:
             opened.enter_context(lock)
         except filelock.Timeout:
-            raise RecordError(_IN_USE) from None
+            raise StoreInUse(_IN_USE) from None
         if not file.exists():
             _create(file)
         _check_before_recovery(file)

@@ -16,7 +16,7 @@ import trio
 from mjserver.club.club import Club
 from mjserver.records.disk import write_atomically
 from mjserver.records.errors import RecordError
-from mjserver.store.database import is_in_use
+from mjserver.store.database import StoreInUse
 from mjserver.store.writer import Store
 from mjserver.table.refusal import Refusal
 from webtable import messages as ms
@@ -57,8 +57,8 @@ def make_change(store: Path, change: Change, usual_url: str) -> str:
                 if not club.records.settings.url:
                     club.set_url(usual_url)
                 return carry_out(club, change, lambda member: None)
-        except RecordError as error:
-            if not is_in_use(error) or time.monotonic() > deadline:
+        except StoreInUse:
+            if time.monotonic() > deadline:
                 raise
         # Whoever has the store may be a server that is still starting, or another command.
         with suppress(FileNotFoundError, ConnectionRefusedError):
