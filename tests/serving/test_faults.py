@@ -14,7 +14,7 @@ from protocol import notices as nt
 from protocol import requests as rq
 from protocol.framing import MAX_REQUEST_BYTES
 from tests.support.in_memory import NAMES
-from tests.support.servers import play, play_discards, play_hands, serving, wait_for
+from tests.support.servers import PATIENCE, dial, play, play_discards, play_hands, serving, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -33,23 +33,32 @@ def four(club, request):
 
 
 @contextmanager
-def flooding(client, data):
-    """Send `data` again and again, and throw away the answers."""
-    done = threading.Event()
+def flooding(links, data):
+    """Send `data` again and again, on the next of the sockets whenever the server hangs up.
+
+    The flood has begun when the block starts, and the test fails unless it lasts to the end.
+    """
+    begun, done = threading.Event(), threading.Event()
 
     def flood():
-        with suppress(OSError):
-            for _ in range(1_000_000):
-                readable, writable, _ = select.select([client], [client], [], 0.05)
-                if done.is_set() or (readable and not client.socket.recv(1 << 20)):
-                    return
-                if writable:
-                    client.socket.sendall(data)
+        for link in links:
+            with link, suppress(ConnectionError):
+                for _ in range(10_000_000):
+                    readable, writable, _ = select.select([link], [link], [], 0.05)
+                    if done.is_set():
+                        return
+                    if readable and not link.recv(1 << 20):
+                        break
+                    if writable:
+                        link.sendall(data)
+                        begun.set()
 
     thread = threading.Thread(target=flood)
     thread.start()
     try:
+        assert begun.wait(PATIENCE)
         yield
+        assert thread.is_alive(), "the flood ended before the play did"
     finally:
         done.set()
         thread.join()
@@ -68,13 +77,13 @@ def test_half_a_line_holds_nobody_up(club, four):
 
 @pytest.mark.parametrize("data", [b"Nonsense\n" * 400, b"\n" * 4000, b"# mjserver tables\n" * 100])
 def test_a_flood_from_a_stranger_holds_nobody_up(club, four, data):
-    with flooding(club.connect(), data):
+    with flooding((dial(club.address) for _ in range(10_000)), data):
         play_hands(four)
 
 
 def test_a_flood_from_a_player_holds_nobody_up(club, four):
     ann, *_ = club.seat_four(rq.ChooseTable("flooded"))
-    with flooding(ann, b"ListGameOptions 0\nSendMessage 0 spam\nReady\n" * 50):
+    with flooding([ann.socket], b"ListGameOptions 0\nSendMessage 0 spam\nReady\n" * 50):
         play_hands(four)
 
 
