@@ -1,3 +1,3 @@
-"""A Chinese Classical mah-jong server, its rules and its files."""
+"""A mah-jong server, its rules and its files."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -8,7 +8,8 @@ import socket
 import stat
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -120,6 +121,22 @@ def child_process_options() -> dict[str, Any]:
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
+
+
+@contextmanager
+def no_imports_from_working_folder() -> Iterator[None]:
+    """For `multiprocessing`, whose children would run a user's signal.py in place of Python's."""
+    os.environ.setdefault("PYTHONSAFEPATH", __name__)
+    try:
+        yield
+    finally:
+        allow_imports_from_working_folder()
+
+
+def allow_imports_from_working_folder() -> None:
+    """In the programs that this process goes on to start, unless the user has forbidden them."""
+    if os.environ.get("PYTHONSAFEPATH") == __name__:
+        del os.environ["PYTHONSAFEPATH"]
 
 
 def kill_child(child: "subprocess.Popen[bytes]") -> None:

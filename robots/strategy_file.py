@@ -78,7 +78,7 @@ def _value(word: str) -> object:
 
 @cache
 def _run(path: Path) -> dict[str, Any]:
-    """As Python runs a script: with its folder first on the import path."""
+    """As Python runs a script, with its folder first on the import path until it ends."""
     folder = path.parent
     # Two versions of one robot have files of the same names, and each must get its own.
     for name in list(sys.modules):
@@ -87,7 +87,12 @@ def _run(path: Path) -> dict[str, Any]:
             del sys.modules[name]
     sys.path.insert(0, str(folder))
     before = set(sys.modules)
-    names = runpy.run_path(str(path))
+    try:
+        names = runpy.run_path(str(path))
+    finally:
+        # Workers inherit the path, and would take a robots.py there for our package.
+        sys.path.remove(str(folder))
+        sys.path.append(str(folder))
     for name in set(sys.modules) - before:
         if _has_module(folder, name):
             _imported_beside[name] = folder

@@ -1,20 +1,14 @@
-"""What all the commands share, so that their flags, errors and exit codes are alike."""
+"""How every command starts, fails and exits."""
 
 import io
-import re
 import sys
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
-from mjserver import __version__
 from mjserver.records.errors import RecordError
-from mjserver.records.people import TIERS
-from mjserver.rules.seeds import MAX_SEED
-from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.system import OUTPUT_ENCODING
-from protocol.address import Address, parse_address
 from protocol.text import printable
 
 INTERRUPTED = 130
@@ -25,47 +19,6 @@ class Failure(click.ClickException):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
-
-
-class _Address(click.ParamType[Address]):
-    name = "address"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> Address:
-        try:
-            return parse_address(str(value))
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-
-
-class _Seed(click.ParamType[int]):
-    name = "n"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> int:
-        number = int(value) if re.fullmatch(r"[-+]?[0-9]{1,20}", str(value).strip()) else None
-        if number is None or not -(2**63) <= number <= MAX_SEED:
-            self.fail(f"a seed is a whole number from {-(2**63)} to {MAX_SEED}", param, ctx)
-        return number & MAX_SEED  # xmj takes a negative seed too, as C wraps it
-
-
-class Choice(click.Choice[str]):
-    """Any letter case is taken, while the help and errors keep the words' own."""
-
-    def __init__(self, *words: str) -> None:
-        super().__init__(words, case_sensitive=False)
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return f"[{'|'.join(self.choices)}]"
-
-    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
-        return f"{value!r} is not one of {', '.join(self.choices)}"
-
-
-ADDRESS = _Address()
-SEED = _Seed()
-RULES = Choice(*RULE_SETS)
-TIER = Choice(*TIERS)
-
-version_option = click.version_option(__version__, message="%(prog)s (mjserver) %(version)s")
 
 
 def reason_for(error: Exception) -> str:
@@ -83,7 +36,10 @@ def run(command: click.Command) -> NoReturn:
     try:
         # On Windows, click would expand *, ~ and $ in every argument, names and passwords too.
         status = command.main(
-            standalone_mode=False, windows_expand_args=False, help_option_names=["-h", "--help"]
+            standalone_mode=False,
+            windows_expand_args=False,
+            help_option_names=["-h", "--help"],
+            token_normalize_func=str.lower,
         )
     except RecordError as error:
         Failure(str(error)).show()
@@ -95,7 +51,8 @@ def run(command: click.Command) -> NoReturn:
                 sys.stdout.close()  # or Python would flush it again on its way out, and complain
         status = 1
     except click.ClickException as error:
-        error.show()
+        # A bad value gets one line, as it does when the command itself finds it.
+        (Failure(error.format_message()) if type(error) is click.BadParameter else error).show()
         status = 1
     except click.Abort:
         status = INTERRUPTED

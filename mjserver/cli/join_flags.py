@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from mjserver.cli.common import Failure
+from mjserver.cli.flags import FILE
 from mjserver.records.people import MAX_ID
 from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import Address
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from protocol.joining import JoinOptions
 
 MAX_SECRET = 1024
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -46,7 +46,7 @@ def join_options_from(flags: Mapping[str, Any], address: Address, name: str) -> 
     from protocol.joining import JoinOptions  # slow to import
 
     if flags["password"] and flags["password_file"]:
-        raise click.UsageError("Give --password or --password-file, not both")
+        raise Failure("give --password or --password-file, not both")
     return JoinOptions(
         rules=tuple(RULE_SETS),
         address=address,
@@ -63,12 +63,10 @@ def read_secret(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_SECRET + 1)
-    except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
-        raise Failure(f"{path} is not UTF-8 text") from None
+        raise Failure(f"{path}: save it as UTF-8 text") from None
     if len(text) > MAX_SECRET:
-        raise Failure(f"{path} is longer than {MAX_SECRET} characters")
+        raise Failure(f"{path}: it is longer than {MAX_SECRET} characters")
     return text.strip().partition("\n")[0].strip()
 
 
@@ -76,4 +74,4 @@ def _tls(authorities: Path | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=authorities)
     except OSError as error:
-        raise Failure(f"cannot read certificates from {authorities}: {error.strerror}") from None
+        raise Failure(f"{authorities}: no PEM certificates to trust ({error.strerror})") from None

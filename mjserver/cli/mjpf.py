@@ -11,7 +11,8 @@ import click
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
-from mjserver.cli.common import RULES, SEED, TIER, Choice, Failure, run, version_option
+from mjserver.cli.common import Failure, run
+from mjserver.cli.flags import FILE, OPTION_FILE, RULES, SEED, TIER, Choice, version_option
 from mjserver.cli.mjpf_store import store
 from mjserver.records import mjs
 from mjserver.records.documents import editing, jsontext, write
@@ -30,11 +31,10 @@ from protocol.tiles import WIND_LETTERS, WIND_NAMES
 
 _PICTURES: dict[str, Literal["png", "svg"]] = {".png": "png", ".svg": "svg"}
 _ENDINGS = (".mjpf", ".json", ".mjqr", ".mjs", *_PICTURES)
-_PATH = click.Path(path_type=Path)
 
 
 class _Seat(click.ParamType[int]):
-    name = "seat"
+    name = "wind"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> int:
         names = [*"0123", *WIND_LETTERS, *WIND_NAMES]
@@ -46,8 +46,7 @@ class _Seat(click.ParamType[int]):
 _document = click.argument("source", metavar="DOC")
 _output = click.option(
     *("-o", "--output"),
-    type=_PATH,
-    metavar="FILE",
+    type=FILE,
     help="Where to write: .mjpf, .mjqr, .mjs, .png or .svg. Default: JSON on stdout.",
 )
 _force = click.option("--force", is_flag=True, help="Replace a file that holds another saved game.")
@@ -60,13 +59,12 @@ def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         _force,
         _output,
+        click.option("--rules", type=RULES, help=f"The rule set. Default: {DEFAULT_RULES.id}."),
+        click.option("--seat", type=_Seat(), help="The person's seat: E, S, W or N. Default: E."),
         click.option(
-            "--option-file", type=_PATH, metavar="FILE", help="An option file or a preset."
+            "--mode", type=Choice(*get_args(fl.Mode)), help="Training has hints. Default: play."
         ),
-        click.option("--rules", type=RULES, help=f"The rule set [{DEFAULT_RULES.id}]."),
-        click.option("--seat", type=_Seat(), help="The person's seat: 0-3 or E, S, W, N [0]."),
-        click.option("--mode", type=Choice(*get_args(fl.Mode)), help="Training has hints [play]."),
-        click.option("--tier", type=TIER, help=f"Robots' strength [{DEFAULT_TIER}]."),
+        click.option("--tier", type=TIER, help=f"The robots' strength. Default: {DEFAULT_TIER}."),
         click.option("--seed", type=SEED, help="Any 64-bit number. Default: a random one."),
     ):
         command = option(command)
@@ -83,7 +81,7 @@ def commands() -> None:
     """
 
 
-@commands.command()
+@commands.command(params=[OPTION_FILE])
 @_table_options
 @click.option(
     "--ruleset", type=Choice(*get_args(fl.Ruleset)), help="Whose tiles a Classical deal has."
@@ -106,7 +104,7 @@ def deal(
     """Write a deal: a seed from which anybody gets the same wall."""
     if source is None:
         if hand:
-            raise Failure("--hand goes with --from")
+            raise Failure("--hand needs --from")
         usual = rules_of_deal(rules, ruleset).options
         values = read_file_or_preset(option_file, usual) if option_file else {}
         document = mjpf.deal(seed, options=values, rules=rules, ruleset=ruleset)
@@ -123,12 +121,12 @@ def deal(
         _note_other_draws(document)
 
 
-@commands.command()
+@commands.command(params=[OPTION_FILE])
 @click.option(
     "--matches",
     type=click.IntRange(1, MAX_MATCHES),
     required=True,
-    metavar="K",
+    metavar="N",
     help="How many whole games.",
 )
 @_table_options
@@ -197,7 +195,7 @@ def code(source: str) -> None:
 
 @commands.command()
 @_document
-@click.option("-o", "--output", type=_PATH, metavar="FILE", help="A .png or .svg file to write.")
+@click.option("-o", "--output", type=FILE, help="A .png or .svg file to write.")
 @_force
 def qr(source: str, output: Path | None, force: bool) -> None:
     """Draw a document's QR code, by default in the terminal."""
@@ -224,7 +222,7 @@ def qr(source: str, output: Path | None, force: bool) -> None:
 
 @commands.command()
 @click.argument("source", metavar="IN")
-@click.argument("output", metavar="OUT", type=_PATH)
+@click.argument("output", metavar="OUT", type=FILE)
 @click.option("--hand", type=click.IntRange(1), metavar="N", help="Keep only this hand, from 1.")
 @click.option("--view-only", is_flag=True, help="It can then be watched, but not continued.")
 @_force
@@ -267,7 +265,7 @@ def result(
 @commands.command()
 @click.argument("source", metavar="SAVE")
 @click.option("--at", type=int, required=True, metavar="N", help="An event, as `show` lists them.")
-@click.option("--seat", type=_Seat(), required=True, help="The seat to take: 0-3 or E, S, W, N.")
+@click.option("--seat", type=_Seat(), required=True, help="The seat to take: E, S, W or N.")
 @_hand
 @_output
 @_force
@@ -282,7 +280,7 @@ commands.add_command(store)
 
 
 @store.command("export")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=FILE, metavar="STORE")
 @click.argument("number", type=int)
 @_output
 @_force

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from mjserver.cli.flags import FILE
 from mjserver.store.database import back_up
 from mjserver.store.readers import list_games
 from mjserver.store.rows import GameStatus, GameSummary
 from protocol.text import printable
 
-_PATH = click.Path(path_type=Path)
 _UNFINISHED = {GameStatus.OPEN: "in play", GameStatus.PARKED: "parked"}
 
 
@@ -20,7 +20,7 @@ def store() -> None:
 
 
 @store.command("list")
-@click.argument("file", type=_PATH, metavar="STORE")
+@click.argument("file", type=FILE, metavar="STORE")
 @click.option("--latest", type=click.IntRange(1), metavar="N", help="Only the latest N games.")
 @click.option(
     "--before", type=click.IntRange(1), metavar="NUMBER", help="Only games with lower numbers."
@@ -41,8 +41,8 @@ def list_command(file: Path, latest: int | None, before: int | None, as_json: bo
 
 
 @store.command("backup")
-@click.argument("file", type=_PATH, metavar="STORE")
-@click.argument("copy", type=_PATH, metavar="FILE")
+@click.argument("file", type=FILE, metavar="STORE")
+@click.argument("copy", type=FILE, metavar="FILE")
 def backup_command(file: Path, copy: Path) -> None:
     """Copy the store to a new FILE that only you can read."""
     back_up(file, copy)

@@ -11,14 +11,15 @@ from typing import Any, NoReturn
 
 import click
 
-from mjserver.cli.common import Choice, Failure, reason_for, run, version_option
+from mjserver.cli.common import Failure, reason_for, run
+from mjserver.cli.flags import OPTION_FILE, RULES, version_option
 from mjserver.records.errors import RecordError
 from mjserver.records.presets import read_file_or_preset
 from mjserver.rules.circumstances import MAX_COUNT, Circumstances
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
 from mjserver.rules.real_tiles import ScoredHand, score_real_tiles
-from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
+from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
 from mjserver.rules.written import HandError
 from protocol.tiles import WIND_NAMES
 
@@ -40,16 +41,11 @@ def _count(name: str, meaning: str) -> click.Option:
 FLAGS = (
     click.Option(
         ["--rules"],
-        type=Choice(*RULE_SETS),
+        type=RULES,
         default=DEFAULT_RULES.id,
         help=f"The rule set. Default: {DEFAULT_RULES.id}.",
     ),
-    click.Option(
-        ["--option-file"],
-        type=click.Path(path_type=Path),
-        metavar="FILE",
-        help="Take the game options from this file, or from the preset of this name.",
-    ),
+    OPTION_FILE,
     _value("--seat", "WIND", "The player's own wind: E, S, W or N. Default: E."),
     _value("--round", "WIND", "The round's wind. Default: E."),
     _value("--discarder", "WIND", "Whose tile won. Default: the player before the winner."),
@@ -98,7 +94,7 @@ def command(**given: Any) -> int:
     """
     if given["hand"] == ("-",):
         if not given["as_json"]:
-            raise Failure("- goes with --json")
+            raise Failure("- needs --json")
         return _answer_lines(given)
     scored, how = _score(**given)
     click.echo(json.dumps(scored.as_json()) if given["as_json"] else _explain(scored, how))

@@ -14,15 +14,15 @@ import trio
 from attrs import evolve
 from click.core import ParameterSource
 
-from mjserver.cli.common import Failure, reason_for, run, version_option
+from mjserver.cli.common import Failure, reason_for, run
+from mjserver.cli.flags import version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
+from mjserver.cli.serving import serving
 from mjserver.records.errors import RecordError
 from mjserver.records.overwrite import irreplaceable
 from mjserver.serving.background_writer import BackgroundWriter
 from mjserver.serving.handle import ServerHandle, open_server
-from mjserver.serving.listening import ListenError
-from mjserver.serving.logs import log_to
 from mjserver.serving.settings import Settings
 from mjserver.system import command_line, create_private, make_private, stop_signals
 from protocol.text import printable
@@ -33,25 +33,21 @@ log = structlog.get_logger()
 @click.command("mj-server", params=FLAGS.copy())
 @version_option
 def command(**given: Any) -> None:
-    """Serve Chinese Classical mah-jong to four players, or to many tables of them.
+    """Serve mah-jong to four players, or to many tables of them.
 
     The first line on stdout is "OK: ADDRESS", or "FAILED: REASON". Ctrl-C saves the game.
     """
     flags = Flags(**given)
     with ExitStack() as opened:
-        out, err = (
-            opened.enter_context(closing(BackgroundWriter(descriptor))) for descriptor in (1, 2)
-        )
-        as_json = flags.log_format == "json"
-        log_to(err.write, as_json=as_json, verbose=as_json or bool(flags.tables))
+        out = opened.enter_context(closing(BackgroundWriter(1)))
         try:
-            settings = evolve(settings_from(flags), report=out.write)
-            if flags.logfile:
-                settings = evolve(
-                    settings, wire_log=_wire_log(flags.logfile, flags.store, out, opened)
-                )
-            server = trio.run(_serve, settings)
-        except (Failure, RecordError, ListenError, OSError) as error:
+            with serving(flags.log_format, verbose=bool(flags.tables)):
+                settings = evolve(settings_from(flags), report=out.write)
+                if flags.logfile:
+                    wire_log = _wire_log(flags.logfile, flags.store, out, opened)
+                    settings = evolve(settings, wire_log=wire_log)
+                server = trio.run(_serve, settings)
+        except (Failure, RecordError, OSError) as error:
             reason = reason_for(error)
             out.write(f"FAILED: {printable(reason)}")
             raise Failure(reason) from None

@@ -6,8 +6,17 @@ from typing import Any
 
 import click
 
-from mjserver.cli.common import ADDRESS, RULES, SEED, TIER
-from mjserver.cli.join_flags import FILE
+from mjserver.cli.flags import (
+    ADDRESS,
+    FILE,
+    FOLDER,
+    OPTION_FILE,
+    RULES,
+    SECONDS,
+    SEED,
+    SERVING_FLAGS,
+    TIER,
+)
 from mjserver.records.people import MAX_ID, TIERS
 from mjserver.records.session import MAX_MATCHES
 from mjserver.rules.option import MAX_VALUE
@@ -15,17 +24,6 @@ from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import DEFAULT_ADDRESS
 
 MAX_TABLES = 100_000
-
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-
-
-class _Seconds(click.ParamType[float]):
-    name = "seconds"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
-        if not 0 < (seconds := click.FLOAT.convert(value, param, ctx)) < 1e9:
-            self.fail("give a number of seconds above 0", param, ctx)
-        return seconds
 
 
 class _Penalties(click.ParamType[tuple[int, ...]]):
@@ -78,16 +76,12 @@ GAME_FLAGS = [
         metavar="N",
         help="How many matches to play of a tournament that does not say.",
     ),
-    _flag(
-        "--option-file",
-        type=click.Path(path_type=Path),  # a folder may have the name of a preset
-        help="Take the game options from this file, or from the preset of this name.",
-    ),
+    OPTION_FILE,
     _flag(
         "--timeout",
         type=click.IntRange(0, MAX_VALUE),
-        metavar="N",
-        help="Seconds to claim a tile; 0 for no limit. Default: 15.",
+        metavar="SECONDS",
+        help="The time to claim a tile; 0 for no limit. Default: 15.",
     ),
     _flag("--no-special-scores", help="Flowers and seasons score nothing."),
 ]
@@ -153,9 +147,9 @@ FLAGS = [
     _flag("--save-on-exit", help="With --exit-on-disconnect, save the game first."),
     _flag(
         "--save-dir",
-        type=_FOLDER,
+        type=FOLDER,
         default=Path(),
-        help="Where saves are written and LoadState reads. Default: the working directory.",
+        help="Where saves are written and LoadState reads. Default: the working folder.",
     ),
     _flag(
         "--hand-history",
@@ -163,7 +157,7 @@ FLAGS = [
     ),
     _flag(
         "--export-dir",
-        type=_FOLDER,
+        type=FOLDER,
         help="Write each finished hand here, as an MJPF document to share.",
     ),
     _flag("--nohist", help="Keep no history: nobody can rejoin or save during a hand."),
@@ -180,12 +174,12 @@ FLAGS = [
     ),
     _flag(
         "--stand-in",
-        type=_Seconds(),
+        type=SECONDS,
         help="Let a robot play for somebody who has been gone or silent this long.",
     ),
     _flag(
         "--abandon-after",
-        type=_Seconds(),
+        type=SECONDS,
         default=600.0,
         help="With --tables, free a table that has had no person for this long, until its players "
         "return. Default: 600.",
@@ -197,15 +191,7 @@ FLAGS = [
         help="Admit this id with this password, and only those listed. Give one for each player.",
     ),
     _flag("--password-file", type=FILE, help="The same, from a file with one ID:PASSWORD a line."),
-    _flag("--tls-cert", type=FILE, help="Speak TLS only, with this PEM certificate chain."),
-    _flag("--tls-key", type=FILE, help="Its private key, if that is in another file."),
-    _flag("--metrics", type=ADDRESS, help="Serve Prometheus metrics at this HOST:PORT."),
-    _flag(
-        "--log-format",
-        type=click.Choice(["text", "json"], case_sensitive=False),
-        default="text",
-        help="Of the log on stderr. Default: text.",
-    ),
+    *SERVING_FLAGS,
     _flag(
         "--logfile",
         type=FILE,

@@ -10,12 +10,12 @@ from attrs import field, frozen
 from mjserver.cli.common import Failure
 from mjserver.cli.new_game import GameFlags, game_from
 from mjserver.cli.server_flags import read_password
+from mjserver.cli.serving import certificate_from
 from mjserver.records import files
 from mjserver.records.disk import read_file
 from mjserver.records.people import Tier
 from mjserver.records.session import GameSession
 from mjserver.records.tiers import tiers_played
-from mjserver.serving.certificate import Certificate, CertificateError
 from mjserver.serving.settings import Settings
 from mjserver.table.policy import ManyTables, OneTable
 from mjserver.table.settings import Seating, TableSettings
@@ -51,7 +51,7 @@ class Flags(GameFlags):
     password_file: Path | None
     tls_cert: Path | None
     tls_key: Path | None
-    metrics: Address | None
+    metrics: TcpAddress | None
     log_format: str
     logfile: Path | None
     debug: bool
@@ -61,11 +61,8 @@ def settings_from(flags: Flags) -> Settings:
     """Raises `Failure`, `RecordError` or `OSError`."""
     if flags.nohist and (flags.store or flags.stand_in):
         raise Failure("--store and --stand-in need the history that --nohist does without")
-    if flags.tls_key and not flags.tls_cert:
-        raise Failure("--tls-key needs --tls-cert")
-    if not isinstance(flags.metrics, TcpAddress | None):
-        raise Failure("--metrics needs HOST:PORT")
-    tables, new_game, certificate = _table_settings(flags), _new_game(flags), _certificate(flags)
+    certificate = certificate_from(flags.tls_cert, flags.tls_key)
+    tables, new_game = _table_settings(flags), _new_game(flags)
     for folder in filter(None, (flags.save_dir, flags.export_dir)):
         folder.mkdir(parents=True, exist_ok=True)
     return Settings(
@@ -129,13 +126,6 @@ def _passwords(flags: Flags) -> dict[int, str]:
         if passwords.setdefault(player_id, password) != password:
             raise Failure(f"{where}: id {player_id} has another password already")
     return passwords
-
-
-def _certificate(flags: Flags) -> Certificate | None:
-    try:
-        return Certificate(flags.tls_cert, flags.tls_key) if flags.tls_cert else None
-    except CertificateError as error:
-        raise Failure(str(error)) from None
 
 
 def _new_game(flags: Flags) -> Callable[[], GameSession]:

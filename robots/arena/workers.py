@@ -12,7 +12,11 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 from functools import partial
 
-from mjserver.system import MAX_POOL_PROCESSES
+from mjserver.system import (
+    MAX_POOL_PROCESSES,
+    allow_imports_from_working_folder,
+    no_imports_from_working_folder,
+)
 from robots.arena.contest import Contest
 from robots.arena.lineup import Fault, Lineup, Played
 from robots.arena.program import is_program
@@ -90,6 +94,7 @@ def _play_on_cluster(run: str, contests: Sequence[Contest], numbers: range) -> B
 
 def _start_worker(has_programs: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    allow_imports_from_working_folder()  # a program in Python may need the files beside it
     if has_programs:
         signal.signal(signal.SIGTERM, _end_worker)
     sys.stdout = sys.stderr
@@ -107,16 +112,17 @@ def _end_worker(*_: object) -> None:
 def _processes(workers: int, has_programs: bool) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     size = min(workers, MAX_POOL_PROCESSES)
-    pool = ProcessPoolExecutor(size, context, _start_worker, (has_programs,))
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise WorkerError("a worker process died; --workers 1 may show why") from None
-    finally:
-        # A strategy may be in a loop, so do not wait for the hands in play.
-        for child in multiprocessing.active_children():
-            child.terminate()
-        pool.shutdown(cancel_futures=True)
+    with no_imports_from_working_folder():
+        pool = ProcessPoolExecutor(size, context, _start_worker, (has_programs,))
+        try:
+            yield pool
+        except BrokenExecutor:
+            raise WorkerError("a worker process died; --workers 1 may show why") from None
+        finally:
+            # A strategy may be in a loop, so do not wait for the hands in play.
+            for child in multiprocessing.active_children():
+                child.terminate()
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, redirect_stdout
 from functools import partial
 from itertools import chain, combinations
-from pathlib import Path
 from typing import Any, NoReturn
 
 import attrs
 import click
 
-from mjserver.cli.common import RULES, SEED, Failure, run, version_option
+from mjserver.cli.common import Failure, run
+from mjserver.cli.flags import FILE, FOLDER, OPTION_FILE, RULES, SEED, version_option
 from mjserver.records.errors import RecordError
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.tiers import tiers_played
@@ -39,11 +39,10 @@ MAX_WORKERS = 1024
 MAX_COMPARED = 16
 MAX_MOVE_SECONDS = 86400
 
-_FILE = click.Path(path_type=Path)
 _HANDS = click.IntRange(1, MAX_HANDS)
 
 
-@click.command("mj-arena")
+@click.command("mj-arena", params=[OPTION_FILE])
 @click.argument("names", nargs=-1, required=True, metavar="STRATEGY...")
 @click.option(
     "--against",
@@ -54,36 +53,34 @@ _HANDS = click.IntRange(1, MAX_HANDS)
     "--hands",
     type=_HANDS,
     default=1000,
-    show_default=True,
     metavar="N",
-    help="How many to play, rounded up to a multiple of 4.",
+    help="How many to play, rounded up to a multiple of 4. Default: 1000.",
 )
+@click.option("--seed", type=SEED, default=1, help="Fixes the walls and all noise. Default: 1.")
 @click.option(
-    "--seed", type=SEED, default=1, show_default=True, help="Fixes the walls and all noise."
+    "--rules",
+    type=RULES,
+    default=DEFAULT_RULES.id,
+    help=f"The rule set. Default: {DEFAULT_RULES.id}.",
 )
-@click.option(
-    "--rules", type=RULES, default=DEFAULT_RULES.id, show_default=True, help="The rule set."
-)
-@click.option("--option-file", type=_FILE, help="Game options: a file, or a preset's name.")
 @click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
     metavar="N",
-    help="Processes to play in.  [default: one a core]",
+    help="Processes to play in. Default: one for each core.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
 @click.option(
     "--move-time",
     type=click.FloatRange(0, MAX_MOVE_SECONDS, min_open=True),
     default=MOVE_SECONDS,
-    show_default=True,
     metavar="SECONDS",
-    help="How long a cmd: program may take over a move.",
+    help=f"How long a cmd: program may take over a move. Default: {MOVE_SECONDS:g}.",
 )
 @click.option("--hand", type=_HANDS, metavar="N", help="Play only this hand, counting from 1.")
-@click.option("--save", type=_FILE, help="With --hand: write it to this file as MJPF.")
-@click.option("--save-dir", type=_FILE, help="Write every hand to this folder as MJPF.")
-@click.option("--log", type=_FILE, help="Write a line of JSON for each hand to this file.")
+@click.option("--save", type=FILE, help="With --hand: write it to this file as MJPF.")
+@click.option("--save-dir", type=FOLDER, help="Write every hand to this folder as MJPF.")
+@click.option("--log", type=FILE, help="Write a line of JSON for each hand to this file.")
 @click.option("--force", is_flag=True, help="Let those three replace a saved game or other file.")
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 @version_option
@@ -141,20 +138,18 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
 
 def _check_usage(names: tuple[str, ...], flags: dict[str, Any]) -> None:
     if flags["against"] is None and len(names) > 4:
-        raise click.UsageError("A table has room for four strategies; --against compares more")
+        raise Failure("a table has room for four strategies; --against compares more")
     if len(names) > MAX_COMPARED:
-        raise click.UsageError(f"--against compares at most {MAX_COMPARED} strategies")
+        raise Failure(f"--against compares at most {MAX_COMPARED} strategies")
     if math.isnan(flags["move_time"]):
-        raise click.UsageError("--move-time must be a number")
+        raise Failure("--move-time must be a number")
     if save := flags["save"]:
         if not flags["hand"]:
-            raise click.UsageError("--save needs --hand, to say which hand")
+            raise Failure("--save needs --hand, to say which hand")
         if save.suffix.lower() not in (".mjpf", ".json"):
-            raise click.UsageError(
-                "--save writes NAME.mjpf; mjpf convert makes other forms from that"
-            )
+            raise Failure("--save writes NAME.mjpf; mjpf convert makes other forms from that")
         if flags["against"] is not None and len(names) > 1:
-            raise click.UsageError("Each strategy plays that hand: name one, or use --save-dir")
+            raise Failure("each strategy plays that hand: name one, or use --save-dir")
 
 
 def _as_played(names: tuple[str, ...], options: Options) -> tuple[str, ...]:
@@ -244,6 +239,6 @@ def _show(figures: list[Figures]) -> None:
     console.print(table)
 
 
-def main() -> None:
+def main() -> NoReturn:
     use_one_thread()
     run(arena)

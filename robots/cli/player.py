@@ -4,16 +4,16 @@ import os
 import re
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 import trio
 from attrs import evolve
 
-from mjserver.cli.common import ADDRESS, SEED, TIER, Failure, run, version_option
-from mjserver.cli.join_flags import FILE, join_flags, join_options_from, read_secret
+from mjserver.cli.common import Failure, run
+from mjserver.cli.flags import ADDRESS, FILE, SEED, TIER, version_option
+from mjserver.cli.join_flags import join_flags, join_options_from, read_secret
 from mjserver.records.disk import write_atomically
-from mjserver.records.errors import RecordError
 from mjserver.records.people import DEFAULT_TIER
 from mjserver.rules.sets.registry import RULE_SETS
 from protocol.address import DEFAULT_ADDRESS
@@ -38,10 +38,9 @@ from robots.tiers import robot_for, strategy_for
     "address",
     type=ADDRESS,
     default=DEFAULT_ADDRESS,
-    show_default=True,
-    help="host:port, or the path of a Unix socket.",
+    help=f"The server: HOST:PORT, or the path of a Unix socket. Default: {DEFAULT_ADDRESS}.",
 )
-@click.option("--name", help="The name to play under.  [default: Robot(PID)]")
+@click.option("--name", help="The name to play under. Default: Robot(PID).")
 @join_flags
 @click.option(
     "--token-file", type=FILE, help="Hold the seat by a secret token, which is kept in this file."
@@ -50,23 +49,24 @@ from robots.tiers import robot_for, strategy_for
     "--reconnect",
     type=click.IntRange(0, 86400),
     default=30,
-    show_default=True,
     metavar="SECONDS",
-    help="How long to try to return to the game after losing the connection.",
+    help="How long to try to return to the game after losing the connection. Default: 30.",
 )
 @click.option("--list-tables", is_flag=True, help="List the server's tables, and exit.")
 @click.option("--watch", is_flag=True, help="Take no seat, and print a table's public play.")
 @click.option(
     "--tier",
     type=TIER,
-    help=f"How well to play.  [default: {DEFAULT_TIER}]",
+    help=f"How well to play. Default: {DEFAULT_TIER}.",
 )
 @click.option(
     "--strategy",
     metavar="FILE.py:CLASS",
     help="Play your own strategy instead. Arguments follow as ,NAME=VALUE.",
 )
-@click.option("--seed", type=SEED, default=0, help="The same seed gives the same noise.")
+@click.option(
+    "--seed", type=SEED, default=0, help="The same seed gives the same noise. Default: 0."
+)
 @style_options
 @click.option("--debug", "--magic", "--magic2", hidden=True, expose_value=False)
 @click.argument("more_name", nargs=-1, metavar="")
@@ -93,7 +93,7 @@ def player(**flags: Any) -> None:
         raise Failure(f"the server refuses: {refusal}{hint}") from None
     except ProtocolError as error:
         raise Failure(f"the server makes no sense: {error}") from None
-    except (ConnectionLost, RecordError) as error:
+    except ConnectionLost as error:
         raise Failure(str(error)) from None
     except StrategyError as error:
         click.echo(error.details, err=True, nl=False)
@@ -103,7 +103,7 @@ def player(**flags: Any) -> None:
 def _entry(flags: dict[str, Any]) -> JoinOptions:
     # xmj does not quote a name, so its later words arrive as arguments.
     if flags["more_name"] and flags["name"] is None:
-        raise click.UsageError(f"Got an unexpected argument: {flags['more_name'][0]!r}")
+        raise Failure(f"unexpected argument {flags['more_name'][0]!r}")
     token = None
     if path := flags["token_file"]:
         token = read_secret(path) if path.exists() else ""
@@ -118,7 +118,7 @@ def _strategy(flags: dict[str, Any]) -> Strategy:
     if not flags["strategy"]:
         return robot_for(flags["tier"] or DEFAULT_TIER, flags["seed"], personality)
     if flags["tier"] or personality != PLAIN:
-        raise click.UsageError("--strategy cannot go with --tier or the strategy flags")
+        raise Failure("--strategy cannot go with --tier or the strategy flags")
     return strategy_for(flags["strategy"], flags["seed"])
 
 
@@ -130,6 +130,6 @@ def _warn(text: str) -> None:
     click.echo(f"Warning: {printable(text)}", err=True)
 
 
-def main() -> None:
+def main() -> NoReturn:
     use_one_thread()
     run(player)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from mjserver.cli.common import Failure
 from robots.style import Personality, Style
 
 MAX_STYLES = 16
@@ -54,7 +55,7 @@ def style_options(command: F) -> F:
 def personality_from(flags: Mapping[str, Any]) -> Personality:
     """A list that is shorter than another goes on with its last value."""
     if math.isnan(flags["hysteresis"]):
-        raise click.UsageError("--hysteresis must be a number")
+        raise Failure("--hysteresis must be a number")
     lists = {name: flags[name] or (0.0,) for name in _FLAGS}
     styles = tuple(
         Style(**{name: values[min(place, len(values) - 1)] for name, values in lists.items()})

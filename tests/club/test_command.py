@@ -31,7 +31,9 @@ def output(folder, *words):
 def test_a_club_is_managed_exported_and_backed_up_while_it_runs(tmp_path):
     folder, copy = tmp_path / "club", tmp_path / "new" / "friday.bak"
     copy.parent.mkdir()
-    early = output(folder, "members", "add", "Early")
+    first = mj_club(folder, "members", "add", "Early")
+    assert first.returncode == 0 and f"started a new club in {folder}" in first.stderr
+    early = first.stdout
     with running_club(folder) as site:
         olga = site.organiser
         link = output(folder, "members", "add", FORMULA)

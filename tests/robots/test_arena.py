@@ -160,7 +160,7 @@ def test_an_exception_is_reported_with_its_place():
         ("basic --hand 1 --save mine.py", "writes NAME.mjpf"),
         ("basic moderate --against basic --hand 1 --save x.mjpf", "use --save-dir"),
         ("basic --log mine.py", "not an arena log"),
-        ("basic --save-dir mine.py", "cannot make the folder"),
+        ("basic --save-dir mine.py", "is a file"),
         ("basic --move-time nan", "must be a number"),
         ("mine.py:Dice,depth", "CLASS,NAME=VALUE"),
         ("mine.py:Dice,depth=2 --workers 1", "cannot be made from a seed and depth"),

@@ -9,12 +9,12 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from click.testing import CliRunner
 
 from protocol import notices as nt
-from robots.cli.player import player
+from robots.cli.player import main
 from tests.robots.seats import reference_table
 from tests.support import needs
+from tests.support.commands import attempt
 from tests.support.servers import PATIENCE, play, play_discards, serving, started, wait_for
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -134,19 +134,18 @@ def test_it_gives_up_on_a_server_that_stays_away(tmp_path):
         ("--strategy notes", "neither a tier"),
         ("--strategy empty:Mine", "no subclass"),
         ("--strategy basic --suitness 1", "cannot go with"),
-        ("--password-file absent", "cannot read absent"),
+        ("--password-file absent", "absent: No such file"),
         ("--token-file notes", "other than a seat token"),
         ("--token-file absent/token", "cannot write absent/token"),
-        ("--tls-ca notes", "cannot read certificates"),
+        ("--tls-ca notes", "notes: no PEM certificates"),
     ],
 )
 def test_bad_input_is_explained_and_nothing_is_lost(tmp_path, monkeypatch, flags, complaint):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "notes").write_text("my notes\n")
     (tmp_path / "empty").touch()
-    result = CliRunner().invoke(player, ["--server", "./nothing", *flags.split()])
-    assert isinstance(result.exception, SystemExit)
-    assert complaint in result.stderr
+    status, _, err = attempt(main, "--server", "./nothing", *flags.split())
+    assert status == 1 and complaint in err
     assert (tmp_path / "notes").read_text() == "my notes\n"
 
 

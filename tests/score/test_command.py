@@ -73,7 +73,7 @@ def test_it_says_whose_tile_it_takes_the_winning_one_to_be():
 
 @pytest.mark.parametrize(
     ("words", "reason"),
-    [([], "give a hand"), (["-"], "- goes with --json"), (["--json", "[111C] 11C\x1b"], "\\x1b")],
+    [([], "give a hand"), (["-"], "- needs --json"), (["--json", "[111C] 11C\x1b"], "\\x1b")],
 )
 def test_a_refusal_is_one_line_and_status_1(words, reason):
     done = run(*words)

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Literal, NoReturn
 from urllib.parse import urlsplit
@@ -10,7 +9,18 @@ from urllib.parse import urlsplit
 import click
 import platformdirs
 
-from mjserver.cli.common import ADDRESS, Choice, Failure, run, version_option
+from mjserver.cli.common import Failure, run
+from mjserver.cli.flags import (
+    ADDRESS,
+    FILE,
+    FOLDER,
+    SECONDS,
+    SERVING_FLAGS,
+    TCP_ADDRESS,
+    Choice,
+    version_option,
+)
+from mjserver.system import no_imports_from_working_folder
 from mjserver.table.refusal import Refusal
 from protocol.address import Address, TcpAddress
 from protocol.text import printable
@@ -19,13 +29,12 @@ from webtable.club.folder import store_in
 from webtable.hosts import parse_host
 
 USUAL_LISTEN = "127.0.0.1:8145"
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 data_dir_option = click.option(
     "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=lambda: platformdirs.user_data_path("mjserver") / "club",
-    help="Where the club is kept.  [default: mjserver/club in your data folder]",
+    help="Where the club is kept. Default: mjserver/club in your data folder.",
 )
 
 
@@ -38,16 +47,14 @@ def command() -> None:
 @command.command()
 @click.option(
     "--listen",
-    type=ADDRESS,
+    type=TCP_ADDRESS,
     default=USUAL_LISTEN,
-    show_default=True,
-    metavar="HOST:PORT",
-    help="Where to serve the page. 0.0.0.0:PORT lets other machines in.",
+    help=f"Where to serve the page. 0.0.0.0:PORT lets other machines in. Default: {USUAL_LISTEN}.",
 )
 @click.option(
     "--clients",
     type=ADDRESS,
-    help="Where xmj and other clients connect.  [default: the port after the page's]",
+    help="Where xmj and other clients connect. Default: the port after the page's.",
 )
 @data_dir_option
 @click.option(
@@ -57,63 +64,47 @@ def command() -> None:
 )
 @click.option(
     "--stand-in",
-    type=click.IntRange(1, 86_400),
+    type=SECONDS,
     default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="Let a robot play for somebody who has been gone this long.",
-)
-@click.option("--tls-cert", type=_FILE, help="Speak TLS only, with this PEM certificate chain.")
-@click.option("--tls-key", type=_FILE, help="Its private key, if that is in another file.")
-@click.option("--metrics", type=ADDRESS, help="Serve Prometheus metrics at this HOST:PORT.")
-@click.option(
-    "--log-format", type=Choice("text", "json"), default="text", help="Of the log on stderr."
+    help="Let a robot play for somebody who has been gone this long. Default: 60.",
 )
 def serve(
-    listen: Address,
+    listen: TcpAddress,
     clients: Address | None,
     data_dir: Path,
     url: str | None,
-    stand_in: int,
+    stand_in: float,
     tls_cert: Path | None,
     tls_key: Path | None,
-    metrics: Address | None,
+    metrics: TcpAddress | None,
     log_format: str,
 ) -> None:
     """Serve the club until Ctrl-C, which keeps every game.
 
     It prints "OK: URL" and, while the club has no organiser, a link that makes one.
     """
-    if not isinstance(listen, TcpAddress) or not isinstance(metrics, TcpAddress | None):
-        raise click.UsageError("--listen and --metrics take HOST:PORT")
-    if tls_key and not tls_cert:
-        raise click.UsageError("--tls-key must go with --tls-cert")
     url = url and _page_url(url)
     use_one_thread()
     import trio
 
-    from mjserver.serving.background_writer import BackgroundWriter
-    from mjserver.serving.certificate import Certificate, CertificateError
-    from mjserver.serving.listening import ListenError
-    from mjserver.serving.logs import log_to
+    from mjserver.cli.serving import certificate_from, serving
     from webtable.club.serving import ClubServerSettings, serve_club
 
+    settings = ClubServerSettings(
+        listen=listen,
+        clients=clients or TcpAddress(listen.host, listen.port and listen.port % 65535 + 1),
+        store=store_in(data_dir),
+        url=url,
+        stand_in=stand_in,
+        certificate=certificate_from(tls_cert, tls_key),
+        metrics=metrics,
+    )
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with closing(BackgroundWriter(2)) as errors:
-        log_to(errors.write, as_json=log_format == "json", verbose=log_format == "json")
-        try:
-            settings = ClubServerSettings(
-                listen=listen,
-                clients=clients or TcpAddress(listen.host, listen.port and listen.port % 65535 + 1),
-                store=store_in(data_dir),
-                url=url,
-                stand_in=stand_in,
-                certificate=Certificate(tls_cert, tls_key) if tls_cert else None,
-                metrics=metrics,
-            )
-            trio.run(serve_club, settings, click.echo)
-        except (CertificateError, ListenError) as error:
-            raise Failure(str(error)) from None
+    with serving(log_format), no_imports_from_working_folder():
+        trio.run(serve_club, settings, click.echo)
+
+
+serve.params += SERVING_FLAGS
 
 
 def _page_url(text: str) -> str:
@@ -124,7 +115,7 @@ def _page_url(text: str) -> str:
             return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
     except ValueError:
         pass
-    raise click.UsageError("--url takes an address such as https://club.example.org/")
+    raise Failure("--url takes an address such as https://club.example.org/")
 
 
 @command.group()
@@ -139,7 +130,10 @@ def members() -> None:
 def add(name: str, organiser: bool, data_dir: Path) -> None:
     """Add a member, and print the link that signs them in."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    _change(store_in(data_dir), "add", name, organiser)
+    is_new = not (store := store_in(data_dir)).exists()
+    _change(store, "add", name, organiser)
+    if is_new:
+        click.echo(printable(f"Note: this has started a new club in {data_dir}."), err=True)
 
 
 @members.command()
@@ -188,7 +182,7 @@ def export(what: str, as_json: bool, data_dir: Path) -> None:
 
 
 @command.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @data_dir_option
 def backup(file: Path, data_dir: Path) -> None:
     """Copy the whole club to a new FILE. To restore it, serve a new folder that has it."""
