@@ -5,8 +5,7 @@ from attrs import frozen
 from mjserver.records.people import Tier
 from mjserver.rules import moves as mv
 from mjserver.rules.legality import why_not
-from mjserver.rules.moves import Move
-from mjserver.rules.payments import others
+from mjserver.rules.moves import Move, others
 from mjserver.rules.position import Phase
 from mjserver.rules.score import counted
 from mjserver.rules.sets.classical.declaring import best_loss

@@ -1,1 +1,1 @@
-"""Games as files: MJPF, .mjs, option and wall files, and the store."""
+"""Games as files: MJPF, .mjs, option and wall files."""

@@ -1,1 +1,1 @@
-"""Chinese Classical rules. Pure: no I/O, no clock and no hidden randomness."""
+"""The referee and the rule sets. Pure: no I/O, no clock and no hidden randomness."""

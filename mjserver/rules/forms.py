@@ -82,12 +82,6 @@ class Forms:
     def is_complete(self, counts: Counts, melds: Sequence[Meld]) -> bool:
         return next(self.readings(counts, melds), None) is not None
 
-    def completes(self, tile: Tile, counts: Counts, melds: Sequence[Meld]) -> bool:
-        """Whether one more `tile` would make the hand complete."""
-        counts = counts.copy()
-        counts[tile] += 1
-        return self.is_complete(counts, melds)
-
     def waits(self, counts: Counts, melds: Sequence[Meld]) -> list[Tile]:
         """The kinds that would complete the hand, whether or not any is left to be had."""
         if any(counts[FIRST_FLOWER:]):

@@ -11,11 +11,11 @@ from mjserver.rules import moves as mv
 from mjserver.rules.claims import CLAIM_RANKS
 from mjserver.rules.legality import may_pass, shortfall, why_not
 from mjserver.rules.melds import Shape
-from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat
+from mjserver.rules.moves import IllegalMove, Move, Ruling, Seat, others
 from mjserver.rules.notation import read_move, write_move
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
-from mjserver.rules.payments import Settlement, others
+from mjserver.rules.payments import Settlement
 from mjserver.rules.position import (
     CLAIMS,
     DECLARING,
@@ -270,7 +270,7 @@ class Hand:
             return
         dangerous = shape is not Shape.KONG and bool(position.threats(seat, tile))
         no_choice = dangerous and all(
-            any(position.threats(other, held) for other in range(4) if other != supplier)
+            any(position.threats(other, held) for other in others(supplier))
             for held in position.holdings[supplier].tiles
         )
         self._emit(ev.Took(seat, shape, tile, place))

@@ -8,19 +8,8 @@ from mjserver.rules import moves as mv
 from mjserver.rules.holding import Holding
 from mjserver.rules.melds import PLACES, Meld, Shape, claimed_meld, starts_chow
 from mjserver.rules.moves import Move, Seat
-from mjserver.rules.position import (
-    CLAIMS,
-    DECLARING,
-    OPENING,
-    PLACING,
-    TURN,
-    Position,
-)
-from mjserver.rules.shapes import (
-    is_thirteen_wonders,
-    list_tiles,
-    without,
-)
+from mjserver.rules.position import CLAIMS, DECLARING, OPENING, PLACING, TURN, Position
+from mjserver.rules.shapes import is_thirteen_wonders, list_tiles, with_tile, without
 from mjserver.rules.taking import FORMED_SHAPES, TAKEN_SHAPES, swaps, take_with
 from mjserver.rules.win import DISCARD, ROBBED
 from protocol.tiles import BONUS, CODES, FIRST_FLOWER, HIDDEN, Place, Tile
@@ -28,6 +17,8 @@ from protocol.tiles import BONUS, CODES, FIRST_FLOWER, HIDDEN, Place, Tile
 _LEAST_BONUS_WIN = 7
 """No rule set gives a win for fewer bonus tiles, so most hands need not ask."""
 
+_BONUS_FIRST = "You must declare your bonus tile"
+_NO_WONDERS = "You have not won with Thirteen Unique Wonders"
 _WITH_A_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 _DISCARDS = [mv.Discard(tile) for tile in range(HIDDEN)]
 _CALLS = [mv.Discard(tile, calling=True) for tile in range(HIDDEN)]
@@ -241,16 +232,10 @@ def _why_not_win(position: Position, seat: Seat) -> str | None:
     if (
         position.robbing
         and kong in position.holdings[position.supplier].melds
-        and not _wonders_with(holding, tile)
+        and not is_thirteen_wonders(with_tile(holding.counts, tile))
     ):
         return "A concealed kong can be robbed only for Thirteen Unique Wonders"
     return rules.why_not_win(position, win) or shortfall(position, seat)
-
-
-def _wonders_with(holding: Holding, tile: Tile) -> bool:
-    counts = holding.counts.copy()
-    counts[tile] += 1
-    return is_thirteen_wonders(counts)
 
 
 def _why_not_take(position: Position, seat: Seat, move: Move) -> str | None:
@@ -290,7 +275,8 @@ def _why_not_declare(position: Position, seat: Seat, move: Move) -> str | None:
             return _why_not_take(position, seat, move)
         if not isinstance(move, mv.Wonders):
             return "First say how you use the winning tile"
-        return None if _wonders_with(holding, position.offer) else _NO_WONDERS
+        wonders = is_thirteen_wonders(with_tile(holding.counts, position.offer))
+        return None if wonders else _NO_WONDERS
     if isinstance(move, mv.ShowTiles):
         if is_winner:
             return "The winner declares every tile in a set or a pair"
@@ -306,7 +292,3 @@ def _why_not_declare(position: Position, seat: Seat, move: Move) -> str | None:
     if is_winner and not position.rules.is_complete(rest, [*holding.melds, meld], position.options):
         return "The rest of your hand would not be complete"
     return None
-
-
-_BONUS_FIRST = "You must declare your bonus tile"
-_NO_WONDERS = "You have not won with Thirteen Unique Wonders"

@@ -8,6 +8,10 @@ Seat = int
 """A place in this hand: 0 East, 1 South, 2 West, 3 North."""
 
 
+def others(seat: Seat) -> list[Seat]:
+    return [other for other in range(4) if other != seat]
+
+
 class IllegalMove(Exception):
     """The rules refuse a move. Nothing has changed, and the message says why."""
 

@@ -13,7 +13,8 @@ from protocol.tiles import FIRST_DRAGON, FIRST_WIND, Tile
 Groups = list[tuple[Tile, ...]]
 """The tiles that show a pattern, for each time that the hand shows it."""
 
-_NINE_GATES = [3, 1, 1, 1, 1, 1, 1, 1, 3]
+NINE_GATES = [3, 1, 1, 1, 1, 1, 1, 1, 3]
+"""How many of each number of the suit."""
 
 
 class Wait(Enum):
@@ -169,12 +170,12 @@ def nine_gates(r: Reading) -> bool:
     if not full_flush(r) or r.hand.melds:
         return False
     first = r.hand.tile // 9 * 9
-    return all(r.counts[first + rank] >= least for rank, least in enumerate(_NINE_GATES))
+    return all(r.counts[first + rank] >= least for rank, least in enumerate(NINE_GATES))
 
 
 def nine_gates_waiting(r: Reading) -> bool:
     """Nine Gates in which the one more is the winning tile."""
-    return nine_gates(r) and r.counts[r.hand.tile] > _NINE_GATES[r.hand.tile % 9]
+    return nine_gates(r) and r.counts[r.hand.tile] > NINE_GATES[r.hand.tile % 9]
 
 
 def on_dealt_tiles(r: Reading) -> bool:

@@ -41,7 +41,3 @@ class Settlement:
 
 def _name(seat: Seat | None) -> str:
     return "Table" if seat is None else WIND_NAMES[seat]
-
-
-def others(seat: Seat) -> list[Seat]:
-    return [other for other in range(4) if other != seat]

@@ -20,7 +20,7 @@ from mjserver.rules import events as ev
 from mjserver.rules.dead_wall import TopUp
 from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld, Shape, claimed_meld, starts_chow
-from mjserver.rules.moves import Claim, Pass, Seat
+from mjserver.rules.moves import Claim, Pass, Seat, others
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.shapes import count_tiles
@@ -30,7 +30,7 @@ from mjserver.rules.win import DISCARD, LOOSE, ROBBED, WALL, Source, Win
 from protocol.tiles import BONUS, HIDDEN, Tile
 
 _PASS = Pass()
-_OTHERS = [[other for other in range(4) if other != seat] for seat in range(4)]
+_OTHERS = [others(seat) for seat in range(4)]
 _FACE_DOWN = Meld(Shape.KONG, HIDDEN)
 _NO_THREATS: frozenset[Enum] = frozenset()
 

@@ -16,7 +16,9 @@ from mjserver.rules.written import HandError, WrittenHand, read_hand, write_meld
 from protocol.tiles import CODES, HONOURS, WIND_LETTERS, format_tiles
 
 _NO_PAYMENTS = Settlement(())
-_OF_ONE_GAME = frozenset().union(*(rules.own_circumstances for rules in RULE_SETS.values()))
+_NOT_IN_EVERY_RULE_SET = frozenset().union(
+    *(rules.own_circumstances for rules in RULE_SETS.values())
+)
 _OF_A_LOSER = {"seat", "round"}
 
 
@@ -64,8 +66,9 @@ def score_written(hand: WrittenHand, how: Circumstances, options: Options) -> Sc
     rules = rule_set(options.rules)
     _check_tiles(hand, rules, options)
     given = how.given()
-    for name in sorted(_OF_ONE_GAME.intersection(given) - rules.own_circumstances):
-        raise HandError(f"--{name.replace('_', '-')} has no meaning under the {rules.id} rules")
+    if foreign := _NOT_IN_EVERY_RULE_SET.intersection(given) - rules.own_circumstances:
+        flag = min(foreign).replace("_", "-")
+        raise HandError(f"--{flag} has no meaning under the {rules.id} rules")
     if hand.tile is not None:
         return _with_winning_tile(hand, how, rules, options)
 

@@ -37,8 +37,6 @@ class Score:
     """What counts towards the minimum to win."""
     melds: tuple[Meld, ...]
     """The reading that was scored: the declared melds, then those made from the tiles in hand."""
-    base: int = 0
-    """Riichi's basic points, from which its payments are worked out."""
 
     def explain(self) -> str:
         """Lines for a fixed-width font."""

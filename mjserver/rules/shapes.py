@@ -1,11 +1,11 @@
-"""Which tiles make a complete hand. Tiles in hand are counts, indexed by tile."""
+"""Tiles in hand as counts, indexed by tile, and the ways to split them into sets and a pair."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 
 from mjserver.rules.melds import Meld, Shape
-from protocol.tiles import FIRST_FLOWER, FIRST_WIND, HIDDEN, MAJORS, PLAYING, Tile
+from protocol.tiles import FIRST_FLOWER, FIRST_WIND, HIDDEN, MAJORS, Tile
 
 Counts = list[int]
 _Group = tuple[tuple[Shape, int], ...]
@@ -95,48 +95,11 @@ def is_thirteen_wonders(counts: Counts) -> bool:
     return all(counts[t] for t in MAJORS) and sum(counts[t] for t in MAJORS) == 14 == sum(counts)
 
 
-def arrangements(
-    counts: Counts, melds: Sequence[Meld], seven_pairs: bool
-) -> Iterator[tuple[Meld, ...]]:
-    """Every way to declare `counts` as concealed melds that complete `melds`."""
-    pairs = [meld.shape for meld in melds].count(Shape.PAIR)
-    if any(counts[FIRST_FLOWER:]) or sum(counts) + 3 * len(melds) - pairs != 14:
-        return
-    yield from standard_arrangements(counts, 1 - pairs)
-    if seven_pairs and pairs == len(melds) and not any(count % 2 for count in counts):
-        yield tuple(Meld(Shape.PAIR, tile) for tile in list_tiles(counts)[::2])
-    if not melds and is_thirteen_wonders(counts):
-        yield (Meld(Shape.WONDERS, counts.index(2)),)
-
-
-def _may_be_sets(counts: Counts) -> bool:
-    """Whether there is no lone honour, and the suits have the numbers for sets and a pair."""
-    if 1 in counts[FIRST_WIND:]:
-        return False
-    return sum(counts[:9]) % 3 + sum(counts[9:18]) % 3 + sum(counts[18:FIRST_WIND]) % 3 in (0, 2)
-
-
-def is_complete(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
-    """Whether the tiles in hand and the declared melds make a complete hand."""
-    # Every discard asks this of three hands, and nearly all have a tile that fits in nowhere.
-    if not _may_be_sets(counts) and counts.count(1) != 12 and (1 in counts or not seven_pairs):
-        return False
-    return next(arrangements(counts, melds, seven_pairs), None) is not None
-
-
-def completes(tile: Tile, counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
-    """Whether one more `tile` would make the hand complete."""
-    counts = counts.copy()
-    counts[tile] += 1
-    return is_complete(counts, melds, seven_pairs)
-
-
-def waits(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> list[Tile]:
-    """The kinds that would complete the hand, whether or not any is left to be had."""
-    irregular = counts.count(1) >= 11 or (seven_pairs and counts.count(1) <= 1)
-    has_pair = any(meld.shape is Shape.PAIR for meld in melds)
-    tried = PLAYING if irregular or has_pair else standard_waits(counts)
-    return [tile for tile in tried if completes(tile, counts, melds, seven_pairs)]
+def with_tile(counts: Counts, tile: Tile) -> Counts:
+    """A copy of `counts` with one more `tile`."""
+    more = counts.copy()
+    more[tile] += 1
+    return more
 
 
 def without(counts: Counts, tiles: Iterable[Tile]) -> Counts | None:

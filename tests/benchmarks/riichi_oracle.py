@@ -20,7 +20,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.legality import can_go_out, legal_moves, why_not
 from mjserver.rules.melds import Shape, claimed_meld
-from mjserver.rules.payments import others
+from mjserver.rules.moves import others
 from mjserver.rules.position import Phase
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.shapes import without
@@ -161,7 +161,7 @@ def happenings(position, events):
         yield from ["win claimed by several"] * (
             win.supplier is not None and position.answers.count(mv.MahJong()) > 1
         )
-        yield from ["yakuman"] * (RULES.score_of(position, win.seat).base == 8000)
+        yield from ["yakuman"] * (RULES.score_of(position, win.seat).awards[0].unit == "yakuman")
     else:
         yield f"exhaustive draw, {sum(h.shown for h in position.holdings)} ready"
         yield from ["last deposits to the leader"] * (sum(position.changes) > 0)

@@ -6,8 +6,9 @@ import pytest
 
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.options import Options
+from mjserver.rules.sets.classical.complete import waits
 from mjserver.rules.sets.registry import DEFAULT_RULES
-from mjserver.rules.shapes import count_tiles, waits
+from mjserver.rules.shapes import count_tiles
 from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
 from robots.distance import Distance
 from robots.expert import plans

@@ -7,9 +7,10 @@ import pytest
 
 from mjserver.rules.legality import legal_moves
 from mjserver.rules.position import Phase
+from mjserver.rules.sets.classical.complete import is_complete, waits
 from mjserver.rules.sets.classical.declaring import best_declaration, best_win
 from mjserver.rules.sets.classical.scoring import declared_hand
-from mjserver.rules.shapes import count_tiles, is_complete, waits
+from mjserver.rules.shapes import count_tiles
 from protocol.tiles import TILE_BY_CODE, format_tiles, parse_tiles
 from tests.rules.staging import (
     EAST,

@@ -9,8 +9,9 @@ from mjserver.rules.hand import Hand
 from mjserver.rules.legality import legal_moves, why_not
 from mjserver.rules.melds import PLACES
 from mjserver.rules.position import Phase
+from mjserver.rules.sets.classical.complete import arrangements, is_complete, waits
 from mjserver.rules.sets.registry import RULE_SETS
-from mjserver.rules.shapes import arrangements, count_tiles, is_complete, waits
+from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall
 from protocol.tiles import HIDDEN, MAJORS, PLAYING

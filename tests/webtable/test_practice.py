@@ -9,8 +9,9 @@ from mjserver.records.session import GameSession
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
 from mjserver.rules.hand import Hand
+from mjserver.rules.sets.classical.complete import is_complete
 from mjserver.rules.sets.registry import RULE_SETS
-from mjserver.rules.shapes import count_tiles, is_complete
+from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall
 from protocol.tiles import CODES, PLAYING

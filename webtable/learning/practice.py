@@ -13,7 +13,7 @@ from mjserver.rules.hand import Hand, HandRecord
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
 from mjserver.rules.score import Score
-from mjserver.rules.shapes import arrangements
+from mjserver.rules.sets.classical.complete import arrangements
 from mjserver.rules.standing import Standing
 from mjserver.rules.view import View
 from mjserver.rules.wall import Wall

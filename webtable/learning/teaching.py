@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from mjserver.rules import moves as mv
 from mjserver.rules.melds import starts_chow
-from mjserver.rules.moves import Move
+from mjserver.rules.moves import Move, others
 from mjserver.rules.notation import read_move
-from mjserver.rules.payments import others
 from mjserver.rules.position import Phase
 from mjserver.rules.shapes import without
 from mjserver.rules.view import View

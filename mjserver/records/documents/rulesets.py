@@ -1,5 +1,6 @@
 """MJPF's five rule sets: their tiles, and the hands that a seed deals in each."""
 
+from itertools import product
 from typing import get_args
 
 from attrs import frozen
@@ -13,15 +14,15 @@ from mjserver.records.documents.fields import (
     Ruleset,
 )
 from mjserver.records.errors import RecordError
+from mjserver.rules.dead_wall import MJPF_WALL
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.seeds import shuffled
 from mjserver.rules.sets.registry import DEFAULT_RULES, UnknownRules, rule_set
-from mjserver.rules.wall import FULL_SIZE, PLAIN_SIZE, kind_of, tile_ids
+from mjserver.rules.wall import kind_of, tile_ids
 from protocol.tiles import BONUS, Tile
 
-DEAD_WALL = 14
-_SUIT_TILES = 108
+DEAD_WALL = MJPF_WALL.size
 
 
 @frozen
@@ -44,12 +45,7 @@ _SETS = {
     for name in get_args(Ruleset)
     if (rules := rule_set(name))
 }
-_BY_SIZE = {
-    _SUIT_TILES: (False, False),
-    _SUIT_TILES + len(BONUS): (False, True),
-    PLAIN_SIZE: (True, False),
-    FULL_SIZE: (True, True),
-}
+_BY_SIZE = {len(tile_ids(*kinds)): kinds for kinds in product((False, True), repeat=2)}
 SIZES = tuple(_BY_SIZE)
 
 

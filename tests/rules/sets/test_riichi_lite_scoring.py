@@ -107,7 +107,7 @@ def test_four_alike_are_not_two_of_seven_pairs():
 @pytest.mark.parametrize("row", yaku.YAKUMAN, ids=lambda row: row.name)
 def test_a_yakuman_is_never_doubled_or_added_to(row):
     score = scored("riichi-lite", f"{row.example} --indicator 4C")
-    assert (score.base, score.total) == (8000, 32000 if "--seat S" in row.example else 48000)
+    assert score.total == (32000 if "--seat S" in row.example else 48000)
     assert {award.unit for award in score.awards} == {"yakuman"}
 
 

@@ -10,7 +10,7 @@ import pytest
 from mjserver.rules import tally
 from mjserver.rules.patterns import readings
 from mjserver.rules.sets.mcr import scoring as mcr
-from mjserver.rules.shapes import count_tiles
+from mjserver.rules.shapes import count_tiles, with_tile
 from mjserver.rules.written import read_hand
 from protocol.tiles import PLAYING
 from tests.rules.random_hands import random_win
@@ -73,7 +73,9 @@ def test_a_score_has_the_hands_own_tiles_and_its_waits_are_those_that_complete_i
         counts = count_tiles(hand.concealed)
         waits = scorer.FORMS.waits(counts, hand.melds)
         assert waits == [
-            kind for kind in PLAYING if scorer.FORMS.completes(kind, counts, hand.melds)
+            kind
+            for kind in PLAYING
+            if scorer.FORMS.is_complete(with_tile(counts, kind), hand.melds)
         ]
         score = scorer.score(hand)
         assert (score is not None) == (hand.tile in waits)

@@ -10,9 +10,10 @@ from mjserver.rules.melds import PLACES, Meld, Shape
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.ruleset import HandState
 from mjserver.rules.score import Score
+from mjserver.rules.sets.classical.complete import arrangements
 from mjserver.rules.sets.classical.items import DeclaredHand
 from mjserver.rules.sets.classical.scoring import declared_hand, score_hand
-from mjserver.rules.shapes import arrangements, count_tiles, is_thirteen_wonders
+from mjserver.rules.shapes import count_tiles, is_thirteen_wonders
 from mjserver.rules.taking import FORMING, take_with
 from protocol.tiles import HONOURS, PLAYING, Tile
 

@@ -9,7 +9,9 @@ from mjserver.rules.classical_table import ITEMS, Item
 from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
-from mjserver.rules.shapes import count_tiles, waits
+from mjserver.rules.patterns import NINE_GATES
+from mjserver.rules.sets.classical.complete import waits
+from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import LONGEST_RUN
 from mjserver.rules.win import Source, Win
 from protocol import tiles as t
@@ -176,7 +178,7 @@ def _is_nine_gates(hand: DeclaredHand, win: Win) -> bool:
     if not hand.one_suit or win.sets_before:
         return False
     start = win.tile // 9 * 9
-    return hand.waiting_tiles(win)[start : start + 9] == [3, 1, 1, 1, 1, 1, 1, 1, 3]
+    return hand.waiting_tiles(win)[start : start + 9] == NINE_GATES
 
 
 def _is_wriggling_snake(hand: DeclaredHand, win: Win) -> bool:

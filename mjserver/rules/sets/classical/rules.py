@@ -15,12 +15,13 @@ from mjserver.rules.options import Options
 from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
+from mjserver.rules.sets.classical.complete import is_complete
 from mjserver.rules.sets.classical.danger import END_TILES, threats_matched
 from mjserver.rules.sets.classical.declaring import best_loss, best_win
 from mjserver.rules.sets.classical.items import DeclaredHand
 from mjserver.rules.sets.classical.scoring import award_for, declared_hand, score_hand
 from mjserver.rules.sets.classical.settlement import settle, settlement_of
-from mjserver.rules.shapes import Counts, is_complete
+from mjserver.rules.shapes import Counts
 from mjserver.rules.standing import LONGEST_RUN, Standing
 from mjserver.rules.win import Source, Win, WinningHand
 from mjserver.rules.written import WrittenHand

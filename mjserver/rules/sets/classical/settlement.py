@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from mjserver.rules.moves import Seat
+from mjserver.rules.moves import Seat, others
 from mjserver.rules.options import Options
 from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState
@@ -24,7 +24,7 @@ def settle(
     def stake(one: Seat, other: Seat) -> int:
         return 2 if options.east_doubles and 0 in (one, other) else 1
 
-    losers = [seat for seat in range(4) if seat != winner]
+    losers = others(winner)
     payments = []
     for loser in losers:
         amount = scores[winner] * stake(loser, winner)

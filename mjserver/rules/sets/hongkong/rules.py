@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
-from mjserver.rules.moves import Seat
+from mjserver.rules.moves import Seat, others
 from mjserver.rules.option import Option
 from mjserver.rules.options import Options, default_options
-from mjserver.rules.payments import Payment, Settlement, others
+from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.hongkong import scoring
@@ -107,7 +107,7 @@ class HongKong(RuleSet):
     def _paid_by(self, liable: Seat, score: int, winner: Seat, options: Options) -> Settlement:
         shares = self.payments(score, winner, None, options)
         payment = Payment(liable, winner, sum(share.amount for share in shares))
-        note = f"{WIND_NAMES[liable]} is liable, and pays for everybody."
+        note = f"{WIND_NAMES[liable]} {self.liability}, and pays for everybody."
         return Settlement((payment,), liable, note)
 
     def dealer_stays(self, hand: HandState) -> bool:

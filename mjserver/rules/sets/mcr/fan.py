@@ -9,7 +9,7 @@ from mjserver.rules.sets.mcr import relations as rel
 from mjserver.rules.shapes import standard_waits
 from mjserver.rules.tally import Item
 from mjserver.rules.win import Source
-from protocol.tiles import DRAGONS, FIRST_WIND, HONOURS, MAJORS, TERMINALS, WINDS
+from protocol.tiles import DRAGONS, FIRST_WIND, GREEN, HONOURS, MAJORS, TERMINALS, WINDS
 
 _PLAIN = "[123C] 456D 777B 23B 99C +4B"
 _EVEN = p.kinds_of("2468C 2468D 2468B")
@@ -170,7 +170,7 @@ FAN = (
         88,
         "Only the 2, 3, 4, 6 and 8 of bamboos and the green dragon.",
         "[234B] 234B 666B 88B GD GD +8B",
-        _only("23468B GD"),
+        lambda r: r.only(GREEN),
         drops=("Half Flush", "One Voided Suit"),
     ),
     Item(

@@ -9,9 +9,9 @@ from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.melds import Meld, Shape
-from mjserver.rules.moves import Seat
+from mjserver.rules.moves import Seat, others
 from mjserver.rules.options import Options, default_options
-from mjserver.rules.payments import Payment, Settlement, others
+from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.riichi_lite import scoring

@@ -85,11 +85,5 @@ def score(hand: WinningHand) -> Score | None:
         awards += [evolve(yaku.DORA.award(), amount=value.dora)] * bool(value.dora)
         awards += _fu_awards(hand, value.fu_parts, len(value.formed) == 7)
     total = _paid(base, hand.seat, hand.self_drawn)
-    return Score(
-        tuple(awards),
-        total,
-        f"{summary}: {total} points",
-        qualifying,
-        hand.melds + value.formed,
-        base,
-    )
+    summary += f": {total} points"
+    return Score(tuple(awards), total, summary, qualifying, hand.melds + value.formed)

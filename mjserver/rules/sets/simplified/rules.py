@@ -3,9 +3,9 @@
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.melds import Shape
-from mjserver.rules.moves import Seat
+from mjserver.rules.moves import Seat, others
 from mjserver.rules.options import Options, default_options
-from mjserver.rules.payments import Payment, others
+from mjserver.rules.payments import Payment
 from mjserver.rules.ruleset import HandState, RuleSet
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.simplified import scoring

@@ -8,10 +8,10 @@ from mjserver.rules.circumstances import Circumstances
 from mjserver.rules.dead_wall import dead_wall_option
 from mjserver.rules.forms import Forms
 from mjserver.rules.melds import Meld, Shape
-from mjserver.rules.moves import Seat
+from mjserver.rules.moves import Seat, others
 from mjserver.rules.option import Option
 from mjserver.rules.options import Options, default_options
-from mjserver.rules.payments import Payment, Settlement, others
+from mjserver.rules.payments import Payment, Settlement
 from mjserver.rules.ruleset import HandState, RuleSet, east_won, waiting_tiles, winning_hand
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.taiwanese16 import scoring
