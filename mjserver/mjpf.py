@@ -9,15 +9,14 @@ from typing import Literal
 
 from attrs import evolve
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import write
-from mjserver.records.documents.classical import read_options
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.editing import deal_of, one_hand, view_only
 from mjserver.records.documents.fields import Ruleset
 from mjserver.records.documents.load import check, game_of
+from mjserver.records.documents.our_part import read_options
 from mjserver.records.documents.rulesets import rules_of_deal, ruleset_tiles
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.qr import MAX_QR_BYTES, draw
 from mjserver.records.session import mjpf_draws

@@ -5,10 +5,10 @@ import re
 import secrets
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from mjserver.records.errors import NameTaken, RecordError
+from mjserver.records.errors import NameTaken, RecordError, error_context
 from mjserver.system import create_private
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -18,17 +18,6 @@ MAX_SETTINGS_BYTES = 2**18
 # The first bytes of an SQLite database, and of its write-ahead log in either byte order.
 _SQLITE_HEADS = (b"SQLite format 3\0", b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
 _BESIDE_A_STORE = re.compile(r"(?i)(-wal|-shm|-journal|\.lock)$")
-
-
-@contextmanager
-def error_context(place: object) -> Iterator[None]:
-    """Put a file's name, or a place in one, in front of any error."""
-    try:
-        yield
-    except RecordError as error:
-        raise type(error)(f"{place}: {error}") from None
-    except OSError as error:
-        raise RecordError(f"{place}: {error.strerror or error}") from None
 
 
 def within(limit: int, data: bytes) -> bytes:

@@ -31,11 +31,7 @@ def load_game(
 
 
 def load_file(path: Path, options: Options | None = None) -> GameSession:
-    return load_bytes(read_file(path), str(path), options)
-
-
-def load_bytes(data: bytes, name: str, options: Options | None = None) -> GameSession:
-    return read_game(data, name, options=options)
+    return read_game(read_file(path), str(path), options=options)
 
 
 def name_to_save_over(session: GameSession, source: Path) -> str:

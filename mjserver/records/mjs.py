@@ -7,11 +7,10 @@ from typing import cast
 
 from attrs import Factory, define, evolve, frozen
 
-from mjserver.records.disk import error_context
-from mjserver.records.documents import classical, jsontext
 from mjserver.records.documents import fields as fl
+from mjserver.records.documents import jsontext, our_part
 from mjserver.records.documents.converter import Seed, structure, unstructure
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.people import MAX_ID, MAX_NAME, Person, Tier
 from mjserver.records.session import GameSession
 from mjserver.rules import events as ev
@@ -26,7 +25,8 @@ from mjserver.rules.standing import LONGEST_RUN, Standing
 from mjserver.rules.wall import BY_FOURS, DEALT, FULL_SIZE, SINGLY, Wall, WallError
 from mjserver.rules.words import describe
 from mjserver.wire.events import event_for, notice_for
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
+from mjserver.wire.options import option_list
+from mjserver.wire.setup import game_notice, new_hand_notice, read_game_notice
 from mjserver.wire.versions import at_protocol, protocol_of
 from protocol import notices as nt
 from protocol.codec import VERSION, ProtocolError, encode
@@ -53,7 +53,8 @@ _Lines = Sequence[tuple[int, nt.Notice]]
 class _Extras:
     """What the format has no line for. It rides in a comment, which the reference passes over."""
 
-    classical: fl.Classical
+    classical: fl.OurPart
+    """Files hold this name."""
     seed: Seed | None = None
     tier: Tier | None = None
     training: bool = False
@@ -98,7 +99,7 @@ def _write(session: GameSession, record: HandRecord | None, seats: Standing) -> 
     options = record.options if record else session.game.options
     seed = record.wall.seed if record else None
     extras = _Extras(
-        classical.write_setup(evolve(session, people=people)),
+        our_part.write_setup(evolve(session, people=people)),
         None if seed is None else Seed(seed),
         *(session.tier, session.training, session.human),
         record.revision if record else 1,
@@ -200,7 +201,7 @@ class _Head:
             case nt.Comment() if notice.text.startswith(_OURS):
                 json = jsontext.parse(notice.text.removeprefix(_OURS).encode())
                 self.extras = structure(json, _Extras, "game")
-                if self.extras.classical.version != fl.CLASSICAL_VERSION:
+                if self.extras.classical.version != fl.OUR_PART_VERSION:
                     raise RecordError("this comment was written by a newer mjserver")
             case _ if not isinstance(notice, _NOT_PLAY):
                 raise RecordError(f"{type(notice).__name__} cannot come before NewHand")
@@ -211,7 +212,7 @@ class _Head:
             raise RecordError("it has no Game line")
         session, extras = GameSession(), self.extras
         if extras:
-            session = classical.read_setup(extras.classical, Options())
+            session = our_part.read_setup(extras.classical, Options())
             session.tier, session.training, session.human = (
                 extras.tier,
                 extras.training,

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from mjserver.records import mjs
-from mjserver.records.disk import MAX_FILE_BYTES, belongs_to_store, error_context, write_atomically
+from mjserver.records.disk import MAX_FILE_BYTES, belongs_to_store, write_atomically
 from mjserver.records.documents.document import Document
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.session import GameSession
 from mjserver.records.sources import read_document
 from mjserver.rules.hand import HandRecord

@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 from mjserver.records import mjs, qr
-from mjserver.records.disk import MAX_FILE_BYTES, error_context, read_file, within
+from mjserver.records.disk import MAX_FILE_BYTES, read_file, within
 from mjserver.records.documents import jsontext, mjqr, write
-from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.accept import accept
+from mjserver.records.documents.document import Document
 from mjserver.records.documents.load import game_to_play
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.session import GameSession
 from mjserver.rules.options import Options
 from mjserver.rules.ruleset import RuleSet

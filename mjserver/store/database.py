@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from mjserver.records.disk import belongs_to_store, claim_name, error_context
-from mjserver.records.errors import RecordError
+from mjserver.records.disk import belongs_to_store, claim_name
+from mjserver.records.errors import RecordError, error_context
 from mjserver.store import club_schema, schema, version1
 from mjserver.system import create_private
 

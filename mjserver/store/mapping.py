@@ -15,7 +15,7 @@ from attrs.validators import deep_iterable, in_, optional
 from cattrs import BaseValidationError, transform_error
 from cattrs.preconf.json import make_converter
 
-from mjserver.records.documents.classical import read_options, write_options
+from mjserver.records.documents.our_part import read_options, write_options
 from mjserver.records.errors import RecordError
 from mjserver.records.people import Person, PersonalityName, Tier
 from mjserver.records.session import Board, GameSession, Tournament

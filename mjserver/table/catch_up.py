@@ -4,7 +4,8 @@ from mjserver.rules.events import ClaimDenied, visible_to
 from mjserver.rules.game import Game
 from mjserver.rules.moves import Seat
 from mjserver.wire.events import encode_event
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list, rules_notices
+from mjserver.wire.options import option_list
+from mjserver.wire.setup import game_notice, new_hand_notice, rules_notices
 from mjserver.wire.versions import protocol_of
 from protocol import notices as nt
 from protocol.codec import encode

@@ -27,7 +27,8 @@ from mjserver.table.stalls import Stalls
 from mjserver.table.take_back import before_last_choice
 from mjserver.table.waits import Waits
 from mjserver.table.xmj import PlayerOptions
-from mjserver.wire.setup import new_hand_notice, option_notice
+from mjserver.wire.options import option_notice
+from mjserver.wire.setup import new_hand_notice
 from mjserver.wire.versions import check_available
 from protocol import notices as nt
 from protocol.tiles import Tile

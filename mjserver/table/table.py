@@ -27,7 +27,8 @@ from mjserver.table.roster import Roster, usual_robots
 from mjserver.table.settings import Seating, TableSettings, TableSpec
 from mjserver.table.snapshot import PlayerSummary, TableSnapshot, TableSummary
 from mjserver.table.stand_ins import StandIns
-from mjserver.wire.setup import house_rules_in_words, option_list, option_notice, why_not_known
+from mjserver.wire.options import house_rules_in_words, option_list, option_notice
+from mjserver.wire.setup import why_not_known
 from protocol import notices as nt
 from protocol import requests as rq
 

@@ -9,7 +9,7 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.option import OptionError
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import DEFAULT_RULES
-from mjserver.wire.setup import option_notice
+from mjserver.wire.options import option_notice
 from protocol import notices as nt
 from protocol.codec import TILE_WORDS, encode, template
 from protocol.tiles import HIDDEN, Place

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from mjserver.records.disk import belongs_to_store, error_context
-from mjserver.records.errors import RecordError
+from mjserver.records.disk import belongs_to_store
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.session import GameSession
 from mjserver.rules.game import Game
 from robots.arena.contest import Contest

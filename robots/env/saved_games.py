@@ -8,9 +8,9 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from mjserver.records.disk import error_context, read_file
+from mjserver.records.disk import read_file
 from mjserver.records.documents.load import game_of
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.files import SAVE_SUFFIXES
 from mjserver.records.sources import read_document
 from mjserver.rules import moves as mv

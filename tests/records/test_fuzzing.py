@@ -12,10 +12,10 @@ from mjserver.cli import mjpf_show
 from mjserver.records.documents import write
 from mjserver.records.documents.summary import summarise
 from mjserver.records.errors import RecordError
-from mjserver.records.files import load_bytes
 from mjserver.records.mjs import write_hand_history, write_mjs
 from mjserver.records.option_file import read_option_file
 from mjserver.records.session import Tournament
+from mjserver.records.sources import read_game
 from mjserver.records.wall_file import read_wall_file
 from mjserver.rules.options import Options
 from protocol.tiles import format_tiles
@@ -98,10 +98,10 @@ def use(data):
     document = mjpf.read(data)
     mjpf.check(document)
     assert [*mjpf_show.lines(summarise(document))]
-    session = load_bytes(data, "fuzz")
+    session = read_game(data, "fuzz")
     try:
         again, as_mjs = (
-            load_bytes(d, "again")
+            read_game(d, "again")
             for d in (write.resume(session).json().encode(), write_mjs(session))
         )
     except RecordError as error:

@@ -5,7 +5,7 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.documents import load
 from mjserver.records.errors import RecordError
-from mjserver.records.files import load_bytes
+from mjserver.records.sources import read_game
 from mjserver.rules.position import Phase
 from tests.records.games import state
 from tests.support import samples
@@ -28,7 +28,7 @@ def sample(name):
     ],
 )
 def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schema):
-    session = load_bytes(sample(name), name)
+    session = read_game(sample(name), name)
     game = session.game
     seated = [person.name for person in game.standing.by_seat(session.people)]
     waiting = [seated[seat] for seat in game.hand.position.awaited()] if game.hand else []
@@ -43,7 +43,7 @@ def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schem
 
 
 def test_the_options_and_totals_of_a_save_are_read():
-    game = load_bytes(sample("between-hands"), "save").game
+    game = read_game(sample("between-hands"), "save").game
     assert (game.standing.totals, game.standing.east_wins) == ((-464, -210, -696, 1370), 1)
     assert (game.options.timeout, game.options.seven_pairs, game.options.num_rounds) == (30, 1, 2)
 
@@ -56,16 +56,16 @@ def test_an_editor_can_save_it_again(name):
         data.replace(b"\r\n", b"\n"),
         b"#note\r\n\r\n" + data.replace(b"\nPlayerDraws ", b"\n\n  PlayerDraws\t") + b"\r\n ",
     ):
-        assert state(load_bytes(changed, name)) == state(load_bytes(data, name))
+        assert state(read_game(changed, name)) == state(read_game(data, name))
 
 
 @pytest.mark.parametrize("name", ["turn", "between-hands"])
 def test_a_last_line_that_is_plainly_whole_needs_no_end(name):
-    assert state(load_bytes(sample(name).rstrip(), name)) == state(load_bytes(sample(name), name))
+    assert state(read_game(sample(name).rstrip(), name)) == state(read_game(sample(name), name))
 
 
 def test_a_name_that_is_not_utf8_does_not_lose_the_game():
-    session = load_bytes(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
+    session = read_game(sample("turn").replace(b"Ann", b"Ann\xe9"), "save")
     assert session.people[0].name == "Ann\ufffd"
 
 
@@ -88,7 +88,7 @@ def test_a_name_that_is_not_utf8_does_not_lose_the_game():
 )
 def test_a_damaged_save_is_refused_by_its_line(old, new, reason):
     with pytest.raises(RecordError, match=f"^save: {reason}"):
-        load_bytes(sample("turn").replace(old, new, 1), "save")
+        read_game(sample("turn").replace(old, new, 1), "save")
 
 
 def test_a_save_cut_in_a_line_or_before_its_deal_is_refused():
@@ -97,21 +97,21 @@ def test_a_save_cut_in_a_line_or_before_its_deal_is_refused():
         cut = data[:length]
         if not set(data[length - 1 : length + 1]) & set(b"\r\n"):
             with pytest.raises(RecordError, match=f"line {len(cut.splitlines())}: .* cut short"):
-                load_bytes(cut, "save")
+                read_game(cut, "save")
     for start in (b"GameOption 0 NumRounds", b"NewHand"):
         with pytest.raises(RecordError, match="cut short"):
-            load_bytes(data[: data.index(start)], "save")
+            read_game(data[: data.index(start)], "save")
 
 
 def test_a_score_that_our_rules_correct_is_remarked_on():
     data = sample("hand-02")
     start = data.index(b"HandScore ") + len(b"HandScore 1 ")
-    session = load_bytes(data[:start] + b"9" + data[start:], "save")
+    session = read_game(data[:start] + b"9" + data[start:], "save")
     assert "by our rules" in session.remarks[0]
-    assert state(session) == state(load_bytes(data, "save"))
+    assert state(session) == state(read_game(data, "save"))
 
 
 def test_a_hand_washed_out_before_its_deal_only_sets_the_standing():
     data = sample("between-hands")
-    started = load_bytes(data + b"NewHand 4 0 0\r\nWashOut x\r\n", "save")
-    assert state(started) == state(load_bytes(data, "save"))
+    started = read_game(data + b"NewHand 4 0 0\r\nWashOut x\r\n", "save")
+    assert state(started) == state(read_game(data, "save"))

@@ -8,9 +8,9 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.documents import write
 from mjserver.records.errors import RecordError
-from mjserver.records.files import load_bytes
 from mjserver.records.mjs import write_mjs
 from mjserver.records.option_file import read_option_file
+from mjserver.records.sources import read_game
 from tests.records.games import new_game, play, state
 
 
@@ -78,14 +78,14 @@ def test_whole_numbers_can_be_spelled_as_floats(spelling):
     session = play(play(new_game(ScoreLimit=2000), hands=1), steps=20)
     text = re.sub(r"(?<=: )(-?\d+)(?=[,}\n])", spelling, write.resume(session).json())
     assert '"seats": 4,' not in text
-    assert state(load_bytes(text.encode(), "save")) == state(session)
+    assert state(read_game(text.encode(), "save")) == state(session)
 
 
 def test_a_document_can_come_in_a_code_block_and_a_save_with_cr_line_ends():
     deal = mjpf.deal(1)
     assert mjpf.read(f"```json\r\n{deal.json()}```\r\n").data == deal.data
     session = play(new_game(), steps=20)
-    assert state(load_bytes(write_mjs(session).replace(b"\n", b""), "save")) == state(session)
+    assert state(read_game(write_mjs(session).replace(b"\n", b""), "save")) == state(session)
 
 
 def test_a_fraction_is_no_whole_number():

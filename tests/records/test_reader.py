@@ -9,7 +9,8 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.documents import write
 from mjserver.records.errors import RecordError
-from mjserver.records.files import load_bytes, load_game
+from mjserver.records.files import load_game
+from mjserver.records.sources import read_game
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import match_seed
 from mjserver.rules.wall import Schedule
@@ -55,7 +56,7 @@ def edited(document, changes):
 
 def refusal(data):
     with pytest.raises(RecordError) as raised:
-        load_bytes(data, "doc")
+        read_game(data, "doc")
     assert re.fullmatch("doc: .{5,400}", str(raised.value))
     return str(raised.value)
 
@@ -85,14 +86,14 @@ def test_the_checks_come_in_the_specifications_order():
     ],
 )
 def test_what_a_reader_may_overlook_changes_nothing(changes):
-    plain, odd = (load_bytes(edited(FOREIGN, c), "doc") for c in ({}, changes))
+    plain, odd = (read_game(edited(FOREIGN, c), "doc") for c in ({}, changes))
     assert state(play(odd, steps=30)) == state(play(plain, steps=30))
 
 
 def test_ext_and_meta_change_nothing_in_a_resume(resume):
     decoys = {"seed": "1", "view-only": "true", "humanSeat": "3", "mjserver.options": "NoLimit 1"}
-    plain = load_bytes(edited(resume, {}), "doc")
-    odd = load_bytes(edited(resume, {"ext": decoys, "meta": {**decoys, **FOREIGN}}), "doc")
+    plain = read_game(edited(resume, {}), "doc")
+    odd = read_game(edited(resume, {"ext": decoys, "meta": {**decoys, **FOREIGN}}), "doc")
     assert (odd.human, odd.tier, odd.remarks) == (plain.human, plain.tier, plain.remarks)
     assert state(play(odd, hands=4)) == state(play(plain, hands=4))
 
@@ -220,7 +221,7 @@ def test_a_document_cut_anywhere_is_said_to_be_cut():
 
 
 def test_a_foreign_deal_is_played_with_its_seat_robots_and_tiles():
-    session = load_bytes(edited(FOREIGN, {"result": {"han": 3}}), "doc")
+    session = read_game(edited(FOREIGN, {"result": {"han": 3}}), "doc")
     assert (session.human, session.tier, session.training, session.to_beat) == (
         2,
         "moderate",
@@ -233,10 +234,8 @@ def test_a_foreign_deal_is_played_with_its_seat_robots_and_tiles():
     )
     assert "144 tiles" in session.remarks[0] and '{"han":3}' in session.remarks[1]
     plain = {"game.ruleset": "riichi-lite"}
-    assert not load_bytes(edited(FOREIGN, plain), "doc").game.options.flowers
-    assert load_bytes(
-        edited(FOREIGN, plain | {"uses": ["bonus-tiles"]}), "doc"
-    ).game.options.flowers
+    assert not read_game(edited(FOREIGN, plain), "doc").game.options.flowers
+    assert read_game(edited(FOREIGN, plain | {"uses": ["bonus-tiles"]}), "doc").game.options.flowers
 
 
 def test_a_foreign_bundle_is_played_for_the_matches_given(tmp_path):
@@ -276,5 +275,5 @@ def test_every_wall_vector_is_shown_and_is_dealt(command):
             assert shown["firstDraw"] == wall["first_draw"]
             assert " ".join(shown["wall"][:24]) in command("show", "-", stdin=data).out
             if not shown["notPlayed"]:
-                dealt = load_bytes(data, "doc").game.deal()
+                dealt = read_game(data, "doc").game.deal()
                 assert [CODES[e.tile] for e in dealt if e.seat == 3] == wall["dealt"][3]

@@ -13,7 +13,7 @@ from mjserver.cli.common import Failure
 from mjserver.cli.mjpf import commands
 from mjserver.cli.new_game import GameFlags, game_from
 from mjserver.records.documents import write
-from mjserver.records.documents.document import accept
+from mjserver.records.documents.accept import accept
 from mjserver.records.documents.load import game_of, game_to_play
 from mjserver.records.errors import RecordError
 from mjserver.records.mjs import read_mjs, write_mjs

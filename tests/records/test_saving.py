@@ -13,16 +13,11 @@ from mjserver import mjpf
 from mjserver.records.disk import write_atomically
 from mjserver.records.documents import load, write
 from mjserver.records.errors import RecordError
-from mjserver.records.files import (
-    export_hand,
-    load_bytes,
-    load_file,
-    save_game,
-    save_hand_history,
-)
+from mjserver.records.files import export_hand, load_file, save_game, save_hand_history
 from mjserver.records.mjs import write_mjs
 from mjserver.records.people import Person
 from mjserver.records.session import GameSession, Tournament
+from mjserver.records.sources import read_game
 from mjserver.rules import hand as hand_module
 from mjserver.rules import moves as mv
 from mjserver.rules.game import Game
@@ -46,7 +41,7 @@ def written(session, form):
 
 
 def reloaded(session, form):
-    loaded = load_bytes(written(session, form), "save")
+    loaded = read_game(written(session, form), "save")
     assert state(loaded, history=form == "mjpf") == state(session, history=form == "mjpf")
     return loaded
 
@@ -174,7 +169,7 @@ def test_loading_plays_each_hand_once(monkeypatch):
     session, played = finished_game(), []
     data, play_move = written(session, "mjpf"), hand_module.Hand.play
     monkeypatch.setattr(hand_module.Hand, "play", lambda *a: played.append(0) or play_move(*a))
-    load_bytes(data, "save")
+    read_game(data, "save")
     assert len(played) == sum(len(record.steps()) for record in session.game.history)
 
 

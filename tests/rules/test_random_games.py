@@ -21,8 +21,9 @@ from mjserver.rules.wall import Schedule, Wall, kind_of, wall_size
 from mjserver.rules.win import Source
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import notice_for
+from mjserver.wire.options import option_list
 from mjserver.wire.requests import move_for, request_for
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list
+from mjserver.wire.setup import game_notice, new_hand_notice
 from protocol import notices as nt
 from protocol import requests as rq
 from protocol.codec import VERSION, encode

@@ -16,7 +16,8 @@ from mjserver.rules.sets.registry import RULE_SETS, rule_set
 from mjserver.rules.wall import Schedule
 from mjserver.wire.client_state import ClientState
 from mjserver.wire.events import encode_event
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list, rules_notices
+from mjserver.wire.options import option_list
+from mjserver.wire.setup import game_notice, new_hand_notice, rules_notices
 from protocol import notices as nt
 from protocol.codec import VERSION, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer

@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from mjserver.records.documents import write
-from mjserver.records.documents.document import accept
+from mjserver.records.documents.accept import accept
 from mjserver.records.documents.load import check, game_of
 from mjserver.records.errors import RecordError
 from mjserver.records.mjs import read_mjs

@@ -8,8 +8,9 @@ from mjserver.rules.melds import Shape
 from mjserver.rules.options import Options
 from mjserver.rules.standing import Standing
 from mjserver.wire.events import encode_event, event_for, notice_for
+from mjserver.wire.options import option_list
 from mjserver.wire.requests import MOVE_REQUESTS, move_for, request_for
-from mjserver.wire.setup import game_notice, new_hand_notice, option_list, read_game_notice
+from mjserver.wire.setup import game_notice, new_hand_notice, read_game_notice
 from mjserver.wire.versions import at_protocol
 from protocol import notices as nt
 from protocol import requests as rq

@@ -1,12 +1,12 @@
 """Documents made from documents, keeping the fields that we do not know."""
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents import write
-from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.accept import accept
+from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.load import game_of, refuse_view_only
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 
 
 def view_only(document: Document) -> Document:
@@ -39,7 +39,7 @@ def deal_of(document: Document, hand: int | None = None) -> Document:
         with error_context(document.name):
             return write.deal_of(session, hand)
     refuse_view_only(document)
-    old, capabilities = document.data, (*document.envelope.requires, *document.envelope.uses)
+    old, capabilities = document.data, document.envelope.capabilities
     uses = [fl.BONUS_TILES] if fl.BONUS_TILES in capabilities else []
     game = old["game"] | {"recordSeat": old["game"]["humanSeat"], "branchPointIndex": 0}
     changes = {"kind": "deal", "requires": [], "uses": uses, "game": game}

@@ -11,7 +11,7 @@ from mjserver.records.session import MAX_MATCHES
 from protocol.tiles import CODES, HIDDEN
 
 SPEC = "1.3.0"
-CLASSICAL_VERSION = 1
+OUR_PART_VERSION = 1
 
 CLASSICAL = "mjserver.classical"
 RULES = "mjserver.rules"
@@ -66,6 +66,15 @@ class Envelope:
     tournament: dict[str, Any] | None = None
     events: list[Any] | None = None
     ext: dict[str, Any] | None = None
+
+    @property
+    def capabilities(self) -> set[str]:
+        return {*self.requires, *self.uses}
+
+    @property
+    def our_capability(self) -> str | None:
+        """The one that announces our part of the document, if it has such a part."""
+        return next(filter(self.capabilities.__contains__, OUR_PARTS), None)
 
 
 @frozen
@@ -142,7 +151,7 @@ class TournamentFields:
 
 
 @frozen
-class Classical:
+class OurPart:
     """All that is ours, under any rule set.
 
     A deal has `wind`, `counters` and `deposits`, a challenge `players` too, and a bundle

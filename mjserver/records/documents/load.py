@@ -2,15 +2,14 @@
 
 from attrs import evolve, frozen
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.classical import read_options, read_players
 from mjserver.records.documents.converter import Seed, structure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import brief
+from mjserver.records.documents.our_part import read_options, read_players
 from mjserver.records.documents.rulesets import tile_set
 from mjserver.records.documents.write import challenge, outcome_of
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.people import Person
 from mjserver.records.session import MAX_MATCHES, GameSession, Tournament, mjpf_draws
 from mjserver.rules.game import Game

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import jsontext
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 
 MAX_INFLATED_BYTES = 4 * 2**20
 MAX_WORDS = 10_000

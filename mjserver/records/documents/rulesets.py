@@ -93,7 +93,7 @@ def rules_of_deal(name: str | None, ruleset: str | None) -> RuleSet:
 def tile_set(envelope: Envelope, size: int | None = None) -> TileSet:
     """The tiles that a document is taken to have, unless the user knows their number."""
     usual = _SETS.get(envelope.game.ruleset, TileSet(honours=True, bonus=False))
-    bonus = usual.bonus or BONUS_TILES in (*envelope.requires, *envelope.uses)
+    bonus = usual.bonus or BONUS_TILES in envelope.capabilities
     honours, bonus = _BY_SIZE[size] if size else (usual.honours, bonus)
     tiles = TileSet(honours, bonus, usual.hand_size, envelope.game.seats)
     if tiles.seats * tiles.hand_size >= len(tiles.ids) - DEAD_WALL:

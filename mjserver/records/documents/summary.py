@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.classical import read_options, write_options
 from mjserver.records.documents.converter import unstructure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.events import logged_events
@@ -18,9 +16,10 @@ from mjserver.records.documents.load import (
     tournament_seed,
     why_not_played,
 )
+from mjserver.records.documents.our_part import read_options, write_options
 from mjserver.records.documents.rulesets import DEAD_WALL, is_known, opening, tile_set
 from mjserver.records.documents.write import index_of
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.rules import events as ev
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.position import Position

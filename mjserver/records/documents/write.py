@@ -4,10 +4,11 @@ import secrets
 
 from attrs import evolve
 
-from mjserver.records.documents import classical
 from mjserver.records.documents import fields as fl
+from mjserver.records.documents import our_part
+from mjserver.records.documents.accept import accept
 from mjserver.records.documents.converter import Seed, unstructure
-from mjserver.records.documents.document import Document, accept
+from mjserver.records.documents.document import Document
 from mjserver.records.documents.events import logged_events, write_log
 from mjserver.records.documents.jsontext import Json
 from mjserver.records.documents.rulesets import (
@@ -47,8 +48,8 @@ def deal(
     """
     at = standing or Standing()
     game = _game_fields(_or_random(seed), ruleset or usual_ruleset(options), tier, training, seat)
-    ours = fl.Classical(
-        fl.CLASSICAL_VERSION, _options_of_deal(options), at.wind, at.counters, at.deposits
+    ours = fl.OurPart(
+        fl.OUR_PART_VERSION, _options_of_deal(options), at.wind, at.counters, at.deposits
     )
     return _document("deal", game, ours, options)
 
@@ -64,7 +65,7 @@ def tournament(
 ) -> Document:
     """A bundle of matches, whose walls all follow from one seed."""
     game = _game_fields(_or_random(seed), usual_ruleset(options), tier, training, seat)
-    ours = fl.Classical(fl.CLASSICAL_VERSION, _options_of_deal(options), matches=matches)
+    ours = fl.OurPart(fl.OUR_PART_VERSION, _options_of_deal(options), matches=matches)
     about = {"seed": str(game.seed), "ruleset": game.ruleset, "format": "matches", "tier": tier}
     return _document("tournament-bundle", game, ours, options, (fl.BUNDLE,), tournament=about)
 
@@ -246,7 +247,7 @@ def _one_hand(session: GameSession, index: int) -> GameSession:
 
 def _options_of_deal(options: Options) -> dict[str, int]:
     """How tiles are drawn is always said, so that the receiver's preferences do not change it."""
-    return classical.write_options(options) | {
+    return our_part.write_options(options) | {
         name: options.value_of(name) for name in mjpf_draws(options)
     }
 
@@ -273,7 +274,7 @@ def _with_play(
     return _document(
         kind,
         _game_fields(seed or 0, _ruleset(session, options), _tier(session), session.training, seat),
-        classical.write_hands(classical.write_setup(session), records),
+        our_part.write_hands(our_part.write_setup(session), records),
         options,
         (fl.EVENT_LOG, *requires, capability(rule_set(options.rules))),
         **more,
@@ -284,7 +285,7 @@ def _with_play(
 def _document(
     kind: fl.Kind,
     game: fl.GameFields,
-    ours: fl.Classical,
+    ours: fl.OurPart,
     options: Options,
     requires: tuple[str, ...] = (),
     **more: Json | list[Json],

@@ -6,12 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.converter import Seed
 from mjserver.records.documents.events import play_log
 from mjserver.records.documents.rulesets import our_key
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.people import MAX_NAME, Person
 from mjserver.records.session import MAX_OWNER_LENGTH, MAX_OWNERS, GameSession, Tournament
 from mjserver.rules.game import Game
@@ -53,12 +52,12 @@ def read_options(values: Mapping[str, int], base: Options, path: str) -> Options
         raise RecordError(f"{path}: {error}") from None
 
 
-def write_setup(session: GameSession) -> fl.Classical:
+def write_setup(session: GameSession) -> fl.OurPart:
     """The game as it stands, without any of its hands."""
     game, schedule, tournament = session.game, session.game.schedule, session.tournament
     wall = _write_wall(schedule.wall) if schedule.wall else None
-    return fl.Classical(
-        fl.CLASSICAL_VERSION,
+    return fl.OurPart(
+        fl.OUR_PART_VERSION,
         write_options(game.options),
         players=[fl.PlayerFields(p.id, p.name, p.robot, p.personality) for p in session.people],
         manager=session.manager,
@@ -71,7 +70,7 @@ def write_setup(session: GameSession) -> fl.Classical:
     )
 
 
-def read_players(ours: fl.Classical, key: str) -> tuple[Person, ...]:
+def read_players(ours: fl.OurPart, key: str) -> tuple[Person, ...]:
     ids = {player.id for player in ours.players}
     if len(ids) != len(ours.players) or len(ids) not in (0, 4):
         raise RecordError(f"{key}.players must be four players with different ids")
@@ -80,7 +79,7 @@ def read_players(ours: fl.Classical, key: str) -> tuple[Person, ...]:
     return tuple(Person(p.id, p.name, p.robot, p.personality) for p in ours.players)
 
 
-def read_setup(ours: fl.Classical, base: Options) -> GameSession:
+def read_setup(ours: fl.OurPart, base: Options) -> GameSession:
     """`base` are the defaults of the game's rule set."""
     key = our_key(base)
     if ours.standing is None:
@@ -108,7 +107,7 @@ def read_setup(ours: fl.Classical, base: Options) -> GameSession:
     )
 
 
-def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classical:
+def write_hands(setup: fl.OurPart, records: Sequence[HandRecord]) -> fl.OurPart:
     """Add the hands. The moves of the last one go in the document's `events`."""
     if not records:
         return setup
@@ -132,7 +131,7 @@ def write_hands(setup: fl.Classical, records: Sequence[HandRecord]) -> fl.Classi
     )
 
 
-def read_game(ours: fl.Classical, base: Options, seed: int, log: Sequence[Any]) -> GameSession:
+def read_game(ours: fl.OurPart, base: Options, seed: int, log: Sequence[Any]) -> GameSession:
     """Play every hand through the rules."""
     session, key = read_setup(ours, base), our_key(base)
     game = session.game
