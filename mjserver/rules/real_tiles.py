@@ -72,7 +72,7 @@ def score_written(hand: WrittenHand, how: Circumstances, options: Options) -> Sc
     if hand.tile is not None:
         return _with_winning_tile(hand, how, rules, options)
 
-    if score := rules.score_bonus_tiles(hand.bonus, how):
+    if score := rules.score_bonus_tiles(hand.bonus, how, options):
         how = how if how.robbed else evolve(how, drawn=True)
         return ScoredHand(score, _reading(hand, score), rules.settle_real(score, how, options))
     if not hand.tiles:

@@ -245,13 +245,15 @@ class RuleSet(ABC):
     def why_not_total(self, total: int, how: Circumstances, options: Options) -> str | None:
         """Why no winning hand has this score, for players who give only that."""
         least, most = self.minimum(options), self.highest_score(options)
-        if total < least:
+        if total < least and total != most:  # a hand that was cut to the limit may have had enough
             return f"a hand needs {counted(least, self.unit)} to go out"
         if most is not None and total > most:
             return f"a hand can have at most {counted(most, self.unit)}"
         return None
 
-    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
+    def score_bonus_tiles(
+        self, bonus: Sequence[Tile], how: Circumstances, options: Options
+    ) -> Score | None:
         """The win that these make with no winning tile, if any. May raise `HandError`."""
         return None
 

@@ -54,21 +54,25 @@ def best(
     return max(ways, key=lambda way: added(way[1]), default=None)
 
 
+def _cut(whole: int, unit: str, limit: int | None) -> tuple[int, str]:
+    """The score, and its summary."""
+    if limit is None or whole <= limit:
+        return whole, counted(whole, unit)
+    return limit, f"{counted(whole, unit)}, cut to the limit of {limit}"
+
+
 def total(
     reading: Reading, awards: list[Award], unit: str, limit: int | None = None, extra: int = 0
 ) -> Score:
     """The awards added up and cut to the limit. `extra` of them is not towards the minimum."""
     whole = added(awards)
-    score = whole if limit is None else min(whole, limit)
-    summary = counted(whole, unit)
-    if score < whole:
-        summary += f", cut to the limit of {score}"
+    score, summary = _cut(whole, unit, limit)
     if extra:
         summary += f", or {whole - extra} without bonus tiles"
     return Score(tuple(awards), score, summary, whole - extra, reading.melds)
 
 
-def bonus_win(item: Item, bonus: Iterable[Tile], unit: str) -> Score:
+def bonus_win(item: Item, bonus: Iterable[Tile], unit: str, limit: int | None) -> Score:
     """A win by bonus tiles, in which nothing else is scored."""
-    award = item.award(unit, tuple(sorted(bonus)))
-    return Score((award,), item.amount, award.worth, item.amount, ())
+    score, summary = _cut(item.amount, unit, limit)
+    return Score((item.award(unit, tuple(sorted(bonus))),), score, summary, item.amount, ())

@@ -12,9 +12,10 @@ from collections import Counter
 from MahjongGB import MahjongFanCalculator
 
 from mjserver.rules.melds import Shape
-from mjserver.rules.sets.mcr import scoring
+from mjserver.rules.sets.registry import rule_set
 from tests.rules.random_hands import random_win
 
+RULES = rule_set("mcr")
 NAMES = [f"{suit}{n}" for suit in "WBT" for n in range(1, 10)] + [
     "F1",
     "F2",
@@ -56,7 +57,7 @@ def main():
     for _ in range(flags.hands):
         hand = random_win(rng)
         start = time.process_time()
-        ours = scoring.score(hand)
+        ours = RULES.score(hand, RULES.options)
         spent += time.process_time() - start
         theirs = oracle(hand)
         seen.update(theirs.keys())
@@ -65,7 +66,8 @@ def main():
             print(hand, theirs, ours.explain(), sep="\n")
     print(f"{flags.hands - wrong:,} of {flags.hands:,} totals agree")
     rarest = ", ".join(f"{name} {count}" for name, count in seen.most_common()[-3:])
-    print(f"{len(seen)} of {len(scoring.table())} fan came up; the rarest: {rarest}")
+    fan = RULES.scoring_table(RULES.options)
+    print(f"{len(seen)} of {len(fan)} fan came up; the rarest: {rarest}")
     print(f"{spent / flags.hands * 1e6:.0f} microseconds of CPU a hand")
     sys.exit(bool(wrong))
 

@@ -193,7 +193,9 @@ class RealHand:
 
     def _winning_score(self, seat: Seat) -> Score:
         hand, how = self.written(seat), self._circumstances(seat)
-        if not hand.tiles and (score := self.rules.score_bonus_tiles(hand.bonus, how)):
+        if not hand.tiles and (
+            score := self.rules.score_bonus_tiles(hand.bonus, how, self.options)
+        ):
             if not (how.robbed or self.drawn):
                 raise HandError("a win with bonus tiles is self-drawn, not made with a discard")
             return score

@@ -4,21 +4,11 @@ import gzip
 import json
 
 from mjserver.rules.circumstances import Circumstances, winning_hand
-from mjserver.rules.sets.hongkong import scoring as hongkong
-from mjserver.rules.sets.mcr import scoring as mcr
-from mjserver.rules.sets.riichi_lite import scoring as riichi_lite
-from mjserver.rules.sets.simplified import scoring as simplified
-from mjserver.rules.sets.taiwanese16 import scoring as taiwanese16
+from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.written import read_hand
 from tests.support import needs
 
-SCORERS = {
-    "simplified": simplified,
-    "hongkong": hongkong,
-    "taiwanese16": taiwanese16,
-    "mcr": mcr,
-    "riichi-lite": riichi_lite,
-}
+SCORERS = ("simplified", "hongkong", "taiwanese16", "mcr", "riichi-lite")
 RECORDED = ("hongkong", "taiwanese16", "mcr", "riichi-lite")
 
 
@@ -43,8 +33,14 @@ def hand_of(text, size=13):
     return winning_hand(read_hand(tiles, size), Circumstances(**how))
 
 
-def scored(rules, text, **options):
-    return SCORERS[rules].score(hand_of(text, 16 if rules == "taiwanese16" else 13), **options)
+def scored(name, text, **values):
+    rules = rule_set(name)
+    return rules.score(hand_of(text, rules.hand_size), rules.options.changed(values))
+
+
+def table_of(name, **values):
+    rules = rule_set(name)
+    return rules.scoring_table(rules.options.changed(values))
 
 
 def items(score):

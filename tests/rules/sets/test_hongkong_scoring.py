@@ -2,9 +2,8 @@
 
 import pytest
 
-from mjserver.rules.sets.hongkong import scoring
-from protocol.tiles import BONUS
-from tests.rules.sets.scorers import items, scored
+from mjserver.score import HandError, score_hand
+from tests.rules.sets.scorers import items, scored, table_of
 
 PLAIN = "[123C] 456D 777B 23B 99C +4B"
 CLOSED = "123C 456D 777B 23B 99C +4B"
@@ -79,21 +78,26 @@ def test_each_row(hand, expected):
 def test_a_heavenly_hand_is_cut_to_the_limit():
     hand = f"{CLOSED} --drawn --first-turn"
     assert items(scored("hongkong", hand)) == "Heavenly Hand 13, Self-drawn 1, No bonus tiles 1"
-    assert [scored("hongkong", hand, limit=limit).total for limit in (8, 10, 13)] == [8, 10, 13]
+    assert [scored("hongkong", hand, Limit=limit).total for limit in (8, 10, 13)] == [8, 10, 13]
     assert scored("hongkong", hand).summary == "15 faan, cut to the limit of 10"
 
 
 def test_bonus_faan_can_be_left_out_of_the_game_or_of_the_minimum():
-    assert items(scored("hongkong", CLOSED, flowers=False)) == "Concealed Hand 1"
-    assert "No bonus tiles" not in [entry.name for entry in scoring.table(flowers=False)]
+    assert items(scored("hongkong", CLOSED, Flowers=0)) == "Concealed Hand 1"
+    assert "No bonus tiles" not in [entry.name for entry in table_of("hongkong", Flowers=0)]
     assert south(f"{CLOSED} 2F 2S").qualifying == 3
-    score = south(f"{CLOSED} 2F 2S", bonus_towards_minimum=False)
+    score = south(f"{CLOSED} 2F 2S", BonusTowardsMinimum=0)
     assert (score.total, score.qualifying) == (3, 1)
 
 
 def test_flower_wins():
-    assert scoring.flower_win(BONUS[:6]) is None
-    assert [scoring.flower_win(BONUS[:count]).total for count in (7, 8)] == [3, 8]
+    assert [score_hand(hand, "hongkong")["score"] for hand in ("1234F 123S", "1234F 1234S")] == [
+        3,
+        8,
+    ]
+    assert score_hand("1234F 1234S", "hongkong", {"Limit": 5})["score"] == 5
+    with pytest.raises(HandError):
+        score_hand("1234F 12S", "hongkong")
 
 
 def test_seven_pairs_do_not_win():

@@ -42,7 +42,7 @@ def test_flowers_count_but_not_towards_the_minimum():
 
 
 def test_two_kongs_of_different_sorts_can_have_another_worth():
-    assert scored("mcr", "[2222C] {5555D} 234B 67B 99C +8B", mixed_kongs=6).total == 7
+    assert scored("mcr", "[2222C] {5555D} 234B 67B 99C +8B", MixedKongs=6).total == 7
 
 
 def test_a_flowers_replacement_is_only_self_drawn():

@@ -2,8 +2,7 @@
 
 import pytest
 
-from mjserver.rules.sets.taiwanese16 import scoring
-from protocol.tiles import BONUS
+from mjserver.score import HandError, score_hand
 from tests.rules.sets.scorers import items, scored
 
 PLAIN = "[123C] 678C 456D 777B 23B 99C +4B"
@@ -68,7 +67,7 @@ def test_each_row(hand, expected):
 def test_a_heavenly_hand_and_the_cap():
     hand = f"{CLOSED} 2F --first-turn --after-flower"
     assert items(scored("taiwanese16", hand)) == "Self-drawn 1, Heavenly Hand 24"
-    assert [scored("taiwanese16", hand, cap=cap).total for cap in (None, 16)] == [25, 16]
+    assert [scored("taiwanese16", hand, TaiCap=cap).total for cap in (0, 16)] == [25, 16]
 
 
 @pytest.mark.parametrize(
@@ -82,10 +81,16 @@ def test_a_heavenly_hand_and_the_cap():
 )
 def test_the_two_sorts_of_all_chows(hand, league, traditional):
     assert south(hand).total == league
-    assert south(hand, traditional_all_chows=True).total == traditional
+    assert south(hand, AllChows=1).total == traditional
 
 
-def test_flower_wins():
-    assert items(scoring.flower_win(BONUS)) == "Eight flowers 8"
-    assert items(scoring.flower_win(BONUS[1:], robbed=True)) == "Seven rob one 8"
-    assert scoring.flower_win(BONUS[1:]) is scoring.flower_win(BONUS[2:], robbed=True) is None
+@pytest.mark.parametrize(
+    ("hand", "robbed", "name"),
+    [("1234F 1234S", False, "Eight flowers"), ("234F 1234S", True, "Seven rob one")],
+)
+def test_flower_wins(hand, robbed, name):
+    answer = score_hand(hand, "taiwanese16", robbed=robbed)
+    assert (answer["score"], [item["name"] for item in answer["items"]]) == (8, [name])
+    assert score_hand(hand, "taiwanese16", {"TaiCap": 6}, robbed=robbed)["score"] == 6
+    with pytest.raises(HandError):
+        score_hand(hand[1:], "taiwanese16", robbed=robbed)

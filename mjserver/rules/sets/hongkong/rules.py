@@ -68,15 +68,10 @@ class HongKong(RuleSet):
         return scoring.FORMS
 
     def scoring_table(self, options: Options) -> tuple[Entry, ...]:
-        return scoring.table(flowers=options.flowers)
+        return scoring.table(options)
 
     def score(self, hand: WinningHand, options: Options) -> Score | None:
-        return scoring.score(
-            hand,
-            limit=options.value_of("Limit"),
-            flowers=options.flowers,
-            bonus_towards_minimum=bool(options.value_of("BonusTowardsMinimum")),
-        )
+        return scoring.score(hand, options)
 
     def minimum(self, options: Options) -> int:
         return options.value_of("MinimumFaan")
@@ -85,7 +80,7 @@ class HongKong(RuleSet):
         """A seventh or eighth bonus tile offers a win, until the next discard."""
         holding = hand.holdings[win.seat]
         offered = win.supplier is None and holding.has_new_bonus
-        return scoring.flower_win(holding.bonus) if offered else None
+        return scoring.flower_win(holding.bonus, hand.options) if offered else None
 
     def payments(
         self, score: int, winner: Seat, supplier: Seat | None, options: Options, counters: int = 0
@@ -118,8 +113,10 @@ class HongKong(RuleSet):
     def highest_score(self, options: Options) -> int:
         return options.value_of("Limit")
 
-    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
-        if (score := scoring.flower_win(bonus)) and how.robbed:
+    def score_bonus_tiles(
+        self, bonus: Sequence[Tile], how: Circumstances, options: Options
+    ) -> Score | None:
+        if (score := scoring.flower_win(bonus, options)) and how.robbed:
             raise HandError("a bonus tile cannot be robbed under the hongkong rules")
         return score
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from mjserver.rules import patterns as p
 from mjserver.rules import tally
 from mjserver.rules.forms import Forms, sets_and_pair, thirteen_orphans
+from mjserver.rules.options import Options
 from mjserver.rules.patterns import Groups, Reading
 from mjserver.rules.score import Award, Entry, Score
 from mjserver.rules.tally import Item
@@ -221,8 +222,8 @@ EIGHT_FLOWERS = Item(
 )
 
 
-def table(*, flowers: bool = True) -> tuple[Entry, ...]:
-    bonus = (*BONUS, SEVEN_FLOWERS, EIGHT_FLOWERS) if flowers else ()
+def table(options: Options) -> tuple[Entry, ...]:
+    bonus = (*BONUS, SEVEN_FLOWERS, EIGHT_FLOWERS) if options.flowers else ()
     return tally.entries((*PATTERNS, *WINNING, *LIMIT_HANDS, *bonus), UNIT)
 
 
@@ -232,19 +233,17 @@ def _faan(r: Reading) -> list[Award]:
     return tally.earned(PATTERNS + WINNING, r, UNIT)
 
 
-def score(
-    hand: WinningHand, *, limit: int = 10, flowers: bool = True, bonus_towards_minimum: bool = True
-) -> Score | None:
+def score(hand: WinningHand, options: Options) -> Score | None:
     """The best reading's score; None if the hand is not complete."""
     if not (way := tally.best(p.readings(hand, FORMS), _faan)):
         return None
     reading, awards = way
-    bonus = tally.earned(BONUS, reading, UNIT) if flowers else []
-    extra = 0 if bonus_towards_minimum else tally.added(bonus)
-    return tally.total(reading, awards + bonus, UNIT, limit, extra)
+    bonus = tally.earned(BONUS, reading, UNIT) if options.flowers else []
+    extra = 0 if options.value_of("BonusTowardsMinimum") else tally.added(bonus)
+    return tally.total(reading, awards + bonus, UNIT, options.value_of("Limit"), extra)
 
 
-def flower_win(bonus: Collection[Tile]) -> Score | None:
+def flower_win(bonus: Collection[Tile], options: Options) -> Score | None:
     """The win that these bonus tiles make alone, if any. It needs no minimum."""
     item = {7: SEVEN_FLOWERS, 8: EIGHT_FLOWERS}.get(len(bonus))
-    return tally.bonus_win(item, bonus, UNIT) if item else None
+    return tally.bonus_win(item, bonus, UNIT, options.value_of("Limit")) if item else None

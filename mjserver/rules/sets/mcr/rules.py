@@ -9,6 +9,7 @@ from mjserver.rules.payments import Payment
 from mjserver.rules.ruleset import HandState, RuleSet
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.sets.mcr import scoring
+from mjserver.rules.sets.mcr.fan import MIXED_KONGS
 from mjserver.rules.win import WinningHand
 
 _BASE = 8
@@ -19,7 +20,7 @@ _OPTIONS = (
     Option("MinimumPoints", 8, "nat", "the least that a hand must have, flowers apart", most=8),
     Option(
         "MixedKongs",
-        5,
+        MIXED_KONGS.amount,
         "nat",
         "the points for one melded and one concealed kong",
         choices=((3, "three"), (5, "five"), (6, "six")),
@@ -53,11 +54,10 @@ class Competition(RuleSet):
         return scoring.FORMS
 
     def scoring_table(self, options: Options) -> tuple[Entry, ...]:
-        return scoring.table(flowers=options.flowers, mixed_kongs=options.value_of("MixedKongs"))
+        return scoring.table(options)
 
     def score(self, hand: WinningHand, options: Options) -> Score | None:
-        mixed_kongs = options.value_of("MixedKongs")
-        return scoring.score(hand, flowers=options.flowers, mixed_kongs=mixed_kongs)
+        return scoring.score(hand, options)
 
     def minimum(self, options: Options) -> int:
         return options.value_of("MinimumPoints")

@@ -5,6 +5,7 @@ from functools import cache
 from attrs import evolve
 
 from mjserver.rules import forms, tally
+from mjserver.rules.options import Options
 from mjserver.rules.patterns import Reading, readings
 from mjserver.rules.score import Award, Entry, Score
 from mjserver.rules.sets.mcr.fan import CHICKEN_HAND, FAN, FLOWER_TILES, MIXED_KONGS
@@ -30,21 +31,21 @@ def _fan(mixed_kongs: int) -> tuple[Item, ...]:
     return tuple(evolve(item, amount=mixed_kongs) if item is MIXED_KONGS else item for item in fan)
 
 
-def table(*, flowers: bool = True, mixed_kongs: int = MIXED_KONGS.amount) -> tuple[Entry, ...]:
-    return tally.entries(_fan(mixed_kongs) + (FLOWER_TILES,) * flowers, UNIT)
+def table(options: Options) -> tuple[Entry, ...]:
+    flowers = (FLOWER_TILES,) * options.flowers
+    return tally.entries(_fan(options.value_of("MixedKongs")) + flowers, UNIT)
 
 
-def fan_of(reading: Reading, mixed_kongs: int = MIXED_KONGS.amount) -> list[Award]:
+def fan_of(reading: Reading, options: Options) -> list[Award]:
     """What one reading earns, flowers apart."""
-    return tally.earned(_fan(mixed_kongs), reading, UNIT) or [CHICKEN_HAND.award(UNIT)]
+    fan = _fan(options.value_of("MixedKongs"))
+    return tally.earned(fan, reading, UNIT) or [CHICKEN_HAND.award(UNIT)]
 
 
-def score(
-    hand: WinningHand, *, flowers: bool = True, mixed_kongs: int = MIXED_KONGS.amount
-) -> Score | None:
+def score(hand: WinningHand, options: Options) -> Score | None:
     """The best reading's score; None if the hand is not complete."""
-    if not (way := tally.best(readings(hand, FORMS), lambda r: fan_of(r, mixed_kongs))):
+    if not (way := tally.best(readings(hand, FORMS), lambda r: fan_of(r, options))):
         return None
     reading, awards = way
-    bonus = tally.earned([FLOWER_TILES] * flowers, reading, UNIT)
+    bonus = tally.earned([FLOWER_TILES] * options.flowers, reading, UNIT)
     return tally.total(reading, awards + bonus, UNIT, extra=tally.added(bonus))

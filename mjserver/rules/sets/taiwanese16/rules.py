@@ -110,16 +110,10 @@ class Taiwanese(RuleSet):
         return scoring.FORMS
 
     def scoring_table(self, options: Options) -> tuple[Entry, ...]:
-        traditional = bool(options.value_of("AllChows"))
-        return scoring.table(flowers=options.flowers, traditional_all_chows=traditional)
+        return scoring.table(options)
 
     def score(self, hand: WinningHand, options: Options) -> Score | None:
-        return scoring.score(
-            hand,
-            cap=options.value_of("TaiCap") or None,
-            flowers=options.flowers,
-            traditional_all_chows=bool(options.value_of("AllChows")),
-        )
+        return scoring.score(hand, options)
 
     def minimum(self, options: Options) -> int:
         return options.value_of("MinimumTai")
@@ -129,7 +123,7 @@ class Taiwanese(RuleSet):
         holding = hand.holdings[win.seat]
         offered = holding.has_new_bonus if win.supplier is None else win.tile in BONUS
         robbed = _other_with_flowers(hand, win.seat) is not None
-        return scoring.flower_win(holding.bonus, robbed) if offered else None
+        return scoring.flower_win(holding.bonus, robbed, hand.options) if offered else None
 
     def payments(
         self, score: int, winner: Seat, supplier: Seat | None, options: Options, counters: int = 0
@@ -160,14 +154,16 @@ class Taiwanese(RuleSet):
     own_circumstances = frozenset({"streak"})
 
     def highest_score(self, options: Options) -> int | None:
-        return options.value_of("TaiCap") or None
+        return scoring.cap(options)
 
-    def score_bonus_tiles(self, bonus: Sequence[Tile], how: Circumstances) -> Score | None:
+    def score_bonus_tiles(
+        self, bonus: Sequence[Tile], how: Circumstances, options: Options
+    ) -> Score | None:
         if len(bonus) == len(BONUS) and how.robbed:
             raise HandError("no bonus tile is left to rob when the hand has all eight")
         if len(bonus) == len(BONUS) - 1 and not how.robbed:
             raise HandError("seven bonus tiles win only by robbing the eighth: give --robbed")
-        return scoring.flower_win(bonus, how.robbed)
+        return scoring.flower_win(bonus, how.robbed, options)
 
 
 def _other_with_flowers(hand: HandState, seat: Seat) -> Seat | None:

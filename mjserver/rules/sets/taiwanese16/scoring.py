@@ -8,6 +8,7 @@ from attrs import evolve
 from mjserver.rules import patterns as p
 from mjserver.rules import tally
 from mjserver.rules.forms import Forms, sets_and_pair
+from mjserver.rules.options import Options
 from mjserver.rules.patterns import Reading, Wait
 from mjserver.rules.score import Entry, Score
 from mjserver.rules.shapes import count_tiles, standard_waits
@@ -266,26 +267,28 @@ def _items(flowers: bool, traditional_all_chows: bool) -> tuple[Item, ...]:
     return tuple(all_chows if item is ALL_CHOWS else item for item in ITEMS) + FLOWERS * flowers
 
 
-def table(*, flowers: bool = True, traditional_all_chows: bool = False) -> tuple[Entry, ...]:
-    flower_wins = (EIGHT_FLOWERS, SEVEN_ROB_ONE) * flowers
-    return tally.entries(_items(flowers, traditional_all_chows) + flower_wins, UNIT)
+def _in_force(options: Options) -> tuple[Item, ...]:
+    return _items(options.flowers, bool(options.value_of("AllChows")))
 
 
-def score(
-    hand: WinningHand,
-    *,
-    cap: int | None = None,
-    flowers: bool = True,
-    traditional_all_chows: bool = False,
-) -> Score | None:
+def cap(options: Options) -> int | None:
+    return options.value_of("TaiCap") or None
+
+
+def table(options: Options) -> tuple[Entry, ...]:
+    flower_wins = (EIGHT_FLOWERS, SEVEN_ROB_ONE) * options.flowers
+    return tally.entries(_in_force(options) + flower_wins, UNIT)
+
+
+def score(hand: WinningHand, options: Options) -> Score | None:
     """The best reading's score; None if the hand is not complete."""
-    items = _items(flowers, traditional_all_chows)
+    items = _in_force(options)
     way = tally.best(p.readings(hand, FORMS), lambda r: tally.earned(items, r, UNIT))
-    return way and tally.total(*way, UNIT, cap)
+    return way and tally.total(*way, UNIT, cap(options))
 
 
-def flower_win(bonus: Collection[Tile], robbed: bool = False) -> Score | None:
+def flower_win(bonus: Collection[Tile], robbed: bool, options: Options) -> Score | None:
     """The win that these bonus tiles make alone, if any. `robbed`: another has shown the eighth."""
     if len(bonus) + robbed < len(BONUS):
         return None
-    return tally.bonus_win(SEVEN_ROB_ONE if robbed else EIGHT_FLOWERS, bonus, UNIT)
+    return tally.bonus_win(SEVEN_ROB_ONE if robbed else EIGHT_FLOWERS, bonus, UNIT, cap(options))
