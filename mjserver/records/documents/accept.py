@@ -5,13 +5,12 @@ from typing import Any, get_args
 
 from attrs import evolve, frozen
 
-from mjserver.records.disk import error_context
 from mjserver.records.documents import fields as fl
 from mjserver.records.documents.converter import structure
 from mjserver.records.documents.document import Document
 from mjserver.records.documents.jsontext import Json, brief
 from mjserver.records.documents.rulesets import is_known, tile_set
-from mjserver.records.errors import RecordError
+from mjserver.records.errors import RecordError, error_context
 from mjserver.records.people import DEFAULT_TIER, TIERS
 
 _MUST_REQUIRE = {"resume": fl.EVENT_LOG, "result": fl.RESULT, "tournament-bundle": fl.BUNDLE}
