@@ -60,7 +60,7 @@ def test_a_store_that_is_cut_is_reported_and_left_alone(name, size, reason, tmp_
     assert path.read_bytes() == cut
 
 
-@pytest.mark.parametrize("size", [0, 20 * 1024])
+@pytest.mark.parametrize("size", [0, 20 * 1024, 60 * 1024])
 def test_a_cut_is_noticed_under_a_killed_servers_log_and_the_log_is_kept(size, tmp_path):
     path = as_if_killed(tmp_path)
     log = (tmp_path / "games.db-wal").read_bytes()
@@ -85,6 +85,7 @@ def test_a_kill_during_a_checkpoint_is_not_taken_for_a_cut(tmp_path):
     ("change", "reason"),
     [
         ("user_version = 99", "format 99, from a later release"),
+        ("user_version = 0", "damaged"),
         ("application_id = 7", "not a store"),
     ],
 )

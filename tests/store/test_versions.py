@@ -1,6 +1,7 @@
 """Whatever a release stored opens whole, and keeps its results."""
 
 import hashlib
+import json
 import re
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from tests.store.support import (
     FULL_TABLE,
     VERSION_1,
     sample,
+    session,
     sql,
 )
 from tests.support.needs import ROOT
@@ -40,8 +42,8 @@ def check_games(path, *, scores_known=True):
     listed = {game.number: game for game in list_games(path, before=6)}
     assert listed.keys() == GAMES.keys()
     for number, facts in GAMES.items():
-        summary, (_, _, session) = listed[number], read_game(path, number)
-        game = session.game
+        summary, (_, _, stored) = listed[number], read_game(path, number)
+        game = stored.game
         assert [person.name for person in summary.people] == facts["names"]
         assert [*summary.totals] == [*game.standing.totals] == facts["totals"]
         assert (summary.over, summary.status is GameStatus.OPEN) == (facts["over"], facts["open"])
@@ -49,7 +51,7 @@ def check_games(path, *, scores_known=True):
         assert game.options.differences() == facts["options"]
         assert (game.hand and len(game.hand.moves)) == facts["moves"]
         assert (game.hand and [[*h.tiles] for h in game.hand.position.holdings]) == facts["tiles"]
-        matches = session.tournament and [[*totals] for totals in session.tournament.results]
+        matches = stored.tournament and [[*totals] for totals in stored.tournament.results]
         assert matches == facts["earlier_matches"]
         hands = zip(facts["hands"], hand_results(path, number), game.history, strict=True)
         for hand, result, record in hands:
@@ -96,6 +98,20 @@ def test_tables_keep_their_tokens_and_invitations(name, tmp_path):
             )
 
 
+def test_version_1_keeps_a_tables_salt_its_files_and_a_chosen_wall(tmp_path):
+    path = sample("version-1.db", tmp_path)
+    sql(path, "DELETE FROM games WHERE number = 1")
+    ((state,),) = sql(path, "SELECT state FROM games")
+    state = json.loads(state)
+    state["sitting"]["files"] = ["friday.mjpf"]
+    state["schedule"]["wall"] = state["hand"]["wall"]
+    sql(path, "UPDATE games SET state = ?", json.dumps(state))
+    Store(path).close()
+    _, table, stored = read_game(path, 2)
+    assert (table.salt, table.files) == (state["sitting"]["salt"], ("friday.mjpf",))
+    assert stored.game.schedule.wall == stored.game.hand.wall
+
+
 def test_version_2_keeps_every_field_of_a_table(tmp_path):
     with closing(Store(sample("version-2.db", tmp_path))) as store:
         assert store.parked_games(10) == [(6, FULL_TABLE)]
@@ -106,6 +122,19 @@ def test_version_3_keeps_every_field_of_a_club(tmp_path):
         assert store.club_rows() == CLUB_ROWS
         assert store.parked_games(10) == [(7, CLUB_TABLE), (6, FULL_TABLE)]
     assert read_game(path, 7)[2].tournament.boards == BOARDS
+
+
+def test_a_store_of_version_2_can_hold_a_club(tmp_path):
+    with closing(Store(path := sample("version-2.db", tmp_path))) as store:
+        store.change_club(CLUB_ROWS, [])
+        store.change_club([], CLUB_ROWS[2:4])
+        assert store.club_rows() == CLUB_ROWS[:2] + CLUB_ROWS[4:]
+        played, cursor = session(), store.new_cursor()
+        for over, sequence in ((False, None), (True, 1), (True, 1)):
+            played.game.over = over
+            store.write([(cursor, CLUB_TABLE, played, GameStatus.OPEN)], [])
+            assert sql(path, "SELECT label, sequence FROM club_games") == [("event 1", sequence)]
+            assert sql(path, "SELECT place, member FROM game_members") == [(0, 1001)]
 
 
 def test_a_browser_returns_to_its_hand_in_a_store_of_version_1(tmp_path):
@@ -170,6 +199,9 @@ def test_a_migrated_store_has_the_tables_of_a_new_one(tmp_path):
         "UPDATE games SET state = '{\"sitting\":' WHERE number = 3",
         "UPDATE games SET state = NULL WHERE number = 3",
         "UPDATE hands SET record = replace(record, 'Ed', 'Nd') WHERE game = 3",
+        "UPDATE hands SET record = json_set(record, '$.moves', 'Ef') WHERE game = 3",
+        "UPDATE games SET state = json_set(state, '$.standing.totals', json('[9, 0, 0, 0]'))"
+        " WHERE number = 3",
     ],
 )
 def test_a_damaged_game_does_not_stop_a_migration(change, tmp_path):
