@@ -2,14 +2,12 @@ import io
 import json
 import sys
 
-import jsonschema
 import pytest
 from attrs import frozen
 
 from mjserver.cli.mjpf import main
 from mjserver.records.files import save_game
 from tests.records.games import finished_game
-from tests.support.needs import ROOT
 
 
 @frozen
@@ -49,10 +47,3 @@ def save(tmp_path):
     """The file of a finished one-round game."""
     save_game(finished_game(), tmp_path / "game.mjpf")
     return tmp_path / "game.mjpf"
-
-
-@pytest.fixture(scope="session")
-def schema():
-    published = json.loads((ROOT / "docs" / "mjpf.schema.json").read_text())
-    jsonschema.Draft202012Validator.check_schema(published)
-    return jsonschema.Draft202012Validator(published)

@@ -13,11 +13,12 @@ from mjserver.records.errors import RecordError
 from mjserver.records.files import load_game, save_game
 from mjserver.rules.options import Options
 from mjserver.rules.seeds import hand_seed, match_seed
+from tests.records import schema
 from tests.records.games import finished_game, new_game, play, state
 from tests.support.needs import ROOT
 
 
-def test_every_document_that_we_write_fits_the_schema_and_checks(command, save, schema):
+def test_every_document_that_we_write_fits_the_schema_and_checks(command, save):
     sets = ("simplified", "hongkong", "riichi-lite", "mcr", "taiwanese16")
     for arguments in (
         *(["deal", "--ruleset", ruleset] for ruleset in sets),
@@ -35,7 +36,8 @@ def test_every_document_that_we_write_fits_the_schema_and_checks(command, save, 
         assert '"name"' not in ran.out
         for reader in (["check"], ["show"], ["show", "--json"]):
             assert command(*reader, "-", stdin=ran.out.encode()).status == 0
-    assert not schema.is_valid(ran.json | {"events": [{"pass": {"seat": 0, "x": 1}}]})
+    schema.VALIDATOR.check_schema(schema.PUBLISHED)
+    assert not schema.VALIDATOR.is_valid(ran.json | {"events": [{"pass": {"seat": 0, "x": 1}}]})
 
 
 def test_a_deal_takes_its_flags(command):
@@ -278,7 +280,7 @@ def test_the_python_api_refuses_bad_arguments_with_its_own_error(save):
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "saved-games").glob("*.*")), ids=lambda p: p.name)
-def test_the_saved_games_load(path, command, schema):
+def test_the_saved_games_load(path, command):
     if path.suffix == ".md":
         listed = path.read_text()
         assert all(f"`{p.name}`" in listed for p in path.parent.iterdir() if p != path)

@@ -18,6 +18,7 @@ from mjserver.records.documents import write
 from mjserver.records.errors import NameTaken, RecordError
 from mjserver.records.session import MAX_OWNERS
 from mjserver.rules.wall import Schedule
+from tests.records import schema
 from tests.records.games import new_game, play
 
 WRITERS = [files.save_game, files.save_hand_history, files.export_hand]
@@ -115,7 +116,7 @@ def test_a_save_keeps_its_owners(writer, name, session, tmp_path):
     assert files.load_file(tmp_path / name).owners == OWNERS
 
 
-def test_nothing_made_for_sharing_has_owners(session, schema):
+def test_nothing_made_for_sharing_has_owners(session):
     save = write.resume(session)
     schema.validate(save.data)
     assert OWNERS[0] in save.json()

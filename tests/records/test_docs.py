@@ -10,6 +10,7 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.option_file import read_option_file
 from mjserver.records.presets import presets
+from tests.records import schema
 from tests.support.needs import ROOT
 
 MJPF, FILES = ((ROOT / "docs" / name).read_text() for name in ("mjpf.md", "files.md"))
@@ -34,17 +35,17 @@ def test_the_commands(command, checkout):
             piped = ran.out
 
 
-def test_the_other_examples(checkout, tmp_path, schema):
+def test_the_other_examples(checkout, tmp_path):
     [python], [options], [event] = map(examples, ("python", "text", "json"))
     exec(python, {})
     (tmp_path / "options").write_text(options)
     wanted = {"ScoreLimit": 500, "SevenPairs": 1, "NumRounds": 2}
     assert read_option_file(tmp_path / "options") == wanted
-    schema.evolve(schema=schema.schema["$defs"]["event"]).validate(json.loads(event))
+    schema.VALIDATOR.evolve(schema=schema.PUBLISHED["$defs"]["event"]).validate(json.loads(event))
 
 
-def test_the_tables_leave_nothing_out(schema):
-    defined = schema.schema["$defs"]
+def test_the_tables_leave_nothing_out():
+    defined = schema.PUBLISHED["$defs"]
     for name, event in defined["event"]["properties"].items():
         fields = [
             key if key in event.get("required", ()) else f"*{key}*" for key in event["properties"]

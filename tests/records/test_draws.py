@@ -14,6 +14,7 @@ from mjserver.rules.options import Options
 from mjserver.rules.position import Phase
 from protocol import notices as nt
 from protocol.tiles import BONUS, CODES
+from tests.records import schema
 from tests.records.games import play
 from tests.support import needs, servers
 from tests.support.servers import serving
@@ -134,7 +135,7 @@ def test_a_seed_can_have_a_sign(given, seed, command):
     ("ruleset", "uses"), [("mcr", []), ("riichi-lite", []), ("riichi-lite", ["bonus-tiles"])]
 )
 @pytest.mark.parametrize("name", ["save.mjpf", "save.mjs"])
-def test_what_is_made_from_a_deal_keeps_its_ruleset(ruleset, uses, name, tmp_path, schema):
+def test_what_is_made_from_a_deal_keeps_its_ruleset(ruleset, uses, name, tmp_path):
     session = play(load.game_to_play(foreign(ruleset=ruleset, uses=uses)), steps=9)
     save_game(session, tmp_path / name)
     save = write.resume(play(load_file(tmp_path / name), hands=1))

@@ -9,6 +9,7 @@ import pytest
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
+from mjserver.records import qr, qr_reader
 from mjserver.records.documents import write
 from mjserver.records.documents.summary import summarise
 from mjserver.records.errors import RecordError
@@ -147,8 +148,16 @@ def refusals(read, data, scramble, rounds):
     return count
 
 
+def scan_in_this_process(picture):
+    try:
+        return qr_reader.read_code(picture)
+    except qr_reader.Unreadable as reason:
+        raise RecordError(str(reason)) from None
+
+
 @pytest.mark.parametrize(("data", "scramble"), [*samples()])
-def test_games(data, scramble):
+def test_games(data, scramble, monkeypatch):
+    monkeypatch.setattr(qr, "scan", scan_in_this_process)
     use(data)
     assert refusals(use, data, scramble, ROUNDS // 3) > ROUNDS // 30
 

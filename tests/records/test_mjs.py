@@ -7,6 +7,7 @@ from mjserver.records.documents import load
 from mjserver.records.errors import RecordError
 from mjserver.records.sources import read_game
 from mjserver.rules.position import Phase
+from tests.records import schema
 from tests.records.games import state
 from tests.support import samples
 
@@ -27,7 +28,7 @@ def sample(name):
         ("hand-02", 0, "Cy", None, 0),
     ],
 )
-def test_every_sample_loads_and_converts(name, wind, east, phase, awaited, schema):
+def test_every_sample_loads_and_converts(name, wind, east, phase, awaited):
     session = read_game(sample(name), name)
     game = session.game
     seated = [person.name for person in game.standing.by_seat(session.people)]

@@ -17,7 +17,7 @@ from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule
 from protocol import notices as nt
 from protocol import requests as rq
-from tests.records import games
+from tests.records import games, schema
 from tests.support.servers import play, play_hands, run_server, serving
 
 ROBOTS = ("--robots", "4", "--tier", "basic")
@@ -49,7 +49,7 @@ def test_a_branch_plays_on_with_the_person_in_the_new_seat(tmp_path):
         play_hands([ann])
 
 
-def test_a_bundle_is_played_exported_and_resumed(tmp_path, command, schema):
+def test_a_bundle_is_played_exported_and_resumed(tmp_path, command):
     bundle = mjpf.tournament(5, matches=2, options={"NumRounds": 1}).code()
     flags = ("--load-game", "-", "--export-dir", "hands", "--store", "games.db", *ROBOTS)
     whole = run_server(tmp_path, *flags, input=bundle)

@@ -3,7 +3,6 @@
 import json
 import random
 
-import jsonschema
 import pytest
 from attrs import evolve
 from click.testing import CliRunner
@@ -30,14 +29,12 @@ from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Schedule, Wall, kind_of, tile_ids
 from mjserver.store import mapping
 from protocol.tiles import BONUS
+from tests.records import schema
 from tests.support import needs
 from tests.support.games import new_game, play, steps
 
 OTHERS = [rules.id for rules in RULE_SETS.values() if rules.automatic]
 PEOPLE = tuple(Person(n + 1, f"P{n}") for n in range(4))
-SCHEMA = jsonschema.Draft202012Validator(
-    json.loads((needs.ROOT / "docs" / "mjpf.schema.json").read_text())
-)
 
 
 def through_a_save(session):
@@ -84,7 +81,7 @@ def test_a_hand_is_saved_at_any_move_and_loaded_at_any_event(name):
         if session.game.history:
             break
     document, whole = write.resume(session), session.game.history[0].moves
-    SCHEMA.validate(document.data)
+    schema.validate(document.data)
     length = len(document.data["events"])
     for at in {*range(12), *range(0, length, 13), *range(length - 12, length)}:
         assert whole.startswith(document.recorded(at).game.records()[0].moves)
@@ -107,7 +104,7 @@ def test_every_kind_of_document_keeps_its_rules(name):
         mjpf.tournament(1, matches=2, rules=name, options={"DeadWall": 14}),
     ]
     for document in made:
-        SCHEMA.validate(document.data)
+        schema.validate(document.data)
         mjpf.check(document)
         assert document.data["game"]["ruleset"] == name
         assert "classical" not in document.json()
@@ -121,7 +118,7 @@ def saved_whole(game):
     """The names of the events in the game's save, once that has loaded as the same game."""
     session = GameSession(game, PEOPLE)
     document = write.resume(session)
-    SCHEMA.validate(document.data)
+    schema.validate(document.data)
     assert state(through_a_save(session).game) == state(game)
     return {name for event in document.data["events"] for name in event}
 

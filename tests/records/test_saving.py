@@ -30,6 +30,7 @@ from mjserver.wire.requests import move_for
 from mjserver.wire.versions import at_protocol
 from protocol import requests as rq
 from protocol.tiles import parse_tiles
+from tests.records import schema
 from tests.records.games import PEOPLE, copy_of, finished_game, new_game, play, state, step
 from tests.support import needs
 
@@ -88,7 +89,7 @@ def test_east_on_twelve_wins_gets_the_limit_and_passes_the_deal(form):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-def test_rulings_are_kept(form, schema):
+def test_rulings_are_kept(form):
     session = play(new_game(2), steps=20)
     game = session.game
     game.play(0, mv.SetOption("Flowers", 0))
@@ -107,7 +108,7 @@ def test_rulings_are_kept(form, schema):
 
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("steps", [0, 30])
-def test_the_table_and_the_schedule_are_kept(form, steps, schema):
+def test_the_table_and_the_schedule_are_kept(form, steps):
     wall = Wall.from_tiles(Wall.from_seed(9, Options()).tiles)
     names = ['O\'Neil "x"', "東風🀄", " back\\slash\nbreak", "\x1b[31m{"]
     people = tuple(Person(2**31 - 1 - n, name) for n, name in enumerate(names))
@@ -147,7 +148,7 @@ def recorded_games():
         yield GameSession(game, PEOPLE)
 
 
-def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
+def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path):
     seen = set()
     for session in recorded_games():
         document = write.resume(session)
@@ -159,7 +160,7 @@ def test_the_recorded_cases_with_their_rare_events_are_kept(tmp_path, schema):
         if session.game.history:
             save_hand_history(session, tmp_path / "h")
             assert load_file(tmp_path / "h").game.history == session.game.history[-1:]
-    vocabulary = schema.schema["$defs"]["event"]["properties"]
+    vocabulary = schema.PUBLISHED["$defs"]["event"]["properties"]
     not_classical = {"indicator", "offerBonus", "pay", "showKong"}  # see test_rule_sets.py
     assert {name for name, *_ in seen} >= vocabulary.keys() - {"option", "swap"} - not_classical
     assert {"robbed", "annexed", "calling"} <= {key for shape in seen for key in shape}
@@ -199,7 +200,7 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
         write_atomically(tmp_path, b"")
 
 
-def exported(session, tmp_path, schema):
+def exported(session, tmp_path):
     export_hand(session, tmp_path / "hand.mjpf")
     text = (tmp_path / "hand.mjpf").read_text()
     schema.validate(json.loads(text))
@@ -209,24 +210,24 @@ def exported(session, tmp_path, schema):
     return text
 
 
-def test_an_exported_hand_has_no_seed_that_tells_of_hands_to_come(tmp_path, schema):
+def test_an_exported_hand_has_no_seed_that_tells_of_hands_to_come(tmp_path):
     session = play(play(new_game(987654321, NumRounds=1), hands=2), steps=5)
     seeds = ["987654321", *(str(record.wall.seed) for record in session.game.records())]
     before = state(copy_of(session))
-    assert not any(seed in exported(session, tmp_path, schema) for seed in seeds)
+    assert not any(seed in exported(session, tmp_path) for seed in seeds)
     assert state(session) == before
     last_seed = str(play(session).game.history[-1].wall.seed)
-    assert last_seed in exported(session, tmp_path, schema)
+    assert last_seed in exported(session, tmp_path)
     session.tournament = Tournament(123456789, 2)
-    text = exported(session, tmp_path, schema)
+    text = exported(session, tmp_path)
     assert not any(seed in text for seed in (last_seed, "987654321", "123456789"))
 
 
-def test_an_exported_hand_of_a_secret_game_has_its_own_seed_only(tmp_path, schema):
+def test_an_exported_hand_of_a_secret_game_has_its_own_seed_only(tmp_path):
     session = new_game(None)
     session.game.deal(Wall.from_seed(1111111111, Options()))
     play(session, hands=1).game.deal(Wall.from_seed(2222222222, Options()))
-    text = exported(session, tmp_path, schema)
+    text = exported(session, tmp_path)
     assert "1111111111" in text and "2222222222" not in text
 
 

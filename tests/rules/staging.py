@@ -8,8 +8,11 @@ Square brackets hold an exposed set or declared bonus tiles, and round ones a co
 Capitalised keywords are game options.
 """
 
+import io
+import pickle
 import re
 from collections import Counter
+from functools import partial
 
 import pytest
 from attrs import evolve
@@ -62,6 +65,7 @@ _PHRASES = {
     "leaves": mv.Abandon,
 }
 _WORDS = TILE_BY_CODE | {place.value: place for place in Place}
+_OPTIONS = {}
 _GROUP = re.compile(r"([\[(])(.*?)(\+?)[\])]")
 
 
@@ -80,6 +84,26 @@ def snapshot(game):
     if game.hand:
         state += [game.hand.moves, *(getattr(game.hand.position, s) for s in Position.__slots__)]
     return repr(state)
+
+
+class _HandPickler(pickle.Pickler):
+    """Leaves out the options, which never change and are slow to copy."""
+
+    def reducer_override(self, value):
+        if not isinstance(value, Options):
+            return NotImplemented
+        _OPTIONS[id(value)] = value
+        return _options_with_id, (id(value),)
+
+
+def _options_with_id(key):
+    return _OPTIONS[key]
+
+
+def copier(hand):
+    """A function that makes copies of the hand as it is now."""
+    _HandPickler(data := io.BytesIO()).dump(hand)
+    return partial(pickle.loads, data.getvalue())
 
 
 class Table:

@@ -1,6 +1,5 @@
 """Complete hands, declaring them after mah-jong, and finding the best declaration."""
 
-import pickle
 import random
 
 import pytest
@@ -20,6 +19,7 @@ from tests.rules.staging import (
     SIX_PAIRS,
     SOUTH,
     WEST,
+    copier,
     read,
     stage,
     won,
@@ -222,9 +222,9 @@ def _most(hand, seat):
     """The highest score that any series of legal moves reaches."""
     best, todo, met = 0, [hand], set()
     while todo:
-        state = pickle.dumps(todo.pop())
-        for move in legal_moves(pickle.loads(state).position, seat):
-            after = pickle.loads(state)
+        copy = copier(todo.pop())
+        for move in legal_moves(copy().position, seat):
+            after = copy()
             after.play(seat, move)
             holding = after.position.holdings[seat]
             best = max(best, holding.score or 0)

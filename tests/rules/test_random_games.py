@@ -1,6 +1,5 @@
 """What must hold at every step of random legal games under random options."""
 
-import pickle
 import random
 import re
 from collections import Counter
@@ -29,7 +28,7 @@ from protocol import requests as rq
 from protocol.codec import VERSION, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
 from protocol.tiles import HIDDEN, HONOURS, MAJORS, SUITS, TILE_BY_CODE, Place
-from tests.rules.staging import snapshot
+from tests.rules.staging import copier, snapshot
 from tests.support.games import random_options, steps
 
 SEEDS = range(16)
@@ -109,10 +108,10 @@ def test_listed_moves_are_accepted_and_others_change_nothing(seed):
         for mover in {seat, *position.awaited()[:1]}:
             listed = legal_moves(position, mover)
             assert bool(listed) == (mover in position.awaited())
-            before, copy = snapshot(game), pickle.dumps(hand)
+            before, copy = snapshot(game), copier(hand)
             for move in EVERY_MOVE:
                 if move in listed:
-                    assert pickle.loads(copy).play(mover, move)
+                    assert copy().play(mover, move)
                 elif not _is_allowed_though_unlisted(position, mover, move):
                     with suppress(mv.IllegalMove):
                         assert game.play(mover, move) == []

@@ -1,7 +1,6 @@
 """What holds after every move of random games, under each rule set but Classical."""
 
 import random
-from collections import Counter
 
 import pytest
 
@@ -21,11 +20,13 @@ from mjserver.wire.setup import game_notice, new_hand_notice, rules_notices
 from protocol import notices as nt
 from protocol.codec import VERSION, encode
 from protocol.framing import MAX_NOTICE_BYTES, Framer
+from protocol.memo import memoised
 from protocol.tiles import HIDDEN
 from tests.support.games import new_game, play, steps
 
 OTHERS = [rules.id for rules in RULE_SETS.values() if rules.automatic]
 IDS = (7, 3, 12, 5)
+decode = memoised(nt.decode)
 
 
 def random_game(name, seed):
@@ -42,7 +43,7 @@ def random_game(name, seed):
 
 def hear(client, data):
     for frame in Framer(MAX_NOTICE_BYTES).feed(data):
-        client.hear(nt.decode(frame))
+        client.hear(decode(frame))
 
 
 def seated_client(game, player_id):
@@ -60,19 +61,18 @@ def seated_client(game, player_id):
 
 def all_tiles(hand):
     position = hand.position
-    found = Counter(hand.wall.tiles[place] for place in position.undrawn)
+    found = [*hand.wall.tiles[position.undrawn.start : position.undrawn.stop]]
     for holding in position.holdings:
-        found.update([*holding.tiles, *holding.bonus, *holding.discards])
-        found.update(tile for meld in holding.melds for tile in meld.tiles)
+        found += [*holding.tiles, *holding.bonus, *holding.discards]
+        found += [tile for meld in holding.melds for tile in meld.tiles]
     robbed_a_kong = position.win and position.offer is not None and position.source.name == "ROBBED"
-    return found + Counter([position.offer] if robbed_a_kong and position.offer < 34 else [])
+    return sorted(found + ([position.offer] if robbed_a_kong and position.offer < 34 else []))
 
 
 def check_secrets(view, position):
     for seat, holding in enumerate(view.holdings):
         if seat != view.seat and not position.holdings[seat].shown:
-            assert set(holding.tiles) <= {HIDDEN}
-            assert len(holding.tiles) == len(position.holdings[seat].tiles)
+            assert holding.counts == [0] * HIDDEN + [sum(position.holdings[seat].counts)]
         secret = seat != view.seat and view.rules.face_down_kongs and view.phase is not Phase.OVER
         for told, meld in zip(holding.melds, position.holdings[seat].melds, strict=True):
             concealed_kong = meld.shape is Shape.KONG and not meld.exposed
@@ -94,12 +94,12 @@ def test_a_game_followed_by_four_clients(name, seed):
                 client.hear(new_hand_notice(position.standing, IDS))
             for event in filter(None, (ev.visible_to(seat, event) for event in events)):
                 hear(client, encode_event(event, ids))
-            assert client.legal_moves() == legal_moves(position, seat)
-            assert client.is_asked == bool(client.legal_moves()) == (seat in position.awaited())
+            assert (moves := client.legal_moves()) == legal_moves(position, seat)
+            assert client.is_asked == bool(moves) == (seat in position.awaited())
             assert client.view.live_tiles == position.live_tiles
             assert client.standing == game.standing or game.standing.rounds
             check_secrets(client.view, position)
-        assert all_tiles(hand) == Counter(hand.wall.tiles)
+        assert all_tiles(hand) == sorted(hand.wall.tiles)
         assert sum(game.standing.totals) + game.standing.deposits == 0
         if position.win:
             scored = clients[0].view.rules.score_of(clients[0].view, position.win.seat)

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from mjserver.cli.score import FLAGS, MAX_LINE, command
 from mjserver.score import score_hand
-from tests.rules.sets.scorers import RECORDED, recorded
+from tests.rules.sets.scorers import RECORDED, recorded, split_flags
 from tests.support import needs
 
 PLAIN = "[123C] 456D 777B 23B 99C +4B"
@@ -32,16 +32,31 @@ def answers(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def test_the_recorded_hands_score_as_other_programs_score_them():
-    cases = [case for rules in RECORDED for _, case in recorded(rules)]
-    lines = "".join(shlex.join(case["args"]) + "\n" for case in cases)
+def check_as_recorded(answer, case):
+    assert (answer["score"], answer["wins"]) == (case["score"], case["wins"]), case
+    assert bool(answer["payments"]) == case["wins"]
+
+
+@pytest.mark.parametrize("rules", RECORDED)
+def test_the_recorded_hands_score_as_other_programs_score_them(rules):
+    cases = recorded(rules)
+    assert len(cases) == (5000 if rules == "mcr" else 2500)
+    for text, case in cases:
+        tiles, how = split_flags(text)
+        check_as_recorded(score_hand(tiles, rules, **how), case)
+
+
+def test_the_command_scores_a_recorded_hand_with_each_mix_of_flags():
+    by_flags = {
+        (rules, *(word for word in case["args"] if word.startswith("--"))): case
+        for rules in RECORDED
+        for _, case in recorded(rules)
+    }
+    lines = "".join(shlex.join(case["args"]) + "\n" for case in by_flags.values())
     done = run("--json", "-", stdin=lines.encode())
-    assert (done.returncode, len(cases)) == (0, 12_500), [a for a in answers(done) if "error" in a][
-        :3
-    ]
-    for case, answer in zip(cases, answers(done), strict=True):
-        assert (answer["score"], answer["wins"]) == (case["score"], case["wins"]), case
-        assert bool(answer["payments"]) == case["wins"]
+    assert done.returncode == 0, done.stdout
+    for answer, case in zip(answers(done), by_flags.values(), strict=True):
+        check_as_recorded(answer, case)
 
 
 def test_json_is_what_the_function_returns_whatever_the_case_and_spacing():
