@@ -1,8 +1,15 @@
 """Turns that the rule sets' pages provide for, but that ordinary play seldom reaches."""
 
+import re
+
 import pytest
 
+from mjserver.rules.circumstances import Circumstances
+from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
+from mjserver.score import score_hand
+from protocol.tiles import format_tiles, parse_tiles
 from tests.rules.staging import SOUTH, stage, won
 from tests.support.games import new_game, play
 
@@ -168,3 +175,124 @@ def test_a_tile_that_gives_no_yaku_makes_a_riichi_player_furiten_all_the_same():
     table.refuses("South claims mah-jong", "a yaku")
     table.play("all pass; North discards 4B")
     table.refuses("South claims mah-jong", "furiten")
+
+
+@pytest.mark.parametrize(
+    ("hand", "waits"),
+    [
+        ("2244C 6688D 3399B RD", "RD"),
+        ("19C 19D 19B EW SW WW NW RD GD GD", "WD"),
+        ("2222C 6688D 3399B RD", ""),
+    ],
+)
+def test_a_riichi_hand_can_be_ready_for_seven_pairs_or_thirteen_orphans(hand, waits):
+    rules, counts = rule_set(RIICHI), count_tiles(parse_tiles(hand))
+    assert format_tiles(rules.waits(counts, [], rules.options)) == waits
+
+
+def test_with_bonus_tiles_the_indicator_is_the_thirteenth_tile_from_the_back():
+    game = new_game(7, RIICHI, Flowers=1)
+    game.deal()
+    assert game.hand.position.indicators == (game.hand.wall.tiles[144 - 13],)
+
+
+def test_after_riichi_a_kong_in_another_suit_keeps_the_waits():
+    hand = "111C 456D 789D 99B 23B"
+    table = stage("South draws EW", rules=RIICHI, south=hand, then="SW WW NW 1C")
+    table.play("South calls with EW; all pass; West discards SW; all pass; North discards WW")
+    table.play("all pass; East discards NW; all pass")
+    assert table.offers("South discards 1C; South kongs 1C")
+
+
+def test_a_riichi_player_who_deals_in_later_loses_the_deposit_too():
+    hands = {"west": "123C 123D 789D 99C EW EW", "south": "234C 456D 777B 88C 34B"}
+    table = stage("West draws RD", rules=RIICHI, then="SW WW NW 5B", **hands)
+    table.play("West calls with RD; all pass; North discards SW; all pass; East discards WW")
+    table.play("all pass; South discards NW; all pass; West discards 5B")
+    table.play("South claims mah-jong; the rest pass")
+    assert table.position.changes == (0, 1300 + 1000, -1300 - 1000, 0)
+
+
+def test_deposits_stay_on_the_table_when_the_last_dealer_is_ready():
+    standing = Standing(dealer=3, totals=(-2000, 0, 0, 0), deposits=2000)
+    east = "123C 456C 789C 123D 9B"
+    table = stage("West discards EW", rules=RIICHI, live=0, standing=standing, east=east)
+    table.play("all pass")
+    assert (table.game.over, table.game.standing.deposits) == (False, 2000)
+
+
+def test_a_furiten_player_is_warned_in_turn_and_out_of_it():
+    def warning():
+        return table.position.rules.warning(table.position, SOUTH)
+
+    table = stage(
+        "South draws 2B", rules=RIICHI, south="234C 456D 777B 88C 34B", then="SW WW NW RD"
+    )
+    assert warning() is None
+    table.play("South discards 2B; all pass")
+    assert "you have discarded 2B" in warning()
+    table.play(
+        "West discards SW; all pass; North discards WW; all pass; East discards NW; all pass"
+    )
+    assert "you have discarded 2B" in warning()
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "total", "reason"),
+    [
+        (RIICHI, {}, 900, "it may be 1000$"),
+        (RIICHI, {}, 9000, "it may be 8000 or 12000$"),
+        (HONGKONG, {"MinimumFaan": 5, "Limit": 4}, 3, "needs 5 faan"),
+        (HONGKONG, {"MinimumFaan": 5, "Limit": 4}, 4, "^None"),
+    ],
+)
+def test_the_totals_that_players_can_give_for_a_win(name, values, total, reason):
+    rules = rule_set(name)
+    said = rules.why_not_total(total, Circumstances(seat="S"), rules.options.changed(values))
+    assert re.search(reason, str(said))
+
+
+def test_hong_kong_liability_does_not_cover_a_win_on_a_discard():
+    south = "[222C] [555D] [888B] 33B 9D 1D [1F]"
+    table = stage("East discards 3B", rules=HONGKONG, south=south, then="9D")
+    table.play("South claims pung; the rest pass; South discards 1D; all pass; West discards 9D")
+    table.play("South claims mah-jong; the rest pass")
+    assert table.position.changes == (0, 32, -32, 0)
+
+
+@pytest.mark.parametrize(
+    ("how", "values", "paid"),
+    [
+        ({"drawn": True, "liable": "N"}, {}, {"N": 144}),
+        ({"drawn": True, "liable": "N"}, {"Liability": 0}, {"E": 48, "W": 48, "N": 48}),
+        ({"robbed": True}, {}, {"E": 96}),
+        ({"robbed": True}, {"RobbedKongPaysSelfDraw": 1}, {"E": 144}),
+        ({"last_tile": True}, {"RobbedKongPaysSelfDraw": 1}, {"E": 96}),
+    ],
+)
+def test_who_pays_for_a_hong_kong_hand_of_real_tiles(how, values, paid):
+    hand = "[123C] 789C RD RD RD EW EW 46C 1F +5C"  # Half Flush, a dragon pung and how it won: 5
+    payments = score_hand(hand, HONGKONG, values, seat="S", **how)["payments"]
+    assert {payment["payer"]: payment["amount"] for payment in payments} == paid
+
+
+def test_the_replacement_for_an_added_taiwanese_kong_can_win():
+    table = stage(
+        "South draws 9D", rules=TAIWANESE, south="[999D] 678C 55C 456D 789B 23B", loose="1B"
+    )
+    table.play("South adds 9D; all pass; South goes out")
+    assert "Replacement win" in items(table)
+
+
+@pytest.mark.parametrize(
+    ("latest", "then", "moves"),
+    [
+        ("West discards 4B", "9C", ""),
+        ("South draws EW", "4B 9C", "South discards EW; all pass; West discards 4B;"),
+    ],
+)
+def test_a_taiwanese_hand_under_the_minimum_has_let_no_win_pass(latest, then, moves):
+    hand = "[123C] 678C 456D 777B 99C 23B"
+    table = stage(latest, rules=TAIWANESE, south=hand, then=then, MinimumTai=1)
+    table.play(f"{moves} all pass; North discards 9C")
+    assert table.play("South claims pung; the rest pass") == ["South takes 9C for a pung"]
