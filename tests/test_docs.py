@@ -57,9 +57,8 @@ def test_the_shell_examples_run(page, tmp_path):
                 words += ["--server", opened.enter_context(serving(tmp_path)).address]
             argv = [*command(name), *words]
             process = opened.enter_context(started(argv, cwd=tmp_path, stdout=subprocess.PIPE))
-            if name != "mjpf" and (
-                name != "mj-club" or "serve" in words
-            ):  # whole games are played in tests/serving
+            # Whole games are played in tests/serving.
+            if name in ("mj-server", "mj-table") or "serve" in words:
                 assert process.stdout.readline().startswith(b"OK: "), line
                 process.terminate()
             process.communicate(timeout=PATIENCE)
@@ -107,17 +106,36 @@ def test_every_message_is_listed_with_its_fields():
         assert f"| `{' '.join([kind.NAME or kind.__name__, *fields])}`" in PAGES["protocol.md"]
 
 
-@pytest.mark.parametrize("module", ["robots", "robots.env", "mjserver.mjpf", "mjserver.score"])
-def test_the_public_names_are_the_listed_ones(module):
-    (row,) = re.findall(rf"\| `{module}`: (.*?) \|", PAGES["architecture.md"])
-    assert re.findall(r"`(\w+)`", row) == importlib.import_module(module).__all__
+def test_the_listed_names_are_exported_and_no_others():
+    listed = {}
+    for module, text in re.findall(r"(?s)## `([\w.]+)`(.*?)(?=\n## |$)", PAGES["api.md"]):
+        listed[module] = sorted(
+            re.findall(r"`(\w+)`", "".join(re.findall(r"(?m)^\| `.*?\|", text)))
+        )
+    exported = {}
+    for package in ("protocol", "mjserver", "robots", "webtable"):
+        for path in (ROOT / package).rglob("*.py"):
+            module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+            source = path.read_text("utf-8")
+            if "__all__" in source:
+                module = module.removesuffix(".__init__")
+                exported[module] = sorted(importlib.import_module(module).__all__)
+            elif path.stem == "__init__":  # whatever a package's own file binds looks public
+                assert not re.search(
+                    r"(?m)^(from |import |def |class |[^\W_]\w*(:.*)? = )", source
+                ), path
+    assert exported == listed
+
+
+def test_the_readme_leads_to_every_page():
+    assert {page for page in PAGES if f"(docs/{page})" not in PAGES["README.md"]} == {"README.md"}
 
 
 def test_links_and_named_files_exist():
-    for page, text in PAGES.items():
-        folder = ROOT if page == "README.md" else ROOT / "docs"
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        text = page.read_text("utf-8")
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-            path = folder / (target or page)
+            path = page.parent / target if target else page
             assert path.exists(), f"{page}: {target}"
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())

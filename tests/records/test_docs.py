@@ -1,4 +1,4 @@
-"""The examples in docs/mjpf.md and docs/files.md run, and their tables are complete."""
+"""The examples in the pages on MJPF and other files run, and their tables are complete."""
 
 import json
 import re
@@ -13,7 +13,8 @@ from mjserver.records.presets import presets
 from tests.records import schema
 from tests.support.needs import ROOT
 
-MJPF, FILES = ((ROOT / "docs" / name).read_text() for name in ("mjpf.md", "files.md"))
+MJPF = "".join((ROOT / "docs" / name).read_text() for name in ("mjpf.md", "mjpf-format.md"))
+FILES = (ROOT / "docs" / "files.md").read_text()
 
 
 def examples(language):
