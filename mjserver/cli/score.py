@@ -97,7 +97,8 @@ def command(**given: Any) -> int:
             raise Failure("- needs --json")
         return _answer_lines(given)
     scored, how = _score(**given)
-    click.echo(json.dumps(scored.as_json()) if given["as_json"] else _explain(scored, how))
+    options = _options(given["rules"], given["option_file"])
+    click.echo(json.dumps(scored.as_json()) if given["as_json"] else _explain(scored, how, options))
     return 0
 
 
@@ -119,17 +120,22 @@ def _score(
         raise Failure(str(error)) from None
 
 
-def _explain(scored: ScoredHand, how: Circumstances) -> str:
+def _explain(scored: ScoredHand, how: Circumstances, options: Options) -> str:
     heading = f"{WIND_NAMES[how.seat]}, in the {WIND_NAMES[how.round]} round: {scored.reading}"
-    ending = f"{scored.why_not}." if scored.why_not else scored.settlement.explain()
-    if (
-        not scored.why_not
-        and how.supplier is not None
-        and how.discarder is None
-        and scored.score.melds
-    ):
-        ending = f"If the tile was {WIND_NAMES[how.supplier]}'s (or give --discarder):\n{ending}"
-    return "\n\n".join([heading, scored.score.explain(), ending])
+    if scored.why_not:
+        ending = [f"{scored.why_not}."]
+    else:
+        ending = [*_assumptions(scored, how, options), scored.settlement.explain()]
+    return "\n\n".join([heading, scored.score.explain(), "\n".join(ending)])
+
+
+def _assumptions(scored: ScoredHand, how: Circumstances, options: Options) -> Iterator[str]:
+    """What the payments depend on, and the flags have not said."""
+    if how.supplier is not None and how.discarder is None and scored.score.melds:
+        yield f"If the tile was {WIND_NAMES[how.supplier]}'s (or give --discarder):"
+    losers_score = "others" in rule_set(options.rules).own_circumstances
+    if losers_score and options.losers_settle and not how.others and how.liable is None:
+        yield "Before the losers settle among themselves (give their scores with --others):"
 
 
 def _answer_lines(outer: Mapping[str, Any]) -> int:

@@ -86,6 +86,12 @@ def test_it_says_whose_tile_it_takes_the_winning_one_to_be():
     assert "If the tile was" not in printed([PLAIN, "--discarder", "N"])
 
 
+def test_it_says_when_the_losers_payments_are_left_out():
+    assert "--others" in printed([PLAIN])
+    for flags in ("--others S=4", "--option-file singapore", "--liable N", "--rules simplified"):
+        assert "--others" not in printed([PLAIN, *flags.split()])
+
+
 @pytest.mark.parametrize(
     ("words", "reason"),
     [([], "give a hand"), (["-"], "- needs --json"), (["--json", "[111C] 11C\x1b"], "\\x1b")],
