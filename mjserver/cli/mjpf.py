@@ -1,11 +1,9 @@
 """The `mjpf` command: make, check, show and convert shared deals and games."""
 
-import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 import click
 
@@ -13,24 +11,19 @@ from mjserver import mjpf
 from mjserver.cli import mjpf_show
 from mjserver.cli.common import Failure, run
 from mjserver.cli.flags import FILE, OPTION_FILE, RULES, SEED, TIER, Choice, version_option
+from mjserver.cli.mjpf_output import ENDINGS, PICTURES, force_option, output_option, write_document
 from mjserver.cli.mjpf_store import store
-from mjserver.records import mjs
-from mjserver.records.documents import editing, jsontext, write
+from mjserver.records.documents import editing, jsontext
 from mjserver.records.documents import fields as fl
-from mjserver.records.documents.load import game_of, game_to_play, rule_sets_for, why_not_played
+from mjserver.records.documents.load import rule_sets_for, why_not_played
 from mjserver.records.documents.rulesets import SIZES, rules_of_deal
 from mjserver.records.documents.summary import summarise
-from mjserver.records.overwrite import write_output
 from mjserver.records.people import DEFAULT_TIER, Tier
 from mjserver.records.presets import read_file_or_preset
 from mjserver.records.session import MAX_MATCHES
 from mjserver.records.sources import read_source
 from mjserver.rules.sets.registry import DEFAULT_RULES
-from mjserver.store.readers import read_game
 from protocol.tiles import WIND_LETTERS, WIND_NAMES
-
-_PICTURES: dict[str, Literal["png", "svg"]] = {".png": "png", ".svg": "svg"}
-_ENDINGS = (".mjpf", ".json", ".mjqr", ".mjs", *_PICTURES)
 
 
 class _Seat(click.ParamType[int]):
@@ -44,12 +37,6 @@ class _Seat(click.ParamType[int]):
 
 
 _document = click.argument("source", metavar="DOC")
-_output = click.option(
-    *("-o", "--output"),
-    type=FILE,
-    help="Where to write: .mjpf, .mjqr, .mjs, .png or .svg. Default: JSON on stdout.",
-)
-_force = click.option("--force", is_flag=True, help="Replace a file that holds another saved game.")
 _hand = click.option(
     "--hand", type=click.IntRange(1), metavar="N", help="Which hand, from 1. Default: the latest."
 )
@@ -57,8 +44,8 @@ _hand = click.option(
 
 def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        _force,
-        _output,
+        force_option,
+        output_option,
         click.option("--rules", type=RULES, help=f"The rule set. Default: {DEFAULT_RULES.id}."),
         click.option("--seat", type=_Seat(), help="The person's seat: E, S, W or N. Default: E."),
         click.option(
@@ -114,7 +101,7 @@ def deal(
         document = mjpf.deal_of(_read(source), hand)
     given = {"tier": tier, "mode": mode, "humanSeat": seat, "recordSeat": seat}
     changes = {key: value for key, value in given.items() if value is not None}
-    _write(editing.with_game_fields(document, changes), output, force, source)
+    write_document(editing.with_game_fields(document, changes), output, force, source)
     if reason := why_not_played(document):
         click.echo(f"Note: {reason}", err=True)
     elif source:
@@ -152,7 +139,7 @@ def tournament(
         training=mode == "training",
         seat=seat or 0,
     )
-    _write(bundle, output, force)
+    write_document(bundle, output, force)
 
 
 @commands.command()
@@ -196,10 +183,10 @@ def code(source: str) -> None:
 @commands.command()
 @_document
 @click.option("-o", "--output", type=FILE, help="A .png or .svg file to write.")
-@_force
+@force_option
 def qr(source: str, output: Path | None, force: bool) -> None:
     """Draw a document's QR code, by default in the terminal."""
-    if output and output.suffix.lower() not in _PICTURES:
+    if output and output.suffix.lower() not in PICTURES:
         raise Failure(f"{output}: a picture's name must end in .png or .svg")
     document = _read_to_share(source)
     if len(text := document.code()) > mjpf.MAX_QR_BYTES:
@@ -212,7 +199,7 @@ def qr(source: str, output: Path | None, force: bool) -> None:
         if output:
             raise Failure(f"{output} was not written")
     elif output:
-        _write(document, output, force, source)
+        write_document(document, output, force, source)
     else:
         # The colours are fixed, so that the code is not inverted on a light terminal.
         colour = sys.stdout.isatty()
@@ -225,18 +212,18 @@ def qr(source: str, output: Path | None, force: bool) -> None:
 @click.argument("output", metavar="OUT", type=FILE)
 @click.option("--hand", type=click.IntRange(1), metavar="N", help="Keep only this hand, from 1.")
 @click.option("--view-only", is_flag=True, help="It can then be watched, but not continued.")
-@_force
+@force_option
 def convert(source: str, output: Path, hand: int | None, view_only: bool, force: bool) -> None:
     """Convert between .mjpf, .mjqr and .mjs, by the ending of OUT.
 
     With --hand or --view-only, the players' names are left out.
     """
-    if output.suffix.lower() not in _ENDINGS and str(output) != "-":
-        raise Failure(f"{output}: the name must end in one of {', '.join(_ENDINGS)}")
+    if output.suffix.lower() not in ENDINGS and str(output) != "-":
+        raise Failure(f"{output}: the name must end in one of {', '.join(ENDINGS)}")
     document = _read_sound(source)
     if hand:
         document = mjpf.one_hand(document, hand)
-    _write(mjpf.view_only(document) if view_only else document, output, force, source)
+    write_document(mjpf.view_only(document) if view_only else document, output, force, source)
 
 
 @commands.command()
@@ -244,8 +231,8 @@ def convert(source: str, output: Path, hand: int | None, view_only: bool, force:
 @click.option("--challenge", is_flag=True, help="Write the deal, with a score to beat.")
 @_hand
 @click.option("--seat", type=_Seat(), help="Whose result. Default: the person's.")
-@_output
-@_force
+@output_option
+@force_option
 def result(
     source: str,
     challenge: bool,
@@ -257,7 +244,7 @@ def result(
     """Write the result of a finished game, or of a finished hand."""
     make = mjpf.challenge if challenge else mjpf.result
     document = make(_read(source), hand, seat=seat)
-    _write(document, output, force, source)
+    write_document(document, output, force, source)
     if challenge:
         _note_other_draws(document)
 
@@ -267,27 +254,16 @@ def result(
 @click.option("--at", type=int, required=True, metavar="N", help="An event, as `show` lists them.")
 @click.option("--seat", type=_Seat(), required=True, help="The seat to take: E, S, W or N.")
 @_hand
-@_output
-@_force
+@output_option
+@force_option
 def branch(
     source: str, at: int, seat: int, hand: int | None, output: Path | None, force: bool
 ) -> None:
     """Write a resume that takes over a seat just before event N."""
-    _write(mjpf.branch(_read(source), hand, at=at, seat=seat), output, force, source)
+    write_document(mjpf.branch(_read(source), hand, at=at, seat=seat), output, force, source)
 
 
 commands.add_command(store)
-
-
-@store.command("export")
-@click.argument("file", type=FILE, metavar="STORE")
-@click.argument("number", type=int)
-@_output
-@_force
-def export_game(file: Path, number: int, output: Path | None, force: bool) -> None:
-    """Write one game as a save, with its players' names."""
-    _, _, session = read_game(file, number)
-    _write(write.resume(session), output, force, str(file))
 
 
 def _read(source: str) -> mjpf.Document:
@@ -318,33 +294,6 @@ def _note_other_draws(deal: mjpf.Document) -> None:
             "Other apps deal the same wall, but replace its bonus tiles with other tiles.",
             err=True,
         )
-
-
-def _write(
-    document: mjpf.Document, output: Path | None, force: bool, source: str | None = None
-) -> None:
-    if output is None or str(output) == "-":
-        click.echo(document.json().encode(), nl=False)
-        return
-    with suppress(OSError):  # the source may be a code, and the output new
-        if source and output.samefile(source):
-            raise Failure(f"{output} is the file being read: write to another")
-    ending = output.suffix.lower()
-    if ending in (".jpg", ".jpeg"):
-        raise Failure(f"{output}: a picture's name must end in .png or .svg")
-    if ending in _PICTURES:
-        data = mjpf.qr(document, _PICTURES[ending])
-    elif ending == ".mjs":
-        session = game_to_play(document) if document.is_branch else game_of(document)
-        # A save between hands would leave out the one hand that the document is about.
-        game = session.game
-        about_a_hand = not game.hand and [r.options for r in game.history] == [game.options]
-        data = (mjs.write_hand_history if about_a_hand else mjs.write_mjs)(session)
-    else:
-        data = (document.code() + "\n" if ending == ".mjqr" else document.json()).encode()
-    is_file = source != "-" and os.path.isfile(source or "")  # noqa: PTH113 - it may be a long code
-    kept = Path(source) if source and is_file else None
-    write_output(output, data, document, force=force, source=kept)
 
 
 def main() -> NoReturn:

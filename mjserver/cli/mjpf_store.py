@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from mjserver.cli.flags import FILE
+from mjserver.cli.mjpf_output import force_option, output_option, write_document
+from mjserver.records.documents import write
 from mjserver.store.database import back_up
-from mjserver.store.readers import list_games
+from mjserver.store.readers import list_games, read_game
 from mjserver.store.rows import GameStatus, GameSummary
 from protocol.text import printable
 
@@ -38,6 +40,17 @@ def list_command(file: Path, latest: int | None, before: int | None, as_json: bo
         players = ", ".join(f"{p.label} {total:+}" for p, total in scores)
         head = f"{game.number:5d}  {game.updated:<19}  {game.table.name:<12}  {_state(game):<10}"
         click.echo(printable(f"{head}  {game.hands:5d}  {players}"))
+
+
+@store.command("export")
+@click.argument("file", type=FILE, metavar="STORE")
+@click.argument("number", type=int)
+@output_option
+@force_option
+def export_game(file: Path, number: int, output: Path | None, force: bool) -> None:
+    """Write one game as a save, with its players' names."""
+    _, _, session = read_game(file, number)
+    write_document(write.resume(session), output, force, str(file))
 
 
 @store.command("backup")
