@@ -108,5 +108,6 @@ async def connect(address: Address, tls: ssl.SSLContext | None = None) -> Connec
         cause: BaseException = error.__cause__ or error
         if isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
-        raise ConnectionLost(f"cannot connect to {address}: {cause}") from error
+        reason = getattr(cause, "strerror", None) or cause
+        raise ConnectionLost(f"cannot connect to {address}: {reason}") from error
     return Connection(stream)

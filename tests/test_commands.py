@@ -78,7 +78,11 @@ def test_a_flag_takes_the_same_kind_of_value_in_every_command():
         (["mj-server", "mj-club serve"], "--tls-key key => --tls-key needs --tls-cert"),
         (
             ["mj-table", "mj-club serve"],
-            "--listen 8000 => Invalid value for '--listen': it takes HOST:PORT",
+            "--listen localhost => Invalid value for '--listen': it takes HOST:PORT",
+        ),
+        (
+            ["mj-table", "mj-club serve"],
+            "--clients 5000 => Invalid value for '--clients': a port needs its host, as in ",
         ),
     ],
 )

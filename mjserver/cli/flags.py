@@ -19,12 +19,14 @@ class _Address(click.ParamType[Address]):
         self._tcp_only = tcp_only
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> Address:
+        if str(value).isdecimal():  # which would otherwise be the path of a socket
+            self.fail(f"a port needs its host, as in localhost:{value}", param, ctx)
         try:
             address = parse_address(str(value))
         except ValueError as error:
             self.fail(str(error), param, ctx)
         if self._tcp_only and not isinstance(address, TcpAddress):
-            self.fail(f"it takes HOST:PORT, and {value!r} has no port", param, ctx)
+            self.fail("it takes HOST:PORT", param, ctx)
         return address
 
 

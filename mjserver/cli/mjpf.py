@@ -71,7 +71,9 @@ def commands() -> None:
 @commands.command(params=[OPTION_FILE])
 @_table_options
 @click.option(
-    "--ruleset", type=Choice(*get_args(fl.Ruleset)), help="Whose tiles a Classical deal has."
+    "--ruleset",
+    type=Choice(*get_args(fl.Ruleset)),
+    help="The rule set that other apps are told for a Classical deal. --rules plays one.",
 )
 @click.option("--from", "source", metavar="SAVE", help="Take the deal of a saved hand.")
 @_hand
@@ -106,6 +108,8 @@ def deal(
         click.echo(f"Note: {reason}", err=True)
     elif source:
         _note_other_draws(document)
+    elif ruleset and not rules and document.our_rules is DEFAULT_RULES:
+        click.echo(f"Note: this is a Classical deal. For {ruleset}, give --rules.", err=True)
 
 
 @commands.command(params=[OPTION_FILE])

@@ -52,6 +52,10 @@ def test_a_deal_takes_its_flags(command):
     assert command("deal").json["game"]["seed"] != command("deal").json["game"]["seed"]
     assert command("deal", "--option-file", "quick").json["classical"]["options"]["NumRounds"] == 1
     command("deal", "--option-file", "rules", "--ruleset", "mcr").refused("Flowers", "mcr")
+    assert "give --rules" in command("deal", "--ruleset", "mcr").err
+    assert (
+        not command("deal", "--ruleset", "simplified").err + command("deal", "--rules", "mcr").err
+    )
 
 
 @pytest.mark.parametrize(

@@ -167,11 +167,11 @@ def list_members(data_dir: Path) -> None:
 
 
 @command.command()
-@click.argument("what", type=Choice("members", "games", "hands", "standings"))
+@click.argument("what", type=Choice("members", "games", "hands", "standings"), metavar="WHAT")
 @click.option("--json", "as_json", is_flag=True, help="Write JSON in place of CSV.")
 @data_dir_option
 def export(what: str, as_json: bool, data_dir: Path) -> None:
-    """Write members, games, hands or standings to stdout, as CSV in UTF-8."""
+    """Write CSV in UTF-8 to stdout. WHAT is members, games, hands or standings."""
     from webtable.club.exports import write_export
 
     store = _existing_store(data_dir)
