@@ -5,13 +5,12 @@ Each suit, and the honours, is a number in base 5 that a table turns into a one-
 
 import zlib
 from functools import cache
-from operator import mul
 from pathlib import Path
 
 from attrs import frozen
 
 from mjserver.rules.shapes import Counts
-from protocol.tiles import FIRST_FLOWER, FIRST_WIND, MAJORS, PLAYING, Tile
+from protocol.tiles import MAJORS, PLAYING, Tile
 
 HONOURS_START = 5**9
 GROUP = tuple(tile // 9 for tile in PLAYING)
@@ -40,35 +39,6 @@ def tables() -> tuple[Tables, Tables]:
         for half in (data[: len(data) // 2], data[len(data) // 2 :])
     )
     return any_sets, chows
-
-
-class Distance:
-    """The tiles that a hand lacks for four sets and a pair: as it is, or with a tile more or less.
-
-    0 is a complete hand and 1 a waiting one.
-    """
-
-    __slots__ = ("_codes", "_missing", "_profile", "_rests", "now")
-
-    def __init__(self, counts: Counts, sets: int) -> None:
-        table = tables()[0]
-        self._profile, self._missing, join = table.profile, table.missing, table.join
-        self._codes = [
-            sum(map(mul, counts[:9], STEP)),
-            sum(map(mul, counts[9:18], STEP)),
-            sum(map(mul, counts[18:FIRST_WIND], STEP)),
-            sum(map(mul, counts[FIRST_WIND:FIRST_FLOWER], STEP), HONOURS_START),
-        ]
-        a, b, c, d = map(table.profile.__getitem__, self._codes)
-        ab, cd = join[a << 8 | b] << 8, join[c << 8 | d] << 8
-        others = join[cd | b], join[cd | a], join[ab | d], join[ab | c]
-        self._rests = [sets << 16 | rest << 8 for rest in others]
-        self.now = table.missing[self._rests[0] | a]
-
-    def after(self, tile: Tile, change: int) -> int:
-        group = GROUP[tile]
-        profile = self._profile[self._codes[group] + change * STEP[tile]]
-        return self._missing[self._rests[group] | profile]
 
 
 def wonders(counts: Counts) -> tuple[int, list[Tile]]:

@@ -8,7 +8,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.position import OPENING
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_FLOWER
-from robots.distance import tables
+from robots.families import family_tables
 from robots.outlook import outlook
 from robots.strategy import EVERY_RULE_SET, Strategy
 from robots.style import PLAIN, Personality
@@ -23,7 +23,7 @@ class Robot(Strategy):
         super().__init__(seed)
         self.personality = personality
         self._has_style = personality != PLAIN
-        tables()  # so that no move waits for them to load
+        family_tables()  # so that no move waits for them to load
 
     @abstractmethod
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:

@@ -3,6 +3,7 @@
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from numbers import Integral
 
 from mjserver.rules.legality import legal_moves, why_not
 from mjserver.rules.melds import PLACES
@@ -15,6 +16,8 @@ from mjserver.rules.view import View
 from protocol.tiles import HIDDEN, Place
 
 EVERY_RULE_SET = tuple(RULE_SETS)
+AUTHORS_ERRORS = (Exception, SystemExit)
+"""What a strategy's code may raise. Its `sys.exit()` must not pass for a run that has finished."""
 
 
 class Strategy(ABC):
@@ -73,22 +76,24 @@ def next_moves(strategy: Strategy, view: View) -> list[Move]:
         return moves
     try:
         move = strategy.choose(view, tuple(moves))
-    except Exception as error:
+    except AUTHORS_ERRORS as error:
         raise StrategyError(f"{strategy.name} raised {error!r}") from error
     # Comparing moves is slow, and a strategy nearly always returns one of the very objects.
-    if id(move) not in map(id, moves) and move not in moves:
-        raise StrategyError(
-            f"{strategy.name} chose {move!r}, which is not a legal move. {_reason(view, move)}. "
-            f"The legal moves are {', '.join(map(repr, moves))}",
-            view,
-        )
-    return [move]
+    if id(move) in map(id, moves):
+        return [move]
+    if isinstance(move, Move) and move in moves:
+        return [moves[moves.index(move)]]  # its own may have a tile such as 5.0, which equals 5
+    raise StrategyError(
+        f"{strategy.name} chose {move!r}, which is not a legal move. {_reason(view, move)}. "
+        f"The legal moves are {', '.join(map(repr, moves))}",
+        view,
+    )
 
 
 def tell_result(strategy: Strategy, view: View) -> None:
     try:
         strategy.hand_ended(view)
-    except Exception as error:
+    except AUTHORS_ERRORS as error:
         raise StrategyError(f"{strategy.name} raised {error!r}") from error
 
 
@@ -96,7 +101,7 @@ def _reason(view: View, move: object) -> str:
     if not isinstance(move, Move):
         return "`choose` must return one of `moves`"
     tile = getattr(move, "tile", 0)
-    if not isinstance(tile, int) or tile not in range(HIDDEN):
+    if not isinstance(tile, Integral) or tile not in range(HIDDEN):
         return f"A tile is a number from 0 to {HIDDEN - 1}"
     if getattr(move, "place", Place.LOWER) not in PLACES:
         return "A chow names its place: Place.LOWER, Place.MIDDLE or Place.UPPER"

@@ -11,7 +11,7 @@ from typing import Any, Self
 from attrs import frozen
 
 from mjserver.records.people import TIERS
-from robots.strategy import Strategy, StrategyError
+from robots.strategy import AUTHORS_ERRORS, Strategy, StrategyError
 
 _NAME = re.compile(r"(.+?):(\w+)((?:,.*)?)", re.DOTALL)
 _WORDS = {"true": True, "false": False}
@@ -47,7 +47,7 @@ class StrategyFile:
             raise StrategyError(f"there is no file called {self.path}")
         try:
             kind = _run(self.path.resolve()).get(self.class_name)
-        except Exception as error:
+        except AUTHORS_ERRORS as error:
             raise StrategyError(f"{self.path} cannot be loaded: {error!r}") from error
         if not (isinstance(kind, type) and issubclass(kind, Strategy)):
             raise StrategyError(
@@ -61,7 +61,7 @@ class StrategyFile:
         arguments = dict(zip(words[1::2], map(_value, words[2::2]), strict=True))
         try:
             return kind(seed, **arguments)
-        except Exception as error:
+        except AUTHORS_ERRORS as error:
             given = "a seed" + f" and {', '.join(arguments)}" * bool(arguments)
             raise StrategyError(
                 f"{self.class_name} cannot be made from {given}: {error!r}"

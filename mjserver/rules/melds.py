@@ -1,6 +1,7 @@
 """Declared sets and pairs."""
 
 from enum import Enum
+from functools import cache
 
 from attrs import frozen
 
@@ -60,6 +61,7 @@ def starts_chow(tile: Tile) -> bool:
     return tile < FIRST_WIND and tile % 9 <= 6
 
 
+@cache
 def claimed_meld(shape: Shape, tile: Tile, place: Place | None = None) -> Meld | None:
     """The exposed meld that takes in `tile`; None if no chow has it in that place."""
     if place is None:

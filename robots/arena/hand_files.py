@@ -34,6 +34,7 @@ class HandFiles:
             with error_context(f"cannot make the folder {folder}"):
                 folder.mkdir(parents=True, exist_ok=True)
         self._log = _open_log(log, force) if log else None
+        self._has_old_lines = bool(log and log.is_file())
 
     def add(self, index: int, contest: Contest, played: Played) -> None:
         saved = self.save(index, played)
@@ -53,6 +54,10 @@ class HandFiles:
             "file": saved,
         }
         with error_context(f"cannot write {self._log.name}"):
+            # Not sooner, or a run that only shows a fault again would wipe the log.
+            if self._has_old_lines:
+                self._log.truncate(0)
+                self._has_old_lines = False
             self._log.write(f"{json.dumps(line)}\n".encode())
 
     def save(self, index: int, played: Played | Fault) -> str | None:
@@ -87,4 +92,4 @@ def _open_log(path: Path, force: bool) -> BinaryIO:
                     raise RecordError(
                         "it is not an arena log: choose another name, or give --force"
                     )
-        return path.open("wb", buffering=0)
+        return path.open("ab", buffering=0)

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
@@ -12,10 +13,12 @@ from mjserver.rules.position import Phase
 from mjserver.rules.view import View
 from robots.arena.contest import Contest
 from robots.arena.program import Program, is_program
-from robots.arena.protocol_table import ProtocolTable
 from robots.arena.table import play_out
 from robots.strategy import Strategy, StrategyError
 from robots.tiers import strategy_for
+
+if TYPE_CHECKING:
+    from robots.arena.protocol_table import ProtocolTable
 
 
 @frozen
@@ -48,8 +51,8 @@ class Fault:
     """Up to the fault, if the contest keeps records and the hand was dealt."""
 
 
-class _Timed(Strategy):
-    """An entrant that is a strategy: the instance that plays this hand, and its thinking."""
+class _TimedStrategy(Strategy):
+    """An entrant that is a strategy: the instance that plays this hand, and its moves' times."""
 
     def __init__(self, name: str) -> None:
         self._entrant = name
@@ -86,7 +89,7 @@ class Lineup:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._entrants = [
-            Program(name, contest.move_seconds) if is_program(name) else _Timed(name)
+            Program(name, contest.move_seconds) if is_program(name) else _TimedStrategy(name)
             for name in contest.entrants
         ]
         self._table: ProtocolTable | None = None
@@ -123,12 +126,14 @@ class Lineup:
         for who in seating:
             entrant = self._entrants[who]
             entrant.move_times.clear()
-            if isinstance(entrant, _Timed):
+            if isinstance(entrant, _TimedStrategy):
                 entrant.prepare(seed + who)
                 strategies.append(entrant)
         if len(strategies) == 4:
             play_out(hand, strategies)
         else:
+            from robots.arena.protocol_table import ProtocolTable  # slow to import
+
             self._table = self._table or ProtocolTable(self._entrants)
             self._table.play_out(hand, east=seating[0])
 

@@ -97,7 +97,16 @@ def _start_worker(has_programs: bool) -> None:
     allow_imports_from_working_folder()  # a program in Python may need the files beside it
     if has_programs:
         signal.signal(signal.SIGTERM, _end_worker)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     sys.stdout = sys.stderr
+
+
+def _end_with_parent() -> None:
+    """Or the workers of a run that is killed would wait for more hands for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _end_worker(*_: object) -> None:

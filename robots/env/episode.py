@@ -8,7 +8,6 @@ from typing import SupportsIndex
 import numpy as np
 
 from mjserver.records.presets import read_file_or_preset
-from mjserver.rules.events import Event, Passed
 from mjserver.rules.hand import Hand
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.options import Options
@@ -16,11 +15,11 @@ from mjserver.rules.position import DECLARING
 from mjserver.rules.sets.classical.declaring import best_declaration
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import Standing
-from mjserver.rules.view import View
 from mjserver.rules.wall import Wall
 from robots.env.actions import legal_move
 from robots.env.observations import Observation, observe
-from robots.strategy import Strategy, next_moves
+from robots.strategy import Strategy, next_moves, tell_result
+from robots.views import SeatViews
 
 GivenOptions = Mapping[str, int] | str | PathLike[str] | None
 """Values by name, an option file, or a preset's name."""
@@ -58,12 +57,13 @@ class Episode:
     ) -> None:
         self._hand, self._strategies, self._skip_forced = hand, strategies, skip_forced
         self._answers: dict[Seat, list[Move]] = {}
-        self.views = [View(hand.position.options, hand.position.standing, s) for s in range(4)]
+        self._views = SeatViews(hand.position.options, hand.position.standing)
+        self._to_tell = list(strategies.items())  # of the result, each with its seat
         self.seat: Seat | None = None
         """The learner who must choose; None before `play_on` and once the hand is over."""
         self.moves: list[Move] = []
         """Those that it chooses from."""
-        self._show(hand.deal())
+        self._views.show(hand.deal())
 
     @property
     def settlement(self) -> tuple[int, ...]:
@@ -71,7 +71,15 @@ class Episode:
         return self._hand.position.changes
 
     def observe(self, seat: Seat) -> Observation:
-        return observe(self.views[seat], self.moves if seat == self.seat else ())
+        return observe(self._views.by_seat[seat], self.moves if seat == self.seat else ())
+
+    def ask(self, strategy: Strategy) -> Move:
+        """What it would do in the learner's place. It is then told that seat's result too."""
+        assert self.seat is not None
+        if not any(seat == self.seat and other is strategy for seat, other in self._to_tell):
+            self._to_tell.append((self.seat, strategy))
+        [move] = next_moves(strategy, self._views.by_seat[self.seat])
+        return move
 
     def act(self, action: SupportsIndex) -> None:
         """Take the learner's choice and play on. Raises `IllegalAction`."""
@@ -88,12 +96,14 @@ class Episode:
             answers, self._answers = self._answers, {}
             for seat, moves in answers.items():
                 for move in moves:
-                    self._show(self._hand.play(seat, move))
+                    self._views.show(self._hand.play(seat, move))
         self.seat, self.moves = None, []
+        for seat, strategy in self._to_tell:
+            tell_result(strategy, self._views.by_seat[seat])
 
     def _answer_for(self, seat: Seat) -> bool:
         """Returns False if the seat is a learner's, and must be asked."""
-        view = self.views[seat]
+        view = self._views.by_seat[seat]
         if seat in self._strategies:
             self._answers[seat] = next_moves(self._strategies[seat], view)
         elif view.phase is DECLARING:
@@ -103,9 +113,3 @@ class Episode:
         else:
             self.seat, self.moves = seat, moves
         return seat in self._answers
-
-    def _show(self, events: list[Event]) -> None:
-        for event in events:
-            if not isinstance(event, Passed):  # most events, and no view is read between them
-                for view in self.views:
-                    view.observe(event)

@@ -12,7 +12,7 @@ from mjserver.rules.sets.registry import DEFAULT_RULES
 from robots.env.actions import ACTIONS, MOVES
 from robots.env.episode import Episode, GivenOptions, options_for, random_hand
 from robots.env.observations import Observation, observation_space
-from robots.strategy import Strategy, next_moves
+from robots.strategy import Strategy
 from robots.tiers import strategy_for
 
 AGENTS = tuple(f"player_{seat}" for seat in range(4))
@@ -92,8 +92,7 @@ class FourSeats(AECEnv):  # type: ignore[misc]  # PettingZoo declares no types
             if strategy not in self._named:
                 self._named[strategy] = strategy_for(strategy)
             strategy = self._named[strategy]
-        [move] = next_moves(strategy, self._episode.views[self._episode.seat])
-        return ACTIONS[move]
+        return ACTIONS[self._episode.ask(strategy)]
 
     def _select(self) -> None:
         episode = self._episode

@@ -17,10 +17,10 @@ from mjserver.rules import moves as mv
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import CLAIMS, OPENING, PLACING, TURN
-from mjserver.rules.view import View
 from protocol.tiles import Place
 from robots.env.actions import MOVES
 from robots.env.observations import SIZE, Observation, observe
+from robots.views import SeatViews
 
 _Source = str | PathLike[str]
 
@@ -45,7 +45,7 @@ def read_games(paths: _Source | Iterable[_Source]) -> Decisions:
     sources = [paths] if isinstance(paths, str | PathLike) else paths
     seen, actions, rewards, hands, players = [], [], [], [], []
     for number, (record, names) in enumerate(_hands_in(_files(sources))):
-        for seat, observation, action in choices_in(record):
+        for seat, observation, action in _choices_in(record):
             seen.append(observation)
             actions.append(action)
             rewards.append(record.result.changes[seat] if record.result else np.nan)
@@ -89,18 +89,16 @@ def _hands_in(files: Iterable[Path]) -> Iterator[tuple[HandRecord, tuple[str, ..
             yield record, record.standing.by_seat(names)
 
 
-def choices_in(record: HandRecord) -> list[tuple[Seat, Observation, int]]:
+def _choices_in(record: HandRecord) -> list[tuple[Seat, Observation, int]]:
     """Without forced moves, passes made by the clock, and chows whose place was never told."""
-    views = [View(record.options, record.standing, seat) for seat in range(4)]
+    views = SeatViews(record.options, record.standing)
     choices: list[tuple[Seat, Observation, Move]] = []
     answered: dict[Seat, tuple[int, int]] = {}  # the offer's serial, and the place in `choices`
     for (seat, move), (_, events) in zip(record.steps(), record.replay(), strict=False):
-        for event in events:  # those that came before this move
-            for view in views:
-                view.observe(event)
+        views.show(events)  # those that came before this move
         if isinstance(move, mv.Ruling):
             continue
-        view = views[seat]
+        view = views.by_seat[seat]
         serial, index = answered.get(seat, (None, 0))
         if view.phase in (CLAIMS, PLACING) and serial == view.serial:
             # A claim may follow a pass, and a chow's place may follow the claim.

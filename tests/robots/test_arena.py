@@ -42,6 +42,14 @@ class Cheat(Strategy):
 class Clumsy(Strategy):
     def choose(self, view, moves):
         return moves[99]
+
+class Quitter(Strategy):
+    def choose(self, view, moves):
+        raise SystemExit(0)
+
+class Inexact(Strategy):
+    def choose(self, view, moves):
+        return Discard(float(moves[0].tile)) if isinstance(moves[0], Discard) else moves[0]
 """
 
 
@@ -144,6 +152,18 @@ def test_an_illegal_move_is_reported_with_the_seed_that_shows_it(folder):
     assert 2 in record.final_position().awaited()
 
 
+def test_a_move_that_equals_a_legal_one_is_played():
+    assert invoke("mine.py:Inexact basic --hand 1").exit_code == 0
+
+
+def test_a_log_is_replaced_only_once_there_is_a_hand_for_it(folder):
+    invoke("mine.py:Cheat basic --seed 77 --workers 1 --log log")
+    assert invoke("mine.py:Cheat basic --seed 77 --hand 7 --log log").exit_code == 1
+    assert len((folder / "log").read_text().splitlines()) == 6
+    invoke("basic --hand 9 --log log")
+    assert json.loads((folder / "log").read_text())["hand"] == 9
+
+
 def test_an_exception_is_reported_with_its_place():
     failed = invoke("mine.py:Clumsy --workers 1")
     assert "return moves[99]" in failed.stderr
@@ -164,6 +184,7 @@ def test_an_exception_is_reported_with_its_place():
         ("basic --move-time nan", "must be a number"),
         ("mine.py:Dice,depth", "CLASS,NAME=VALUE"),
         ("mine.py:Dice,depth=2 --workers 1", "cannot be made from a seed and depth"),
+        ("mine.py:Quitter --workers 1", "Quitter raised SystemExit(0)"),
         ("cmd:", "a command must follow"),
         ("cmd:no-such-robot", "no program called no-such-robot"),
         ("basic --scheduler tcp://127.0.0.1:port", "the cluster at"),

@@ -30,7 +30,8 @@ for line in server.makefile():
     if line.startswith("NewHand"):
         if fault == "crash":
             sys.exit(4)
-        server.sendall(b"x" * 5000 if fault == "long" else b"MahJong 0\\n")
+        said = {"long": b"x" * 5000, "flood": b"Nonsense\\n" * 1001}
+        server.sendall(said.get(fault, b"MahJong 0\\n"))
         time.sleep(60 * (fault == "stuck"))
 """
 
@@ -115,6 +116,7 @@ def test_the_references_robot_plays():
         ("absent", "ended with status 3 before it connected"),
         ("crash", "ended with status 4"),
         ("long", "broke the protocol: a message is longer than 4096 bytes"),
+        ("flood", "sent over 1000 messages without a move. Its 'Nonsense' was refused"),
         ("illegal", "made no move within 2 s. Its 'MahJong 0' was refused: Only bonus tiles"),
     ],
 )

@@ -10,10 +10,9 @@ from mjserver.rules.sets.classical.complete import waits
 from mjserver.rules.sets.registry import DEFAULT_RULES
 from mjserver.rules.shapes import count_tiles
 from protocol.tiles import HONOURS, MAJORS, PLAYING, SUITS, parse_tiles
-from robots.distance import Distance
 from robots.expert import plans
 from robots.expert.encoding import hand_of, setting_of
-from robots.families import nearest_form
+from robots.families import missing_without, nearest_form, nearest_sets
 from tests.robots.seats import view_of
 from tests.rules.staging import EAST, dealt
 
@@ -50,11 +49,11 @@ def random_hands(size, count):
 def test_distance_is_that_to_the_nearest_of_all_complete_hands():
     targets = complete_hands(PUNGS + CHOWS, PLAYING, 2)
     for counts in random_hands(7, 60):
-        distance = Distance(counts, 2)
-        assert distance.now == lacking(targets, counts)
+        assert nearest_sets(counts, 2, ())[0] == lacking(targets, counts)
         tile = counts.index(max(counts))
+        (after,) = missing_without(DEFAULT_RULES.forms(Options()), counts, 2, [tile])
         counts[tile] -= 1
-        assert distance.after(tile, -1) == lacking(targets, counts)
+        assert after == lacking(targets, counts)
 
 
 def test_a_waiting_hand_has_the_waits_that_the_rules_give():

@@ -8,9 +8,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from mjserver.rules.sets.registry import RULE_SETS
-from robots import FinishOpening, Strategy
+from robots import Basic, FinishOpening, Strategy
 from robots.arena.table import play_out
-from robots.env import MOVES, OneSeat, Policy, fields, one_seat
+from robots.env import MOVES, OneSeat, Policy, env, fields, one_seat
 from robots.strategy import StrategyError
 from robots.tiers import strategy_for
 from tests.robots.env.hands import seeded_hand, stacked_hand
@@ -53,6 +53,35 @@ def test_an_episode_is_the_hand_that_the_seated_policy_plays_in_the_arena():
         with pytest.raises(gymnasium.error.ResetNeeded):
             table.step(0)
     assert any(rewards)
+
+
+class Told(Basic):
+    def __init__(self):
+        super().__init__()
+        self.gains = []
+
+    def hand_ended(self, view):
+        self.gains.append((view.seat, view.changes[view.seat]))
+
+
+def test_opponents_are_told_each_result_once():
+    told, hand, over = Told(), seeded_hand("classical", 3), False
+    table = OneSeat(told, seat=1)
+    with patch.object(one_seat, "random_hand", return_value=hand):
+        table.reset()
+    while not over:
+        assert not told.gains
+        over = table.step(table.action_masks().argmax())[2]
+    assert any(hand.position.changes)
+    assert sorted(told.gains) == [(seat, hand.position.changes[seat]) for seat in (0, 2, 3)]
+
+
+def test_a_strategy_that_is_asked_is_told_that_seats_result():
+    told, table = Told(), env()
+    table.reset(seed=1)
+    while not table.last()[2]:
+        table.step(table.ask(told if table.agent_selection == "player_2" else "moderate"))
+    assert told.gains == [(2, table.rewards["player_2"])] != [(2, 0)]
 
 
 def test_every_seat_and_wind_is_drawn():

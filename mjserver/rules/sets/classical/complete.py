@@ -32,7 +32,8 @@ def _may_be_sets(counts: Counts) -> bool:
     """Whether there is no lone honour, and the suits have the numbers for sets and a pair."""
     if 1 in counts[FIRST_WIND:]:
         return False
-    return sum(counts[:9]) % 3 + sum(counts[9:18]) % 3 + sum(counts[18:FIRST_WIND]) % 3 in (0, 2)
+    spare = sum(counts[:9]) % 3, sum(counts[9:18]) % 3, sum(counts[18:FIRST_WIND]) % 3
+    return 1 not in spare and spare.count(2) < 2
 
 
 def is_complete(counts: Counts, melds: Sequence[Meld], seven_pairs: bool) -> bool:
