@@ -78,12 +78,13 @@ def outlook_of(view: View, kept: Kept) -> Outlook:
     if missing == 1 and not tiles:  # it waits only for a fifth copy, so it must change a tile first
         missing = 2
         tiles = [
-            tile for tile in _not_all_held(kept, _kinds(view)) if _makes_a_wait(view, tile, kept)
+            tile for tile in not_all_held(kept, _kinds(view)) if _makes_a_wait(view, tile, kept)
         ]
     return Outlook(missing, tuple((tile, view.unseen(tile)) for tile in tiles))
 
 
-def _not_all_held(kept: Kept, tiles: Iterable[Tile]) -> list[Tile]:
+def not_all_held(kept: Kept, tiles: Iterable[Tile]) -> list[Tile]:
+    """Those kinds of which the seat could still get another."""
     counts, melds = kept
     declared = [tile for meld in melds for tile in meld.tiles]
     return [tile for tile in tiles if counts[tile] + declared.count(tile) < 4]
@@ -112,7 +113,7 @@ def _nearest_possible(view: View, kept: Kept) -> tuple[int, list[Tile]]:
     counts, _ = kept
     forms = view.rules.forms(view.options)
     missing, tiles = nearest_form(forms, counts, _room(view, kept), _kinds(view))
-    return missing, _not_all_held(kept, tiles)
+    return missing, not_all_held(kept, tiles)
 
 
 def _makes_a_wait(view: View, tile: Tile, kept: Kept) -> bool:

@@ -13,6 +13,9 @@ from robots.outlook import outlook
 from robots.strategy import EVERY_RULE_SET, Strategy
 from robots.style import PLAIN, Personality
 
+KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
+_ALWAYS = (mv.MahJong, mv.DeclareBonus)
+"""Made without thought. The rules list these before any other move."""
 _LIVE_TILES_TO_CALL = 4
 
 
@@ -67,7 +70,3 @@ class Robot(Strategy):
     def worth_calling(self, view: View, call: mv.Discard) -> bool:
         ahead = outlook(view, call)
         return ahead.missing == 1 and ahead.live >= _LIVE_TILES_TO_CALL
-
-
-# The rules list these before any other move.
-_ALWAYS = (mv.MahJong, mv.DeclareBonus)

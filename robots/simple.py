@@ -8,12 +8,11 @@ from mjserver.rules.shapes import Counts
 from mjserver.rules.view import View
 from protocol.tiles import FIRST_WIND, Tile
 from robots.outlook import kept_after, missing_after_discards, missing_from
-from robots.robot import Robot
+from robots.robot import KONGS, Robot
 
 _STEP = 60.0
 """Points for being a tile nearer to a win."""
 _EAGERNESS = {mv.Chow: _STEP, mv.Pass: 0.0, mv.FinishOpening: 0.0}
-_KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
 
 
 def _company(counts: Counts, tile: Tile, weights: tuple[float, float, float]) -> float:
@@ -62,4 +61,4 @@ class Hurrier(Robot):
     def _value(self, view: View, move: Move) -> float:
         value = -_STEP * missing_from(view, kept_after(view, move))
         # A claim must save a whole tile, and a kong must not cost one.
-        return value - isinstance(move, mv.Chow | mv.Pung) + isinstance(move, _KONGS)
+        return value - isinstance(move, mv.Chow | mv.Pung) + isinstance(move, KONGS)

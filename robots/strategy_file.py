@@ -12,12 +12,10 @@ from attrs import frozen
 
 from mjserver.records.people import TIERS
 from robots.strategy import AUTHORS_ERRORS, Strategy, StrategyError
+from robots.strategy_folders import import_from
 
 _NAME = re.compile(r"(.+?):(\w+)((?:,.*)?)", re.DOTALL)
 _WORDS = {"true": True, "false": False}
-
-_imported_beside: dict[str, Path] = {}
-"""The top-level modules that strategies have imported from their folders, and from which."""
 
 
 @frozen
@@ -41,11 +39,16 @@ class StrategyFile:
     def full_name(self) -> str:
         return f"{self.path.absolute()}:{self.class_name}{self.arguments}"
 
+    @property
+    def folder(self) -> Path:
+        return self.path.resolve().parent
+
     def load(self) -> type[Strategy]:
         """The file runs once in a process. Raises `StrategyError`."""
         if not self.path.is_file():
             raise StrategyError(f"there is no file called {self.path}")
         try:
+            import_from(self.folder)
             kind = _run(self.path.resolve()).get(self.class_name)
         except AUTHORS_ERRORS as error:
             raise StrategyError(f"{self.path} cannot be loaded: {error!r}") from error
@@ -79,25 +82,8 @@ def _value(word: str) -> object:
 @cache
 def _run(path: Path) -> dict[str, Any]:
     """As Python runs a script, with its folder first on the import path until it ends."""
-    folder = path.parent
-    # Two versions of one robot have files of the same names, and each must get its own.
-    for name in list(sys.modules):
-        top = name.partition(".")[0]
-        if _imported_beside.get(top, folder) != folder and _has_module(folder, top):
-            del sys.modules[name]
-    sys.path.insert(0, str(folder))
-    before = set(sys.modules)
+    sys.path.insert(0, str(path.parent))
     try:
-        names = runpy.run_path(str(path))
+        return runpy.run_path(str(path))
     finally:
-        # Workers inherit the path, and would take a robots.py there for our package.
-        sys.path.remove(str(folder))
-        sys.path.append(str(folder))
-    for name in set(sys.modules) - before:
-        if _has_module(folder, name):
-            _imported_beside[name] = folder
-    return names
-
-
-def _has_module(folder: Path, name: str) -> bool:
-    return (folder / f"{name}.py").is_file() or (folder / name).is_dir()
+        sys.path.remove(str(path.parent))

@@ -16,7 +16,7 @@ class SeatViews:
         self._others = [[view for view in self.by_seat if view is not own] for own in self.by_seat]
 
     def show(self, events: Iterable[Event]) -> None:
-        """Give each view what it may see, but for passes, which are most events and tell nothing."""
+        """Give each view what it may see, except passes: they are many, and no seat needs them."""
         for event in events:
             if type(event) is Passed:
                 continue

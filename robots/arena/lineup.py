@@ -15,7 +15,9 @@ from robots.arena.contest import Contest
 from robots.arena.program import Program, is_program
 from robots.arena.table import play_out
 from robots.strategy import Strategy, StrategyError
-from robots.tiers import strategy_for
+from robots.strategy_file import StrategyFile
+from robots.strategy_folders import import_from
+from robots.tiers import is_built_in, strategy_for
 
 if TYPE_CHECKING:
     from robots.arena.protocol_table import ProtocolTable
@@ -56,6 +58,7 @@ class _TimedStrategy(Strategy):
 
     def __init__(self, name: str) -> None:
         self._entrant = name
+        self._folder = None if is_built_in(name) else StrategyFile.named(name).folder
         self._strategy: Strategy | None = None
         self.move_times: list[float] = []
 
@@ -72,15 +75,20 @@ class _TimedStrategy(Strategy):
         return self._strategy.name
 
     def choose(self, view: View, moves: Sequence[Move]) -> Move:
-        assert self._strategy
+        strategy = self._ready()
         start = time.thread_time()
-        move = self._strategy.choose(view, moves)
+        move = strategy.choose(view, moves)
         self.move_times.append(time.thread_time() - start)
         return move
 
     def hand_ended(self, view: View) -> None:
+        self._ready().hand_ended(view)
+
+    def _ready(self) -> Strategy:
         assert self._strategy
-        self._strategy.hand_ended(view)
+        if self._folder:
+            import_from(self._folder)
+        return self._strategy
 
 
 class Lineup:

@@ -139,7 +139,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise WorkerError("--scheduler needs Dask: pip install distributed") from None
+        raise WorkerError("--scheduler needs Dask: pip install '.[dask]' in a clone") from None
     try:
         with Client(scheduler, timeout=_SCHEDULER_SECONDS) as client:  # type: ignore[no-untyped-call]
             yield client.get_executor(pure=False)

@@ -1,7 +1,7 @@
 """mj-arena: strategies against each other, with no server."""
 
-import json
 import math
+import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -10,7 +10,6 @@ from functools import partial
 from itertools import chain, combinations
 from typing import Any, NoReturn
 
-import attrs
 import click
 
 from mjserver.cli.common import Failure, run
@@ -20,20 +19,20 @@ from mjserver.records.presets import read_file_or_preset
 from mjserver.records.tiers import tiers_played
 from mjserver.rules.options import Options
 from mjserver.rules.sets.registry import DEFAULT_RULES, rule_set
-from mjserver.system import usable_cores
-from protocol.text import printable
+from mjserver.system import stop_signals, usable_cores
 from robots.arena.contest import MOVE_SECONDS, Contest
 from robots.arena.hand_files import HandFiles
 from robots.arena.lineup import Fault
 from robots.arena.program import command_of, is_program
-from robots.arena.tally import Difference, Figures, Tally, tallies_for
+from robots.arena.tally import Tally, tallies_for
 from robots.arena.workers import WorkerError, batches
+from robots.cli.arena_report import Report, show_json, show_text
 from robots.strategy import StrategyError
 from robots.strategy_file import StrategyFile
+from robots.strategy_folders import import_from
 from robots.threads import use_one_thread
 from robots.tiers import full_name, is_built_in
 
-JSON_VERSION = 1
 MAX_HANDS = 10**8
 MAX_WORKERS = 1024
 MAX_COMPARED = 16
@@ -96,8 +95,8 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
     if path := flags["option_file"]:
         options = options.changed(read_file_or_preset(path, options))
     tables: list[tuple[str, ...]]
-    if paired := flags["against"] is not None:
-        *first, against = _as_played((*names, flags["against"]), options)
+    if (against := flags["against"]) is not None:
+        *first, against = _as_played((*names, against), options)
         tables = [(name, against, against, against) for name in first]
     else:
         tables = [_as_played(names + names[-1:] * (4 - len(names)), options)]
@@ -111,29 +110,16 @@ def arena(names: tuple[str, ...], **flags: Any) -> None:
             tallies = _play(tables, options, numbers, flags)
     except (RecordError, StrategyError, WorkerError) as error:
         raise Failure(str(error)) from None
-    hands, seconds = len(numbers), time.monotonic() - start
-    figures = [tally.figures() for tally in tallies]
-    differences = [one.minus(other) for one, other in combinations(tallies, 2)]
-    if flags["as_json"]:
-        report = {
-            "version": JSON_VERSION,
-            "rules": options.rules,
-            "seed": flags["seed"],
-            "hands": hands,
-            "seconds": seconds,
-            "against": against if paired else None,
-            "strategies": [*map(attrs.asdict, figures)],
-            "differences": [*map(attrs.asdict, differences)],
-        }
-        click.echo(json.dumps(report, indent=2))
-        return
-    _show(figures)
-    for difference in differences if paired else ():
-        _show_difference(difference)
-    each = f" each against three of {printable(against)}," if paired else ""
-    click.echo(
-        f"{hands} hand{'s' * (hands > 1)}{each} from seed {flags['seed']} in {seconds:.1f} s"
+    report = Report(
+        options.rules,
+        flags["seed"],
+        len(numbers),
+        time.monotonic() - start,
+        against,
+        [tally.figures() for tally in tallies],
+        [one.minus(other) for one, other in combinations(tallies, 2)],
     )
+    (show_json if flags["as_json"] else show_text)(report)
 
 
 def _check_usage(names: tuple[str, ...], flags: dict[str, Any]) -> None:
@@ -168,6 +154,7 @@ def _entrant(name: str) -> str:
         return name
     if not is_built_in(name):
         StrategyFile.named(name).load()
+        import_from(None)  # or the workers would inherit its folder on their import path
     return full_name(name)
 
 
@@ -211,34 +198,8 @@ def _fail(fault: Fault, seed: int, save: Callable[[], object]) -> NoReturn:
     raise Failure(f"{fault.reason}. To see it again, add: --seed {seed} --hand {fault.number}")
 
 
-def _show_difference(difference: Difference) -> None:
-    line = f"{difference.first} minus {difference.second}: {difference.points:+.1f}"
-    if difference.margin is None:
-        line += " points a hand"
-    else:
-        within = abs(difference.points) <= difference.margin
-        line += f" ±{difference.margin:.1f} points a hand{', which may be luck' * within}"
-    click.echo(printable(line))
-
-
-def _show(figures: list[Figures]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    headings = ("Seats", "Points a hand", "95%", "Wins", "Deal-ins", "ms a hand", "Best", "Worst")
-    columns = (Column(heading, justify="right") for heading in headings)
-    table = Table(Column("Strategy", overflow="fold"), *columns, box=None, pad_edge=False)
-    for f in figures:
-        table.add_row(
-            *(printable(f.strategy), str(f.seats), f"{f.points:+.1f}"),
-            "" if f.margin is None else f"±{f.margin:.1f}",
-            *(f"{f.wins:.1%}", f"{f.deal_ins:.1%}", f"{f.cpu_ms_per_hand:.1f}"),
-            *(f"#{f.best_hand}", f"#{f.worst_hand}"),
-        )
-    console = Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 200)
-    console.print(table)
-
-
 def main() -> NoReturn:
     use_one_thread()
+    for number in set(stop_signals()) - {signal.SIGINT}:
+        signal.signal(number, signal.default_int_handler)  # as Ctrl-C, so that programs are stopped
     run(arena)

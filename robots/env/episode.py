@@ -16,6 +16,7 @@ from mjserver.rules.sets.classical.declaring import best_declaration
 from mjserver.rules.sets.registry import rule_set
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall
+from robots.arena.table import play_answers
 from robots.env.actions import legal_move
 from robots.env.observations import Observation, observe
 from robots.strategy import Strategy, next_moves, tell_result
@@ -94,9 +95,7 @@ class Episode:
                 if seat not in self._answers and not self._answer_for(seat):
                     return
             answers, self._answers = self._answers, {}
-            for seat, moves in answers.items():
-                for move in moves:
-                    self._views.show(self._hand.play(seat, move))
+            self._views.show(play_answers(self._hand, answers.items()))
         self.seat, self.moves = None, []
         for seat, strategy in self._to_tell:
             tell_result(strategy, self._views.by_seat[seat])

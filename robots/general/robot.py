@@ -13,7 +13,7 @@ from robots.general.prospects import Appraiser, Prospect
 from robots.general.waiting import finishes
 from robots.general.worth import calls_when_ready
 from robots.outlook import has_spare_tile, kept_after
-from robots.robot import Robot
+from robots.robot import KONGS, Robot
 from robots.style import Style
 
 _POINTS = 200.0
@@ -22,7 +22,6 @@ _KONG = 1.15
 """For the replacement tile, and what a kong may score."""
 _CLAIM = 0.9
 """For the draw that a claim gives up."""
-_KONGS = (mv.Kong, mv.ConcealedKong, mv.AddToPung)
 _CALL_GAIN = 1.1
 _RISKS = (0.025, 0.05, 0.07)
 """That a caller waits for an honour, for a 1, 2, 8 or 9, or for another tile."""
@@ -60,7 +59,7 @@ def outcomes(view: View, moves: Sequence[Move | None]) -> list[Outcome]:
             found.append(discarding[move.tile])
             continue
         best = max(after(move, _discards_due(view, move)), key=lambda outcome: outcome.value)
-        factor = _KONG if isinstance(move, _KONGS) else _CLAIM if isinstance(move, mv.Claim) else 1
+        factor = _KONG if isinstance(move, KONGS) else _CLAIM if isinstance(move, mv.Claim) else 1
         found.append(evolve(best, value=best.value * factor))
     return found
 

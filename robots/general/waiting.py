@@ -9,7 +9,7 @@ from mjserver.rules.view import View
 from mjserver.rules.win import Source, Win, WinningHand
 from protocol.tiles import HIDDEN, Tile
 from robots.general.worth import scored
-from robots.outlook import Kept
+from robots.outlook import Kept, not_all_held
 
 
 @frozen
@@ -27,7 +27,7 @@ class Finish:
 def finishes(view: View, kept: Kept, thrown: Tile = HIDDEN, calling: bool = False) -> list[Finish]:
     """For the hand that is left after discarding `thrown`, with the call or without."""
     (counts, melds), rules, options = kept, view.rules, view.options
-    waits = [tile for tile in rules.waits(counts, melds, options) if _exists(tile, view, kept)]
+    waits = not_all_held(kept, rules.waits(counts, melds, options))
     found, concealed = [], list_tiles(counts)
     for tile in waits:
         hand = WinningHand(
@@ -54,12 +54,6 @@ def finishes(view: View, kept: Kept, thrown: Tile = HIDDEN, calling: bool = Fals
             )
         )
     return found
-
-
-def _exists(tile: Tile, view: View, kept: Kept) -> bool:
-    """The seat does not hold all four."""
-    counts, melds = kept
-    return counts[tile] + sum(meld.tiles.count(tile) for meld in melds) < 4
 
 
 def _ban(view: View, kept: Kept, thrown: Tile, tile: Tile) -> str | None:

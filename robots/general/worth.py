@@ -102,10 +102,10 @@ def _worth(scores: _Scores, options: Options, lift: int) -> Worth:
 
 @lru_cache(maxsize=16)
 def _scored_examples(options: Options) -> dict[str, tuple[_Scores, _Scores]]:
-    rules, chance = rule_set(options.rules), random.Random(0)
+    rules, rng = rule_set(options.rules), random.Random(0)
 
     def scores(melds: Sequence[Meld], tiles: Sequence[Tile]) -> tuple[Score | None, Score | None]:
-        tile, *rest = chance.sample(tiles, len(tiles))
+        tile, *rest = rng.sample(tiles, len(tiles))
         calling = calls_when_ready(rules) and not melds
         hand = WinningHand(tuple(melds), tuple(sorted(rest)), tile, seat=_SEAT, riichi=calling)
         score = rules.score(hand, options)
@@ -116,8 +116,8 @@ def _scored_examples(options: Options) -> dict[str, tuple[_Scores, _Scores]]:
     found: dict[str, tuple[_Scores, _Scores]] = {}
     for name, plans in patterns(_OWN, options).items():
         claimed, concealed = found[name] = [], []
-        for melds in _examples(plans, rules, chance):
-            shown = chance.sample([meld for meld in melds if meld.shape is not Shape.PAIR], 2)
+        for melds in _examples(plans, rules, rng):
+            shown = rng.sample([meld for meld in melds if meld.shape is not Shape.PAIR], 2)
             rest = [
                 tile for meld in (Counter(melds) - Counter(shown)).elements() for tile in meld.tiles
             ]
@@ -130,14 +130,14 @@ def _scored_examples(options: Options) -> dict[str, tuple[_Scores, _Scores]]:
     return found
 
 
-def _examples(plans: Sequence[Plan], rules: RuleSet, chance: random.Random) -> Iterator[list[Meld]]:
+def _examples(plans: Sequence[Plan], rules: RuleSet, rng: random.Random) -> Iterator[list[Meld]]:
     """Complete hands that the tiles of these rules can make."""
     left = _EXAMPLES
-    for plan in chance.choices(plans, k=8 * _EXAMPLES):
+    for plan in rng.choices(plans, k=8 * _EXAMPLES):
         kinds = [tile for tile in plan.kinds if rules.honours or tile not in HONOURS]
         melds = list(plan.core)
         while kinds and len(melds) < rules.hand_size // 3 + 1:
-            melds.append(_one_more(melds, kinds, plan.family, chance))
+            melds.append(_one_more(melds, kinds, plan.family, rng))
             if plan.family is Family.SPREAD:
                 kinds = [tile for tile in kinds if tile // 9 != melds[-1].tile // 9]
         tiles = Counter(tile for meld in melds for tile in meld.tiles)
@@ -148,10 +148,10 @@ def _examples(plans: Sequence[Plan], rules: RuleSet, chance: random.Random) -> I
                 return
 
 
-def _one_more(melds: list[Meld], kinds: list[Tile], family: Family, chance: random.Random) -> Meld:
+def _one_more(melds: list[Meld], kinds: list[Tile], family: Family, rng: random.Random) -> Meld:
     if all(meld.shape is not Shape.PAIR for meld in melds):
-        return Meld(Shape.PAIR, chance.choice(kinds))
-    if family is Family.CHOWS or (family is not Family.PUNGS and chance.random() < _CHOW_SHARE):
+        return Meld(Shape.PAIR, rng.choice(kinds))
+    if family is Family.CHOWS or (family is not Family.PUNGS and rng.random() < _CHOW_SHARE):
         lows = [tile for tile in kinds if starts_chow(tile) and tile + 2 in kinds]
-        return Meld(Shape.CHOW, chance.choice(lows))
-    return Meld(Shape.PUNG, chance.choice(kinds))
+        return Meld(Shape.CHOW, rng.choice(lows))
+    return Meld(Shape.PUNG, rng.choice(kinds))

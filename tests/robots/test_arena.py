@@ -47,6 +47,12 @@ class Quitter(Strategy):
     def choose(self, view, moves):
         raise SystemExit(0)
 
+class Meddler(Strategy):
+    def choose(self, view, moves):
+        if isinstance(moves[-1], Discard):
+            view.mine.counts[moves[-1].tile] -= 1
+        return moves[0]
+
 class Inexact(Strategy):
     def choose(self, view, moves):
         return Discard(float(moves[0].tile)) if isinstance(moves[0], Discard) else moves[0]
@@ -185,6 +191,7 @@ def test_an_exception_is_reported_with_its_place():
         ("mine.py:Dice,depth", "CLASS,NAME=VALUE"),
         ("mine.py:Dice,depth=2 --workers 1", "cannot be made from a seed and depth"),
         ("mine.py:Quitter --workers 1", "Quitter raised SystemExit(0)"),
+        ("mine.py:Meddler basic --hands 8 --workers 1", "has changed its view"),
         ("cmd:", "a command must follow"),
         ("cmd:no-such-robot", "no program called no-such-robot"),
         ("basic --scheduler tcp://127.0.0.1:port", "the cluster at"),
@@ -260,14 +267,29 @@ def test_a_comparison_is_paired_and_its_log_and_saves_are_its_hands(folder):
     assert report["strategies"][0]["margin"] > 0
 
 
+LATE_IMPORT = """
+from robots import Strategy
+from robot_brain import Brain as First
+
+class Brain(Strategy):
+    def choose(self, view, moves):
+        from robot_brain import Brain
+        from robot_parts.late import Brain as Late
+
+        assert Brain is First is Late
+        return Late().choose(view, moves)
+"""
+
+
 def test_two_versions_of_a_robot_import_their_own_files(folder):
     for version, tier in (("old", "Basic"), ("new", "Moderate")):
-        (folder / version).mkdir()
-        (folder / version / "robot_brain.py").write_text(f"from robots import {tier} as Brain")
-        (folder / version / "robot.py").write_text("from robot_brain import Brain")
-    rest = "--against basic --hands 4 --workers 1 --json"
-    ours = figures(invoke(f"old/robot.py:Brain new/robot.py:Brain {rest}").stdout)
-    tiers = figures(invoke(f"basic moderate {rest}").stdout)
+        (folder / version / "robot_parts").mkdir(parents=True)
+        for name in ("robot_brain.py", "robot_parts/late.py"):
+            (folder / version / name).write_text(f"from robots import {tier} as Brain")
+        (folder / version / "robot.py").write_text(LATE_IMPORT)
+    rest = "--against basic --hands 4 --json --workers"
+    ours = figures(run(f"mj-arena old/robot.py:Brain new/robot.py:Brain {rest} 2"))
+    tiers = figures(invoke(f"basic moderate {rest} 1").stdout)
     assert [row["points"] for row in ours] == [row["points"] for row in tiers]
     assert ours[0]["points"] != ours[1]["points"]
 

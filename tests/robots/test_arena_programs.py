@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from click.testing import CliRunner
 from mjserver import mjpf
 from robots.cli.arena import arena
 from tests.support import needs
-from tests.support.servers import PATIENCE
+from tests.support.servers import PATIENCE, started, wait_for
 
 PAGE = (needs.ROOT / "docs/arena.md").read_text("utf-8")
 FAULTY = """
@@ -28,11 +29,12 @@ for line in server.makefile():
     if line.startswith("Pause"):
         server.sendall(b"Ready\\n")
     if line.startswith("NewHand"):
+        open("dealt", "w").close()
         if fault == "crash":
             sys.exit(4)
         said = {"long": b"x" * 5000, "flood": b"Nonsense\\n" * 1001}
         server.sendall(said.get(fault, b"MahJong 0\\n"))
-        time.sleep(60 * (fault == "stuck"))
+        time.sleep(90 * (fault == "stuck"))
 """
 
 
@@ -137,3 +139,18 @@ def test_workers_leave_no_stuck_program_behind(folder):
     for pid in (folder / "pids").read_text().split():
         with pytest.raises(ProcessLookupError):
             os.kill(int(pid), 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these signals are POSIX's")
+@pytest.mark.parametrize(
+    ("name", "workers", "status"), [("SIGINT", 2, 130), ("SIGTERM", 1, 130), ("SIGKILL", 2, -9)]
+)
+def test_a_run_that_is_stopped_leaves_nothing_running(folder, name, workers, status):
+    flags = ["--move-time", "600", "--workers", str(workers), "--hands", "4"]
+    argv = [*needs.command("mj-arena"), faulty("stuck"), "basic", *flags]
+    with started(argv, stderr=subprocess.PIPE, text=True) as run:
+        wait_for((folder / "dealt").exists)
+        run.send_signal(getattr(signal, name))
+        # Workers and programs share its stderr, which ends only when they all have.
+        assert "Traceback" not in run.communicate(timeout=PATIENCE)[1]
+    assert run.returncode == status

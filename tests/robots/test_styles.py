@@ -27,7 +27,7 @@ def personality(flags):
 class Observed(Strategy):
     def __init__(self, flags):
         self.robot = robot_for("veryGood", 1, personality(flags))
-        self.choices, self.tiles, self.missing, self.unusual = [], [], [], []
+        self.choices, self.tiles, self.missing = [], [], []
 
     def choose(self, view, moves):
         move = self.robot.choose(view, moves)
