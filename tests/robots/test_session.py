@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from protocol import notices as nt
 from protocol import requests as rq
 from robots.session import RobotSession
@@ -35,11 +37,16 @@ def play(seats, until):
     raise AssertionError("the table is stuck")
 
 
-def test_each_question_is_answered_once_however_the_notices_are_split():
-    server = MemoryServer()
-    seats = [Seat(client) for client in server.seat_four()]
+@pytest.fixture(scope="module")
+def unbroken():
+    """The seats, after a whole game."""
+    seats = [Seat(client) for client in MemoryServer().seat_four()]
     play(seats, lambda: seats[0].robot_session.table.over)
-    assert not [error for seat in seats for error in seat.client.all(nt.Error)]
+    return seats
+
+
+def test_each_question_is_answered_once_however_the_notices_are_split(unbroken):
+    assert not [error for seat in unbroken for error in seat.client.all(nt.Error)]
 
 
 def test_a_move_that_crosses_a_pause_is_made_again():
@@ -54,25 +61,23 @@ def test_a_move_that_crosses_a_pause_is_made_again():
     assert not mover.warnings
 
 
-def test_robots_that_come_and_go_play_the_unbroken_game():
-    def totals(breaks):
-        server, rng = MemoryServer(), random.Random(3)
-        seats = [Seat(client) for client in server.seat_four()]
-        for _ in range(breaks):
-            play(seats, lambda: rng.random() < 0.05)
-            for seat in seats:
-                seat.listen()
-            who = rng.randrange(4)
-            seats[who].client.hang_up()
-            for seat in seats:
-                if not seat.client.gone:
-                    seat.act()
-            seats[who] = Seat(server.join("Back", who + 1))
-            server.wait(1)
-        play(seats, lambda: seats[0].robot_session.table.over)
-        return seats[0].robot_session.table.standing.totals
-
-    assert totals(25) == totals(0)
+def test_robots_that_come_and_go_play_the_unbroken_game(unbroken):
+    server, rng = MemoryServer(), random.Random(3)
+    seats = [Seat(client) for client in server.seat_four()]
+    for _ in range(25):
+        play(seats, lambda: rng.random() < 0.05)
+        for seat in seats:
+            seat.listen()
+        who = rng.randrange(4)
+        seats[who].client.hang_up()
+        for seat in seats:
+            if not seat.client.gone:
+                seat.act()
+        seats[who] = Seat(server.join("Back", who + 1))
+        server.wait(1)
+    play(seats, lambda: seats[0].robot_session.table.over)
+    broken, whole = (each[0].robot_session.table.standing for each in (seats, unbroken))
+    assert broken.totals == whole.totals
 
 
 def test_a_seed_that_was_not_promised_is_warned_of():
