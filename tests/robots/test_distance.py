@@ -1,5 +1,5 @@
 import random
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 
 import numpy as np
 import pytest
@@ -27,16 +27,15 @@ def nearest(counts, seven_pairs):
 
 def complete_hands(sets, pairs, count):
     """Every hand of so many of these sets and a pair, as counts."""
-    hands = [
-        count_tiles([pair, pair, *(tile for each in chosen for tile in each)])[:34]
-        for chosen in combinations_with_replacement(sets, count)
-        for pair in pairs
-    ]
-    return np.array([hand for hand in hands if max(hand) <= 4], np.int8)
+    chosen = combinations_with_replacement(sets, count)
+    bodies = np.array([count_tiles(chain(*each))[:34] for each in chosen], np.int8)
+    hands = (bodies[:, None] + 2 * np.eye(34, dtype=np.int8)[list(pairs)]).reshape(-1, 34)
+    return np.asfortranarray(hands[hands.max(axis=1) <= 4])  # `lacking` reads whole columns
 
 
 def lacking(targets, counts):
-    return np.maximum(targets - np.array(counts[:34], np.int8), 0).sum(axis=1).min()
+    shared = sum(np.minimum(targets[:, tile], counts[tile]) for tile in PLAYING if counts[tile])
+    return targets[0].sum() - shared.max()
 
 
 def random_hands(size, count):
