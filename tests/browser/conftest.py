@@ -19,7 +19,8 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def chromium(playwright):
-    program = needs.program("chromium")
+    """The build without windows, in which a new visitor costs a third as much."""
+    program = needs.program("chromium-headless-shell")
     with playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser:
         yield browser
 
