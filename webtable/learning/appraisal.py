@@ -1,6 +1,7 @@
 """The strongest robot's value for each move, and what a move does for a hand in plain words."""
 
 import math
+from collections.abc import Iterable
 
 from attrs import frozen
 
@@ -47,6 +48,15 @@ def appraise(view: View) -> list[Appraisal]:
         weights = robot_for("wizard").weigh(view, playing_on) if playing_on else []
         values = {mv.MahJong(): math.inf, **dict(zip(playing_on, weights, strict=True))}
     return [Appraisal(advice, values[advice.move]) for advice in ranked if advice.move in values]
+
+
+def appraisal_of(move: Move, ranked: Iterable[Appraisal]) -> Appraisal | None:
+    """A call with a discard makes no difference to it, nor does a pass that the clock made."""
+    if isinstance(move, mv.Discard):
+        move = mv.Discard(move.tile)
+    elif isinstance(move, mv.Pass):
+        move = mv.Pass()
+    return next((each for each in ranked if each.move == move), None)
 
 
 def is_bonus(move: Move) -> bool:

@@ -4,10 +4,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from attrs import evolve
-
 from mjserver.records.session import GameSession
-from mjserver.rules import moves as mv
 from mjserver.rules.hand import HandRecord
 from mjserver.rules.moves import Move, Seat
 from mjserver.rules.position import Phase
@@ -16,7 +13,14 @@ from protocol.tiles import CODES, WIND_NAMES
 from robots.strategy import next_moves
 from robots.tiers import robot_for
 from webtable.errors import RequestError
-from webtable.learning.appraisal import appraise, comparison, in_words, is_bonus, outcome
+from webtable.learning.appraisal import (
+    appraisal_of,
+    appraise,
+    comparison,
+    in_words,
+    is_bonus,
+    outcome,
+)
 from webtable.learning.solo_hand import SoloHand, Task
 from webtable.messages import Json
 from webtable.wording import codes, move_named
@@ -45,7 +49,7 @@ def _mistakes(record: HandRecord, seat: Seat) -> Iterator[tuple[float, Json]]:
         view = hand.view
         if mover == seat and isinstance(move, Move) and len(hand.choices()) > 1:
             ranked = [] if is_bonus(move) or view.phase is Phase.OPENING else appraise(view)
-            made = next((each for each in ranked if each.move == _plain(move)), None)
+            made = appraisal_of(move, ranked)
             if made and made is not ranked[0] and ranked[0].value - made.value >= _LEAST_COST:
                 decision = {
                     "hand": record.standing.hands,
@@ -56,13 +60,6 @@ def _mistakes(record: HandRecord, seat: Seat) -> Iterator[tuple[float, Json]]:
                 }
                 yield ranked[0].value - made.value, decision
         hand.play(mover, move)
-
-
-def _plain(move: Move) -> Move:
-    """As it is among the appraised moves."""
-    if isinstance(move, mv.Discard):
-        return evolve(move, calling=False)
-    return mv.Pass() if isinstance(move, mv.Pass) else move
 
 
 def _when(view: View) -> str:
@@ -102,7 +99,7 @@ def retry_scene(record: HandRecord, seat: Seat, step: int, words: Sequence[str])
 
 def _opinion(view: View, move: Move) -> str:
     ranked = appraise(view)
-    made = next((each for each in ranked if each.move == _plain(move)), None)
+    made = appraisal_of(move, ranked)
     if made is None or is_bonus(move):
         return "Play on."
     if made is ranked[0] or ranked[0].value - made.value < _LEAST_COST:

@@ -22,7 +22,7 @@ from robots.arena.table import play_out
 from robots.tiers import robot_for
 from webtable.board_json import itemised
 from webtable.errors import RequestError
-from webtable.learning.appraisal import appraise, comparison, in_words, outcome
+from webtable.learning.appraisal import appraisal_of, appraise, comparison, in_words, outcome
 from webtable.learning.messages import Kind, Question
 from webtable.learning.solo_hand import SoloHand, Task
 from webtable.messages import Json
@@ -219,7 +219,7 @@ def _pose_discard(moment: Moment, chance: random.Random, answer: Sequence[str]) 
         )
         return hand.scene(text, Task("Which discard is best?", moves=_only_discards(view)))
     ranked, move = appraise(view), move_named(answer[0])
-    best, made = ranked[0], next((each for each in ranked if each.move == move), None)
+    best, made = ranked[0], appraisal_of(move, ranked)
     if made is None:
         raise RequestError(hand.refusal(move) or _NOT_AN_ANSWER)
     assert isinstance(best.move, mv.Discard)

@@ -24,7 +24,15 @@ export function askPromptly(path, body) {
 
 /**
  * It asks again whenever `body` changes, and never draws the answer to an earlier one.
- * @typedef {{ path: string, body: object, draw: (answer: any) => unknown }} Props
+ * @typedef {object} Props
+ * @property {string} path
+ * @property {object} body
+ * @property {(answer: any) => unknown} draw
+ * @property {typeof askPromptly} [request] for work that may take longer
+ * @property {string} [meanwhile]
+ */
+
+/**
  * @extends {Component<Props, { asked?: string, answer?: unknown, refusal?: string }>}
  */
 export class WithAnswer extends Component {
@@ -39,11 +47,12 @@ export class WithAnswer extends Component {
   }
 
   async load() {
-    const asked = JSON.stringify(this.props.body);
+    const { path, body, request = askPromptly } = this.props;
+    const asked = JSON.stringify(body);
     this.asked = asked;
     let outcome;
     try {
-      outcome = { answer: await askPromptly(this.props.path, this.props.body), refusal: "" };
+      outcome = { answer: await request(path, body), refusal: "" };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       outcome = { refusal: error.message };
@@ -54,7 +63,7 @@ export class WithAnswer extends Component {
   render() {
     const { asked, answer, refusal } = this.state;
     if (asked !== JSON.stringify(this.props.body)) {
-      return html`<p class="note" role="status">One moment…</p>`;
+      return html`<p class="note" role="status">${this.props.meanwhile ?? "One moment…"}</p>`;
     }
     if (!refusal) return html`${this.props.draw(answer)}`;
     const again = () => this.setState({ asked: "" }, () => this.load());

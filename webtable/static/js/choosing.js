@@ -22,6 +22,18 @@ export function usualChoice() {
  */
 export const valuesOf = ({ rules, options }) => ({ ...usualOptions(ruleSet(rules)), ...options });
 
+/**
+ * Whether two choices of one rule set score and pay alike.
+ * @param {Choice} one
+ * @param {Choice} other
+ */
+export function scoreAlike(one, other) {
+  const theirs = valuesOf(other);
+  return Object.entries(valuesOf(one)).every(
+    ([name, n]) => OF_PLAY.includes(name) || theirs[name] === n,
+  );
+}
+
 /** @extends {Component<{ choice: Choice, fixed?: boolean, onChange: (choice: Choice) => void }>} */
 export class RulesFields extends Component {
   presetsChosen = 0; // each choice makes the fields afresh, whatever was typed in them

@@ -65,7 +65,7 @@ const Rows = ({ rows }) =>
     : html`<p class="note">Nothing here matches.</p>`;
 
 /** @extends {Component<{ choice: Choice, guided?: boolean, level: string }, { search: string }>} */
-export class Reference extends Component {
+class Reference extends Component {
   state = { search: "" };
 
   render() {

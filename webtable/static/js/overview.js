@@ -1,6 +1,7 @@
 // A game as the store has it: its particulars, its standings so far, and its matches to replay.
 
-import { ask, Refusal } from "./api.js";
+import { WithAnswer } from "./answer.js";
+import { ask } from "./api.js";
 import { Button, Dialog } from "./dialog.js";
 import { Component, figure, html, WINDS } from "./html.js";
 import { openReplay } from "./replaying.js";
@@ -32,38 +33,19 @@ export function stage({ over, started, wind, hand, match }) {
   return `${match ? `${matchName(match)}: ` : ""}${WINDS[wind]} round, hand ${hand + 1}`;
 }
 
+/** @param {string} date */
+export const dateInWords = (date) =>
+  new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {{ game: Overview }} props */
 export function Particulars({ game: { date, rules, origin, challenge } }) {
-  const when = new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const brief = challenge ? ` (${challengeInBrief(challenge)})` : "";
-  return html`<span><time datetime=${date}>${when}</time> · ${rules} · ${ORIGINS[origin]}${brief}</span>`;
+  return html`<span><time datetime=${date}>${dateInWords(date)}</time> · ${rules} · ${ORIGINS[origin]}${brief}</span>`;
 }
 
-/**
- * Fetches the overview of the game that `gameKey` opens, and has `draw` draw it.
- * @extends {Component<{ gameKey: object, draw: (game: Overview) => unknown },
- *   { game?: Overview, refusal?: string }>}
- */
-export class WithOverview extends Component {
-  async componentDidMount() {
-    try {
-      this.setState({ game: await ask("standings", this.props.gameKey) });
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.setState({ refusal: error.message });
-    }
-  }
-
-  render() {
-    const { game, refusal } = this.state;
-    if (game) return html`<div class="overview">${this.props.draw(game)}</div>`;
-    return html`
-      <div class="overview">
-        <p class="note" role="status">${refusal ?? "One moment…"}</p>
-        ${refusal && html`<${Button} onClick=${() => this.componentDidMount()}>Try again<//>`}
-      </div>`;
-  }
-}
+/** @param {{ gameKey: object, draw: (game: Overview) => unknown }} props */
+export const WithOverview = ({ gameKey, draw }) =>
+  html`<div class="overview"><${WithAnswer} path="standings" body=${gameKey} draw=${draw} /></div>`;
 
 /** @param {{ standings: Placing[], over: boolean }} game */
 export const ranking = ({ standings, over }) => html`
@@ -89,7 +71,7 @@ function Matches({ game: { standings, matches, match: latest, over }, gameKey })
 }
 
 /** @param {{ gameKey: object }} props */
-export function StandingsDialog({ gameKey }) {
+function StandingsDialog({ gameKey }) {
   const replay = () => openReplay({ key: gameKey });
   /** @param {Overview} game */
   const played = (game) => html`

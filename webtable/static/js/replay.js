@@ -3,8 +3,9 @@
 import { Action } from "./actions.js";
 import { Board } from "./board.js";
 import { roomy } from "./commands.js";
-import { Dialog, Select } from "./dialog.js";
+import { Button, Dialog, Select } from "./dialog.js";
 import { Bar } from "./game.js";
+import { WithTerms } from "./glossary.js";
 import { Component, counted, html } from "./html.js";
 import { IconButton } from "./icons.js";
 import { changeReplay, openReplay, reviewSeat } from "./replaying.js";
@@ -32,10 +33,11 @@ function Differences() {
     </p>
     ${differences.map(
       (each) => html`
-        <button type="button" class="difference" aria-current=${each.at === at} onClick=${() => show(each)}>
-          <span><b>Played: ${each.played.text}.</b> ${each.played.reason}</span>
-          <span><b class="tip">★ ${each.advised.text}.</b> ${each.advised.reason}</span>
-        </button>`,
+        <div class="difference" aria-current=${each.at === at}>
+          <p><b>Played: ${each.played.text}.</b> <${WithTerms} text=${each.played.reason} /></p>
+          <p><b class="tip">★ ${each.advised.text}.</b> <${WithTerms} text=${each.advised.reason} /></p>
+          <${Button} kind="link" onClick=${() => show(each)}>Go to this move<//>
+        </div>`,
     )}`;
 }
 

@@ -31,7 +31,7 @@ export const unusualTitle = (rules) => rules.id !== ruleSet().id && rules.title;
 /** @param {{ rules: Rules, among?: Rules[], onChange: (id: string) => void }} props */
 export const RuleSetField = ({ rules, among = ruleSets(), onChange }) => html`
   <${Field} label="Rule set" note=${rules.summary}>
-    <${Select} choices=${among.map(({ id, title }) => [id, title])} value=${rules.id}
+    <${Select} class="rule-set" choices=${among.map(({ id, title }) => [id, title])} value=${rules.id}
       disabled=${among.length < 2} onChange=${onChange} />
   <//>`;
 

@@ -1,12 +1,11 @@
 // Who holds each seat, whether they are here, and what can be done about it.
 
-import { Button, Dialog, Select } from "./dialog.js";
+import { Button, Select } from "./dialog.js";
 import { Component, classes, html } from "./html.js";
-import { goHome } from "./routes.js";
 import { rulesInForce, tierUnder } from "./rulesets.js";
 import { tiersOf } from "./setup.js";
-import { press, send } from "./socket.js";
-import { closeDialog, openDialog, state } from "./store.js";
+import { send } from "./socket.js";
+import { state } from "./store.js";
 
 /**
  * @typedef {"wait" | "stand_in" | "release" | "robot"} SeatAction
@@ -26,7 +25,7 @@ import { closeDialog, openDialog, state } from "./store.js";
  * @property {boolean} manager
  */
 
-const table = () => /** @type {{ table: Table }} */ (state.live).table;
+export const table = () => /** @type {{ table: Table }} */ (state.live).table;
 
 const PRESENCE = {
   here: "",
@@ -142,40 +141,3 @@ const TAGS = { here: "", idle: "", away: "away", stand_in: "robot", free: "free"
 /** @param {{ presence?: keyof TAGS }} props */
 export const PresenceTag = ({ presence = "here" }) =>
   TAGS[presence] && html`<span class="tag presence">${TAGS[presence]}</span>`;
-
-/** @param {boolean} withStandIn */
-function go(withStandIn) {
-  const own = table().people.find(({ you }) => you);
-  if (state.online && own) {
-    if (withStandIn) send("ManageSeat", { player: own.id, action: "stand_in" });
-    press("leave");
-  }
-  goHome();
-}
-
-const otherPeople = () =>
-  table().people.filter(({ you, robot, presence }) => !you && !robot && presence !== "free");
-
-function LeaveDialog() {
-  const { started, manager } = table();
-  const playing = otherPeople().some(({ presence }) => presence === "here" || presence === "idle");
-  const footer = html`
-    <${Button} data-first onClick=${closeDialog}>Stay<//>
-    ${started && playing && html`<${Button} onClick=${() => go(true)}>Let a robot play for me<//>`}
-    <${Button} kind="primary" onClick=${() => go(false)}>Leave<//>`;
-  const effect = started
-    ? "The others cannot play on until you return or your seat is filled. The game stays in Your games."
-    : "Your seat becomes free for somebody else.";
-  return html`
-    <${Dialog} title="Leave the table?" footer=${footer}>
-      <p>${effect}</p>
-      ${manager && html`<p>Somebody who is here becomes the table's manager.</p>`}
-    <//>`;
-}
-
-/** With a warning first, if other people depend on the player. */
-export function leave() {
-  const { people, over } = table();
-  if (!over && people.some(({ you }) => you) && otherPeople().length) openDialog(LeaveDialog);
-  else go(false);
-}

@@ -13,9 +13,7 @@ const START_LINKS = [
   { icon: "phone", label: "Score pad", note: "For real tiles", hash: "pad" },
 ];
 
-export const StartLinks = () =>
-  START_LINKS.length > 0 &&
-  html`
+export const StartLinks = () => html`
     <div class="choices start-links">
       ${START_LINKS.map(
         ({ icon, label, note, hash }) => html`

@@ -126,6 +126,7 @@ const draw = ({ here, tables, unfinished, chat, muted, events, unconfirmed }) =>
         <${List} of=${tables} row=${tableEntry} empty="No table is waiting or in play." />
       <//>
       ${events.length > 0 && html`<${Section} title="Duplicate events"><${List} of=${events} row=${eventEntry} /><//>`}
+      <${StartLinks} />
     </div>
     <div>
       <${Section} title="Who is here">
@@ -133,7 +134,6 @@ const draw = ({ here, tables, unfinished, chat, muted, events, unconfirmed }) =>
       <//>
       <${Chat} lines=${chat} muted=${muted} />
     </div>
-  </div>
-  <${StartLinks} />`;
+  </div>`;
 
 export const LobbyPage = () => html`<${Loaded} what="lobby" live draw=${draw} />`;

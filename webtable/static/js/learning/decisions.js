@@ -1,6 +1,7 @@
 // The decisions that cost most in a game, and playing a hand again from one of them.
 
-import { ask, Refusal } from "../api.js";
+import { WithAnswer } from "../answer.js";
+import { ask } from "../api.js";
 import { Button } from "../dialog.js";
 import { Component, counted, html } from "../html.js";
 import { IconButton } from "../icons.js";
@@ -25,50 +26,43 @@ const reviews = new Map();
 /** @param {string} game */
 const keyOf = (game) => keyFor(game) ?? { game };
 
-/** @extends {Component<{ game: string }, { failure?: string }>} */
-class DecisionList extends Component {
-  async componentDidMount() {
-    const { game } = this.props;
-    if (reviews.has(game)) return;
-    try {
-      reviews.set(game, await ask("decisions", { key: keyOf(game) }));
-      this.forceUpdate();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.setState({ failure: error.message });
-    }
-  }
+/** @param {{ game: string, decision: Decision }} props */
+function DecisionCard({ game, decision: { hand, step, when, tiles, text } }) {
+  const again = () => go(`decisions=${game}&hand=${hand}&step=${step}`);
+  return html`
+    <li class="card decision">
+      <h2>Hand ${hand + 1}</h2>
+      <${Paragraphs} text=${when} />
+      <${Tiles} codes=${tiles} label="Your tiles" kind="held" />
+      <${Paragraphs} text=${text} />
+      <div class="row"><${Button} kind="primary" onClick=${again}>Play it again<//></div>
+    </li>`;
+}
 
-  /** @param {Decision} decision */
-  card({ hand, step, when, tiles, text }) {
-    const again = () => go(`decisions=${this.props.game}&hand=${hand}&step=${step}`);
-    return html`
-      <li class="card decision">
-        <h2>Hand ${hand + 1}</h2>
-        <${Paragraphs} text=${when} />
-        <${Tiles} codes=${tiles} label="Your tiles" kind="held" />
-        <${Paragraphs} text=${text} />
-        <div class="row"><${Button} kind="primary" onClick=${again}>Play it again<//></div>
-      </li>`;
-  }
+/** @param {Review} review */
+function summary({ hands, decisions }) {
+  const looked = `The strongest robot has looked through ${counted(hands, "hand")}, seeing only what you could see.`;
+  return decisions.length
+    ? `${looked} By its estimate, this is where you lost most.`
+    : `${looked} It found no move of yours that cost anything to speak of.`;
+}
 
-  summary() {
-    const review = reviews.get(this.props.game);
-    if (!review) return this.state.failure ?? "The strongest robot is looking through your game…";
-    const looked = `The strongest robot has looked through ${counted(review.hands, "hand")}, seeing only what you could see.`;
-    return review.decisions.length
-      ? `${looked} By its estimate, this is where you lost most.`
-      : `${looked} It found no move of yours that cost anything to speak of.`;
-  }
-
-  render() {
-    const decisions = reviews.get(this.props.game)?.decisions ?? [];
-    return html`
-      <${MenuPage} title="What cost you most">
-        <div role="status"><p>${this.summary()}</p></div>
-        <ol>${decisions.map((decision) => this.card(decision))}</ol>
-      <//>`;
-  }
+/** @param {{ game: string }} props */
+function DecisionList({ game }) {
+  /** @type {(path: string, body: object) => Promise<unknown>} */
+  const askOnce = async (path, body) => {
+    if (!reviews.has(game)) reviews.set(game, await ask(path, body));
+    return reviews.get(game);
+  };
+  /** @param {Review} review */
+  const draw = (review) => html`
+    <p role="status">${summary(review)}</p>
+    <ol>${review.decisions.map((decision) => html`<${DecisionCard} game=${game} decision=${decision} />`)}</ol>`;
+  return html`
+    <${MenuPage} title="What cost you most">
+      <${WithAnswer} path="decisions" body=${{ key: keyOf(game) }} request=${askOnce} draw=${draw}
+        meanwhile="The strongest robot is looking through your game…" />
+    <//>`;
 }
 
 /** @extends {Component<{ game: string, hand: number, step: number }, { tries: number }>} */

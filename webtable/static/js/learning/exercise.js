@@ -4,14 +4,16 @@ import { Action, MoveButtons } from "../actions.js";
 import { callOut, speak, toast } from "../announce.js";
 import { Refusal } from "../api.js";
 import { Board } from "../board.js";
+import { Button, Dialog } from "../dialog.js";
 import { focusTable } from "../focus.js";
 import { Bar } from "../game.js";
 import { Hand } from "../hand.js";
+import { HandResult } from "../handresult.js";
 import { Component, classes, html } from "../html.js";
-import { openDialog, state, update } from "../store.js";
+import { closeDialog, openDialog, state, update } from "../store.js";
 import { Tiles } from "../tiles.js";
 import { spokenForm } from "./marked.js";
-import { HandResult, Panel, verdict } from "./panel.js";
+import { Panel, verdict } from "./panel.js";
 
 const FRAME_MS_A_PACE = 160;
 
@@ -30,6 +32,12 @@ const FRAME_MS_A_PACE = 160;
  *
  * @typedef {{ scene?: Scene, frame?: Frame, busy?: boolean, failure?: string }} State
  */
+
+/** @param {{ result: any }} props */
+const ResultDialog = ({ result }) => html`
+  <${Dialog} kind="result" title="Result" footer=${html`<${Button} data-first onClick=${closeDialog}>Done<//>`}>
+    <${HandResult} result=${result} />
+  <//>`;
 
 /** @extends {Component<Props, State>} */
 export class Exercise extends Component {
@@ -66,6 +74,7 @@ export class Exercise extends Component {
     const request = ++this.requests;
     const current = () => request === this.requests;
     if (!answer.length) this.picked.clear();
+    update({ calling: false });
     this.setState({ busy: true, failure: "", ...(!answer.length && { scene: undefined }) });
     try {
       const scene = await this.props.fetch(answer);
@@ -133,6 +142,9 @@ export class Exercise extends Component {
   taskButtons({ moves, choices, several }) {
     const check = () =>
       this.marked.size ? this.answer([...this.marked]) : toast("Mark at least one tile first");
+    const call = html`
+      <${Action} kind="quiet" label=${this.board.call.name} hotkey="O" aria-pressed=${state.calling}
+        onClick=${() => update({ calling: !state.calling })} />`;
     const buttons = choices.map(
       ({ word, label, tile }, index) => html`
         <${Action} key=${word} kind="option" label=${label} hotkey=${`${index + 1}`} data-move=${word}
@@ -143,6 +155,7 @@ export class Exercise extends Component {
     );
     return html`
       <${MoveButtons} moves=${moves} claiming=${this.board.phase === "claims"} />
+      ${moves.some(({ kind }) => kind === "call") && call}
       ${buttons}
       ${several && html`<${Action} kind="quiet" label="Check" hotkey="R" onClick=${check} />`}`;
   }
@@ -152,12 +165,13 @@ export class Exercise extends Component {
     const { task, board } = this;
     const done = scene && !frame && !task;
     const claiming = task?.moves.length && board.phase === "claims";
-    const showResult = () => openDialog(HandResult, { result: scene?.result });
+    const calling = `Choose the tile to discard with ${board.call.name}`;
+    const showResult = () => openDialog(ResultDialog, { result: scene?.result });
     return html`
       <div class=${classes("prompt", task && "asked")}>
         <p class="question">
           ${claiming ? html`<${Tiles} codes=${[board.offer]} />` : null}
-          <span class="words"><span>${frame?.text ?? task?.ask}</span></span>
+          <span class="words"><span>${state.calling ? calling : (frame?.text ?? task?.ask)}</span></span>
         </p>
         <div class="buttons">
           ${task && this.taskButtons(task)}
@@ -173,7 +187,8 @@ export class Exercise extends Component {
   table() {
     const { task, board } = this;
     const { tiles, drawn } = board.seats[board.seat];
-    const discards = task?.moves.filter(({ kind }) => kind === "discard") ?? [];
+    const wanted = state.calling ? "call" : "discard";
+    const discards = task?.moves.filter(({ kind }) => kind === wanted) ?? [];
     const usable = new Set(task?.pick ? tiles : discards.map((move) => move.tiles[0]));
     const hand = html`
       <${Hand} tiles=${tiles} drawn=${drawn} deal=${location.hash} discards=${usable} opening

@@ -1,9 +1,7 @@
 // The panel beside an exercise's board: what there is to learn, and the verdict on an answer.
 
-import { Button, Dialog } from "../dialog.js";
 import { classes, html } from "../html.js";
-import { Awards, Payments, ScoredHand } from "../result.js";
-import { closeDialog } from "../store.js";
+import { Awards, Payments } from "../result.js";
 import { Marked, Paragraphs } from "./marked.js";
 
 /**
@@ -60,16 +58,3 @@ export const Panel = ({ heading, scene, note }) => html`
     <h2 id="teacher">${heading}</h2>
     ${scene ? html`<${Teaching} scene=${scene} />` : html`<p class="note">${note}</p>`}
   </section>`;
-
-/** @param {{ result: any }} props */
-export function HandResult({ result }) {
-  const seats = [0, 1, 2, 3].map((n) => ((result.winner ?? 0) + n) % 4);
-  const scored = (/** @type {number} */ seat) =>
-    html`<${ScoredHand} hand=${result.hands[seat]} wind=${seat} won=${result.winners.includes(seat)} />`;
-  return html`
-    <${Dialog} kind="result" title="Result" subtitle="${result.how}."
-      footer=${html`<${Button} data-first onClick=${closeDialog}>Done<//>`}>
-      <ol class="hands">${seats.map(scored)}</ol>
-      <div class="reckoning"><div><${Payments} result=${result} /></div></div>
-    <//>`;
-}

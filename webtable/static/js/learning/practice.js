@@ -3,6 +3,7 @@
 import { ask, attempt } from "../api.js";
 import { Component, html } from "../html.js";
 import { Icon } from "../icons.js";
+import { dateInWords } from "../overview.js";
 import { recall, remember, savedKeys, state } from "../store.js";
 import { Exercise } from "./exercise.js";
 import { Entry, Leave, MenuPage } from "./menu.js";
@@ -78,7 +79,7 @@ class PracticeList extends Component {
     const games = this.state.games.map(
       ({ id, date, rules }) => html`
         <${Entry} badge=${html`<${Icon} name="replay" />`} note=${rules} to="decisions=${id}"
-          label=${new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })} />`,
+          label=${dateInWords(date)} />`,
     );
     return html`
       <${MenuPage} title="Practise">

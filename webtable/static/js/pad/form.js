@@ -1,6 +1,7 @@
 // Entering one hand: who won and how, and each player's tiles or score.
 
 import { Button, Switch } from "../dialog.js";
+import { HandResult } from "../handresult.js";
 import { Component, classes, html, WINDS } from "../html.js";
 import { Page } from "../page.js";
 import { openDialog } from "../store.js";
@@ -9,7 +10,6 @@ import { HandEditor, wordsOf } from "./editor.js";
 import { Keypad, OneOf } from "./keypad.js";
 import { changePad } from "./pads.js";
 import { RemoveDialog } from "./removing.js";
-import { HandResult } from "./result.js";
 
 /**
  * @typedef {import("./pads.js").Entry} Entry
@@ -144,13 +144,13 @@ export class HandForm extends Component {
   section(player) {
     const { names, draft } = this.props.pad;
     const { form } = this.editor;
-    const { seat, won, scored, taps, statements } = form.players[player];
+    const { seat, scored, taps, statements } = form.players[player];
     if (!scored && !statements.length) return null;
     const tapping = scored && player === (this.state.tapping ?? draft.entry.winner);
     const score = form.result?.hands[seat].score;
     const toggle = () => this.setState({ tapping: tapping ? -1 : player }, showKeypad);
     return html`
-      <section key=${player} class=${classes("entry", won && "won")} aria-label=${names[player]}>
+      <section key=${player} class="pad-player" aria-label=${names[player]}>
         <div class="whose">
           <h2><span class="wind" title=${WINDS[seat]} aria-hidden="true">${WINDS[seat][0]}</span><bdi>${names[player]}</bdi></h2>
           ${scored && html`<${Button} key="tiles" aria-expanded=${tapping} onClick=${toggle}>Tiles<//>`}

@@ -3,6 +3,7 @@
 import { WithAnswer } from "../answer.js";
 import { byPlayer, Chart } from "../chart.js";
 import { Button, Dialog } from "../dialog.js";
+import { HandResult } from "../handresult.js";
 import { figure, html, signed, WINDS } from "../html.js";
 import { LookUpDialog } from "../lookup.js";
 import { Page } from "../page.js";
@@ -14,7 +15,6 @@ import { closeDialog, openDialog, state } from "../store.js";
 import { ForLeague } from "./league.js";
 import { changePad, dateOf, padWithId } from "./pads.js";
 import { RemoveDialog } from "./removing.js";
-import { HandResult } from "./result.js";
 import { PadSetup } from "./setup.js";
 
 /**
