@@ -79,6 +79,7 @@ class Lobby:
         records = self._club.records
         seasons = [
             {"id": each.id, "name": each.name, "rules": each.rule_set, "closed": each.closed}
+            | {"options": each.options}
             for each in records.all(Season)
         ]
         events = [event_json(event, member.id) for event in records.all(Event)]

@@ -1,20 +1,53 @@
 // In a club: offering a game on the pad to a league. Its other players confirm it in the lobby.
 
+import { scoreAlike, valuesOf } from "../choosing.js";
 import { FormDialog } from "../club/forms.js";
 import { club, Loaded } from "../club/requests.js";
 import { Button, Dialog, Field, Select } from "../dialog.js";
 import { html, signed } from "../html.js";
 import { ruleSet } from "../rulesets.js";
-import { openDialog } from "../store.js";
+import { closeDialog, openDialog } from "../store.js";
 import { changePad } from "./pads.js";
 
 /**
  * @typedef {{ pad: import("./pads.js").Pad, gains: number[], over: boolean }} Game
- * @typedef {{ id: number, name: string, rules: string, closed: boolean }} Season
+ * @typedef {import("../choosing.js").Choice & { id: number, name: string, closed: boolean }} Season
  * @typedef {{ member: number, name: string }} Member
  */
 
 const TITLE = "Count it for a league";
+const OTHER_OPTIONS = "This game has been scored with other options than that season's.";
+const TWICE =
+  "Offer it again only if the last offer has been disputed or voided, or it will count twice.";
+
+/**
+ * A ref for a `Select`, which keeps its form from being sent while there is a `fault`.
+ * @param {string} fault
+ */
+const barredBy = (fault) => (/** @type {{ base: HTMLSelectElement } | null} */ select) =>
+  select?.base?.setCustomValidity(fault);
+
+/** @param {{ pad: Game["pad"], open: Season[], form: import("../club/forms.js").Form }} props */
+function SeasonField({ pad, open, form: { values, set } }) {
+  const { rules, options } = open.find(({ id }) => id === values.season) ?? open[0];
+  const fault = scoreAlike(pad.rules, { rules, options }) ? "" : OTHER_OPTIONS;
+  const rescore = () => {
+    const { NumRounds } = valuesOf(pad.rules);
+    changePad(pad.id, { rules: { rules, options: { ...options, NumRounds } } });
+    closeDialog();
+  };
+  return html`
+    <${Field} label="Season">
+      <${Select} data-first ref=${barredBy(fault)} choices=${open.map(({ id, name }) => [id, name])}
+        value=${values.season} onChange=${(/** @type {number} */ season) => set({ season })} />
+    <//>
+    ${
+      fault &&
+      html`
+      <p class="refusal">${fault}</p>
+      <p><${Button} onClick=${rescore}>Score it with the season's options<//></p>`
+    }`;
+}
 
 /** @param {Game & { seasons: Season[], members: Member[] }} props */
 function OfferDialog({ pad, gains, over, seasons, members }) {
@@ -29,20 +62,16 @@ function OfferDialog({ pad, gains, over, seasons, members }) {
   const everybody = [[undefined, "Choose…"], ...members.map(({ member, name }) => [member, name])];
   /** @param {import("../club/forms.js").Form} form */
   const draw = ({ values, set }) => html`
+    ${pad.offered && html`<p class="refusal">${TWICE}</p>`}
     ${!over && html`<p class="refusal">This game is not over. Hands that you add later will not count.</p>`}
-    <${Field} label="Season">
-      <${Select} data-first choices=${open.map(({ id, name }) => [id, name])} value=${values.season}
-        onChange=${(/** @type {number} */ season) => set({ season })} />
-    <//>
+    <${SeasonField} pad=${pad} open=${open} form=${{ values, set }} />
     ${pad.names.map((name, n) => {
       /** @param {number} member */
       const choose = (member) => set({ seats: values.seats.with(n, { member, total: gains[n] }) });
       const { member } = values.seats[n];
-      /** @param {{ base: HTMLSelectElement } | null} select */
-      const insist = (select) => select?.base?.setCustomValidity(member ? "" : "Choose a member");
       return html`
         <${Field} label=${html`<bdi>${name}</bdi>`} note=${signed(gains[n])}>
-          <${Select} ref=${insist} choices=${everybody} value=${member} onChange=${choose} />
+          <${Select} ref=${barredBy(member ? "" : "Choose a member")} choices=${everybody} value=${member} onChange=${choose} />
         <//>`;
     })}`;
   /** @param {{ season: string }} game */

@@ -1,6 +1,7 @@
 // Who plays with the real tiles, and by what rules.
 
 import { RulesFields, usualChoice, valuesOf } from "../choosing.js";
+import { club } from "../club/requests.js";
 import { Button, Dialog, Field, Select } from "../dialog.js";
 import { Component, html, WINDS } from "../html.js";
 import { go } from "../routes.js";
@@ -16,7 +17,7 @@ const PLACES = ["Deals first", "On East's right", "Opposite East", "On East's le
 const tidy = (name) => name.replace(/[\s\p{Cc}]+/gu, " ").trim();
 
 /**
- * With no `pad` it begins one, with the players and rules of the last.
+ * With no `pad` it begins one, with the players of the last and, outside a club, its rules.
  * @extends {Component<{ pad?: Pad }, Pick<Pad, "rules" | "names"> & { refusal: string }>}
  */
 export class PadSetup extends Component {
@@ -25,7 +26,8 @@ export class PadSetup extends Component {
     super(props);
     const like = props.pad ?? allPads()[0];
     const names = like?.names ?? ["", "", "", ""];
-    this.state = { names, rules: like?.rules ?? usualChoice(), refusal: "" };
+    const kept = props.pad || !club() ? like?.rules : undefined;
+    this.state = { names, rules: kept ?? usualChoice(), refusal: "" };
   }
 
   save() {
