@@ -27,7 +27,10 @@ class Scorer:
         self.taps += 1
         within = self.page.locator(f'[aria-label^="{group}"]' if group else "main")
         named = f'button:is([aria-label="{name}"], :text-is("{name}"), :has(> :text-is("{name}")))'
-        within.locator(named).first.tap()
+        self._hit(within.locator(named).first)
+
+    def _hit(self, button):
+        button.tap() if self.player.touch else button.click()
 
     def won(self, winner, supplier):
         self.tap("", self.names[winner])
@@ -44,7 +47,7 @@ class Scorer:
 
     def winning_tile(self, code):
         self.taps += 1
-        self.page.locator(".of-tiles").get_by_role("button", name=NAME_OF[code]).tap()
+        self._hit(self.page.locator(".of-tiles").get_by_role("button", name=NAME_OF[code]))
 
     def score(self, player, score):
         self.page.get_by_label(f"The score of {self.names[player]}").fill(str(score))

@@ -1,7 +1,6 @@
 """A person at a page in a browser."""
 
 import json
-import time
 
 import pytest
 
@@ -10,12 +9,29 @@ from tests.support.servers import PATIENCE
 
 SIZES = [(360, 640), (640, 360), (1920, 1080)]
 ASKED, RESULT = ".prompt.asked", "dialog.result"
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+  Object.defineProperty(window, name, { get() { throw new Error("SecurityError"); } });"""
 
 in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 _CENTRES = """(all) => all.map((each) => each.getBoundingClientRect())
   .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])"""
-_PROMPT = "import('./js/store.js').then(({ state }) => state.live.prompt)"
+_PROMPT = "import('./js/store.js').then(({ state }) => JSON.stringify(state.live.prompt))"
+# It waits in the page, since each question from here costs more than a move does.
+_NEXT_PROMPT = """async ([old, withMoves, seconds]) => {
+  const { state } = await import("./js/store.js");
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; ) {
+    const { prompt } = state.live;
+    if (withMoves && document.querySelector("dialog.result")) return null;
+    const now = JSON.stringify(prompt);
+    if (now !== old && (!withMoves || prompt?.moves.length)) return now;
+    await new Promise((done) => setTimeout(done, 10));
+  }
+  throw new Error(`Nothing has followed ${old}`);
+}"""
+_SERIOUS_FAULTS = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .map(({ id, nodes }) => [id, nodes.slice(0, 3).map(({ html }) => html.slice(0, 200))]))"""
 
 
 class Player:
@@ -30,6 +46,7 @@ class Player:
         # A blank tab has no storage.
         context.add_init_script(f"if (location.protocol.startsWith('http')) {{ {kept}; {script} }}")
         context.set_default_timeout(PATIENCE * 1000)
+        self.touch = touch
         self.errors, self.frames = [], []  # only Chromium reports frames
         self.expected = [
             "status of 400",
@@ -106,25 +123,17 @@ class Player:
         """Answer the prompt with `act`, and wait for the table to take it."""
         asked = self.page.evaluate(_PROMPT)
         act()
-        self._moves_on_from(asked)
-
-    def _moves_on_from(self, asked):
-        deadline = time.monotonic() + PATIENCE
-        while self.page.evaluate(_PROMPT) == asked:
-            assert time.monotonic() < deadline, asked
-            self.page.wait_for_timeout(10)
+        self.page.evaluate(_NEXT_PROMPT, [asked, False, PATIENCE])
 
     def play_hand(self, discard, claim):
         """Play to the result, making the first claim on offer. Returns the number of moves."""
+        self.page.wait_for_selector(".board")
+        asked = ""
         for moves in range(200):
-            self.page.wait_for_selector(f"{ASKED}, {RESULT}")
-            if self.page.locator(RESULT).count():
+            if not (asked := self.page.evaluate(_NEXT_PROMPT, [asked, True, PATIENCE])):
                 return moves
-            asked = self.page.evaluate(_PROMPT)
-            if asked["moves"]:
-                first = asked["moves"][0]
-                discard() if first["kind"] == "discard" else claim(first["word"])
-                self._moves_on_from(asked)
+            first = json.loads(asked)["moves"][0]
+            discard() if first["kind"] == "discard" else claim(first["word"])
         raise AssertionError("the hand does not end")
 
     def play_hand_by_mouse(self):
@@ -136,10 +145,13 @@ class Player:
 
         return self.play_hand(self.page.locator(".hand button").last.click, claim)
 
+    def changes(self):
+        """What the hand has paid each player, from the winner on."""
+        self.page.wait_for_selector(RESULT)
+        shown = self.page.locator(f"{RESULT} .change").all_inner_texts()
+        return [int(text.replace("\N{MINUS SIGN}", "-")) for text in shown]
+
     def accessibility_faults(self):
-        axe = needs.module("axe_playwright_python.sync_playwright").Axe()
-        return [
-            (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
-            for fault in axe.run(self.page).response["violations"]
-            if fault["impact"] in ("serious", "critical")
-        ]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(needs.module("axe_playwright_python.base").AXE_SCRIPT)
+        return self.page.evaluate(_SERIOUS_FAULTS)

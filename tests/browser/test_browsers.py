@@ -4,11 +4,9 @@ from io import BytesIO
 
 from PIL import Image
 
-from tests.browser.player import in_both_browsers
+from tests.browser.player import NO_STORAGE, in_both_browsers
 from tests.webtable.staged import document, every_claim, two_suits
 
-NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-  Object.defineProperty(window, name, { get() { throw new Error("SecurityError"); } });"""
 # As Chrome's translator does, it puts an element of its own in the place of each text.
 TRANSLATE = """() => {
   const walk = document.createTreeWalker(document.getElementById("app"), NodeFilter.SHOW_TEXT);

@@ -73,7 +73,7 @@ def test_both_ends_notice_lost_packets_and_the_claim_clock_keeps_its_time(visit,
         network.delay = 0.05
         ann, bo = ann_and_bo(visit, site, every_claim(Timeout=60), network.url)
         offered = bo.offered()
-        bo.page.wait_for_timeout(2000)
+        bo.page.get_by_role("timer").filter(has_not_text="60").wait_for()
         network.drop()
         before, dropped = seconds_left(bo), time.monotonic()
         bo.sees("The connection is lost")
@@ -83,9 +83,12 @@ def test_both_ends_notice_lost_packets_and_the_claim_clock_keeps_its_time(visit,
         assert ann.page.locator(".plate:has-text('Bo') .presence").inner_text() == "away"
         assert noticed_in < 20  # six seconds, on a machine that is not busy
         ann.page.wait_for_timeout(5000)
+        bo.frames.clear()
         network.restore(lose=True)
         assert bo.offered() == offered
-        assert before - noticed_in - 4 < seconds_left(bo) < before
+        # As it was sent: by the time that we read the page, the clock has been running again.
+        clock = next(filter(None, (json.loads(frame).get("clock") for frame in bo.frames)))
+        assert before - noticed_in - 4 < clock["left"] < before
 
 
 def test_chat_outlasts_absence_and_a_restart_and_an_unsent_line_is_kept(visit, tmp_path):

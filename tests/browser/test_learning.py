@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.player import RESULT
+from tests.browser.player import NO_STORAGE, RESULT
 from tests.browser.test_looks import assert_it_fits
 from tests.webtable.lesson_answers import ANSWERS
 from tests.webtable.staged import document, last_hand, two_can_win
@@ -12,8 +12,6 @@ TASK = f"{READY} .prompt.asked"
 FOCUSED = (
     "(all) => all.map((it) => [it.dataset.code, it === document.activeElement, it.ariaPressed])"
 )
-NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-  Object.defineProperty(window, name, { get() { throw new Error("blocked"); } })"""
 STORED = """
   localStorage["mj-table.1.lessons"] = '{"tiles":{"step":0,"done":true},"sets":{"step":2}}';
   localStorage["mj-table.1.practice"] = '{"waits":{"right":1,"asked":2}}'"""

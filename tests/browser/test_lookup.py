@@ -1,7 +1,7 @@
 """Looking things up: the scoring table, and the words of the game."""
 
 from tests.browser.player import RESULT
-from tests.webtable.staged import document, every_claim
+from tests.webtable.staged import document, every_claim, missed_win
 
 
 def test_scoring_is_pictured_and_a_term_in_a_hint_or_a_result_opens_its_meaning(site, visit):
@@ -38,3 +38,18 @@ def test_scoring_is_pictured_and_a_term_in_a_hint_or_a_result_opens_its_meaning(
     meaning.wait_for(state="hidden")
     assert page.locator(f"{RESULT} :focus").inner_text() == "Set of dragons"
     assert page.locator(f"{RESULT} .heading .term").all_inner_texts() == ["claims"]
+
+
+def test_a_term_in_a_review_opens_its_meaning(site, visit):
+    ann = visit(site.url, touch=True)
+    move = {"text": "Pass", "reason": "It keeps the hand concealed."}
+    review = [{"step": 4, "played": move, "advised": move}]
+    ann.page.route("**/api/review", lambda route: route.fulfill(json=review))  # a real one is slow
+    ann.open(document(missed_win(), human=1)).press("Replay")
+    ann.press("Where the robot differs")
+    ann.press("concealed")
+    assert ann.page.inner_text(".meaning h2") == "Concealed"
+    ann.press("Close the meaning")
+    assert ann.accessibility_faults() == []
+    ann.press("Go to this move")
+    ann.sees("The robot: Pass")

@@ -5,6 +5,8 @@ import io
 import re
 import subprocess
 
+import pytest
+
 from mjserver.records.files import load_file
 from tests.browser.pad import Scorer
 from tests.browser.test_records import download
@@ -124,19 +126,37 @@ def test_a_long_hand_fits_25_taps_what_is_impossible_is_stopped_and_tabs_agree(s
     ann.sees("Tap 10 more tiles for Di")
 
 
+@pytest.mark.parametrize("browser", ["firefox"], indirect=True)
+def test_a_hand_is_entered_in_firefox(site, visit):
+    pad = Scorer(visit(site.url), NAMES).begin()
+    pad.won(1, 2)
+    pad.tiles("claimed-pung:RD chow:1C chow:4D 5B 5B 2B 3B 4B")
+    pad.score(2, 4)
+    assert "48" in pad.status()
+    pad.page.reload()
+    pad.save()
+    # 20 for going out and 4 for the pung, doubled for dragons. East pays double.
+    assert pad.totals() == {"Ann": -96 - 8, "Ben": 192, "Cy": -48 + 12, "Di": -48 - 4}
+
+
 def test_in_a_club_a_game_counts_for_a_league_once_its_players_confirm_it(tmp_path, visit):
     with running_club(tmp_path) as site:
         olga = site.organiser
-        season = olga.club("add-season", name="Spring", rules="simplified")
+        options = {"ScoreLimit": 500}
+        season = olga.club("add-season", name="Spring", rules="classical", options=options)
         others = [site.member(name) for name in ("Ben", "Cy", "Diana")]
         ann = visit(olga.club("add-member", name="Ann")["link"], touch=True)
         ann.press("Sign in")
-        pad = Scorer(ann, NAMES).begin("Simplified")
+        pad = Scorer(ann, NAMES).begin()
         pad.won(3, 0)
-        pad.score(3, 5)
+        pad.score(3, 50)
         pad.save()
         ann.press("Count it for a league")
         ann.sees("This game is not over")
+        ann.sees("other options than that season's")
+        assert ann.page.locator("dialog select:invalid").count() == 2
+        ann.press("Score it with the season's options")
+        ann.press("Count it for a league")
         ann.press("Offer it")  # refused, since no member is called Di
         ann.page.locator("dialog select:invalid").select_option("Diana")
         assert_it_suits_a_phone(ann)
@@ -150,4 +170,4 @@ def test_in_a_club_a_game_counts_for_a_league_once_its_players_confirm_it(tmp_pa
             member.club("confirm-game", id=game["id"], on=True)
         standings = olga.club("season", id=season)["standings"]
         points = {line["name"]: line["points"] for line in standings}
-        assert points == {"Ann": -5, "Ben": -5, "Cy": -5, "Diana": 15}
+        assert points == {"Ann": -100, "Ben": -50, "Cy": -50, "Diana": 200}

@@ -17,17 +17,12 @@ from tests.webtable.staged import document, every_claim, stacked, two_suits
 EVERY_CLAIM = ["m", "k", "p", "cL", "cM", "cU", "n"]
 
 
-def changes_on(player):
-    shown = player.page.locator(f"{RESULT} .change").all_inner_texts()
-    return [int(text.replace("\N{MINUS SIGN}", "-")) for text in shown]
-
-
 @in_both_browsers
 def test_one_click_starts_a_hand_that_is_played_by_mouse(site, visit):
     ann = visit(site.url)
     ann.press("Play against three robots")
     ann.play_hand_by_mouse()
-    changes = changes_on(ann)
+    changes = ann.changes()
     assert (len(changes), sum(changes)) == (4, 0)
     ann.press("Next hand")
     ann.sees("Hand 2")
@@ -189,7 +184,7 @@ def test_a_hand_on_the_reference_server(tmp_path, visit):
         ann.page.reload()
         assert ann.hand() == held
         assert ann.play_hand_by_mouse() > 3
-        changes = changes_on(ann)
+        changes = ann.changes()
         assert (len(changes), sum(changes)) == (4, 0)
         ann.press("Next hand")
         ann.sees("Hand 2")

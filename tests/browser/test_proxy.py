@@ -5,8 +5,6 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-import pytest
-
 from mjserver import mjpf
 from tests.support import needs
 from tests.support.servers import started, wait_for
@@ -55,18 +53,17 @@ def nginx(folder, port, site, changes):
         yield
 
 
-@pytest.mark.parametrize("changes", [{}, {"$http_host": "$host"}], ids=["as written", "no port"])
-def test_a_game_is_played_through_nginx_on_a_port_of_its_own(visit, tmp_path, changes):
+def test_a_game_is_played_through_nginx_on_a_port_of_its_own(visit, tmp_path):
     port = free_port()
-    with (
-        running(tmp_path / "data", "--allow-host", f"{NAME}:{port}") as site,
-        nginx(tmp_path, port, site, changes),
-    ):
-        ann = visit(f"https://{IN_ASCII}:{port}/")
-        ann.expects_the_server_to_stop()
-        ann.open(mjpf.deal(5).json() + " " * 2**21).press("Play")  # past nginx's usual limit
-        assert len(ann.hand()) == 14
-        ann.answer(ann.page.locator(".hand button").last.click)
-        ann.page.keyboard.press("i")
-        link = ann.page.get_by_label("Invitation link", exact=True).input_value()
-        assert link.startswith(f"https://{IN_ASCII}:{port}/#")
+    with running(tmp_path / "data", "--allow-host", f"{NAME}:{port}") as site:
+        for changes in ({}, {"$http_host": "$host"}):  # as written, and with no port in Host
+            with nginx(tmp_path, port, site, changes):
+                ann = visit(f"https://{IN_ASCII}:{port}/")
+                ann.open(mjpf.deal(5).json() + " " * 2**21).press("Play")  # past nginx's limit
+                assert len(ann.hand()) == 14
+                ann.answer(ann.page.locator(".hand button").last.click)
+                ann.page.keyboard.press("i")
+                link = ann.page.get_by_label("Invitation link", exact=True).input_value()
+                assert link.startswith(f"https://{IN_ASCII}:{port}/#")
+                ann.expects_the_server_to_stop()
+                ann.page.close()

@@ -7,7 +7,7 @@ import pytest
 from mjserver import mjpf
 from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.rules.standing import Standing
-from tests.browser.player import ASKED, RESULT
+from tests.browser.player import ASKED
 from tests.browser.test_looks import assert_it_fits, each_size
 from tests.browser.test_settings import chosen, options_of
 from tests.webtable.staged import document, played
@@ -22,13 +22,6 @@ from tests.webtable.staged_rules import (
 
 ONCE_ROUND = "EdRD Sn Wn Nn SdNW En Wn Nn WdNW En Sn Nn NdNW En Sn Wn"
 CUT_SHORT = "all => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"
-
-
-def changes(player):
-    """From the winner on."""
-    player.page.wait_for_selector(RESULT)
-    shown = player.page.locator(".scored .change").all_inner_texts()
-    return [int(text.replace("\N{MINUS SIGN}", "-")) for text in shown]
 
 
 def choose_rules(player, title):
@@ -56,7 +49,7 @@ def test_a_hand_is_played_by_keyboard_and_replayed(site, visit, rules):
     while "m" not in ann.offered():
         ann.answer(lambda: ann.keys("n"))
     ann.keys("m")
-    won, *lost = changes(ann)
+    won, *lost = ann.changes()
     assert won == -sum(lost) > 0
     assert rules.unit in ann.page.inner_text(".won .summary")
     assert ann.page.locator(".won .meld .tile").count() == rules.hand_size + 1
@@ -86,12 +79,18 @@ def test_riichi_has_its_button_stick_indicator_and_counters(site, visit):
     assert ann.accessibility_faults() == []
     assert "m" in ann.offered()
     ann.keys("m")
-    assert sum(changes(ann)) == 1000
+    assert sum(ann.changes()) == 1000
     ann.sees("Ann takes the sticks")
     assert ann.accessibility_faults() == []
     ann.keys("Escape", "l")
     for _ in each_size(ann):
         assert ann.page.locator(".ledger td, :has(> .ledger)").evaluate_all(CUT_SHORT) == []
+
+    # Riichi can be called when the hand is played again, too.
+    ann.page.goto(ann.page.url.replace("#game=", "#decisions=") + "&hand=2&step=0")
+    ann.page.locator(".exercise").get_by_role("button", name="Riichi").click()
+    ann.tile("RD").click()
+    ann.page.wait_for_selector(".at-bottom .stick")
 
 
 def test_when_a_riichi_discard_is_claimed_the_next_lies_sideways(site, visit):
@@ -107,7 +106,7 @@ def test_when_a_riichi_discard_is_claimed_the_next_lies_sideways(site, visit):
 def test_those_who_are_not_ready_pay_at_a_draw(site, visit):
     ann = visit(site.url).play_on(document(last_draw(), human=1))
     ann.keys("End", "d")
-    assert changes(ann) == [3000 - 1000, -1000, -1000, -1000]
+    assert ann.changes() == [3000 - 1000, -1000, -1000, -1000]
     assert ann.page.locator(".scored .tag").all_text_contents() == ["Riichi", "Ready"]
 
 
@@ -135,7 +134,7 @@ def test_a_player_is_told_of_furiten_and_of_what_a_hand_lacks(site, visit):
 def test_three_win_on_one_tile(site, visit):
     ann = visit(site.url, touch=True).play_on(document(three_winners(), human=1))
     ann.page.tap('[data-move="m"]')
-    *won, lost = changes(ann)
+    *won, lost = ann.changes()
     assert min(won) > 0
     assert sum(won) == -lost
     assert ann.page.locator(".scored.won").count() == 3
@@ -169,11 +168,12 @@ def test_another_apps_deal_is_played_under_its_own_rules_or_as_classical(site, v
     foreign = json.dumps(
         {key: deal[key] for key in deal if key != "rules"} | {"uses": ["bonus-tiles"]}
     )
-    ann = visit(site.url).open(foreign)
+    ann = visit(site.url, touch=True, hints=True).open(foreign)
     assert chosen(ann, "Rule set") == "Competition (MCR)"
     ann.sees("It is played under Competition (MCR) rules")
     ann.press("Play it")
     assert "MinimumPoints" in options_of(ann)
+    assert ann.page.locator("h1 span").evaluate_all(CUT_SHORT) == []
     ann.keys("q")
     choose_rules(ann.open(foreign), "Chinese Classical")
     ann.sees("It is played under Chinese Classical rules")
