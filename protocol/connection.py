@@ -25,7 +25,7 @@ class Connection(trio.abc.AsyncResource):
     """Sends requests and receives notices. Any task may send; one at a time receives."""
 
     def __init__(self, stream: trio.abc.Stream) -> None:
-        self._stream = stream
+        self.stream = stream
         self._framer = Framer(MAX_NOTICE_BYTES)
         self._arrived: deque[notices.Notice | ProtocolError] = deque()
         self._sending = trio.StrictFIFOLock()
@@ -38,7 +38,7 @@ class Connection(trio.abc.AsyncResource):
     async def send(self, *requests: Request) -> None:
         try:
             async with self._sending:
-                await self._stream.send_all(b"".join(map(encode, requests)))
+                await self.stream.send_all(b"".join(map(encode, requests)))
         except (trio.BrokenResourceError, trio.ClosedResourceError) as error:
             raise _lost(error) from error
 
@@ -61,11 +61,11 @@ class Connection(trio.abc.AsyncResource):
         return self.has_more and isinstance(self._arrived[0], notices.Hello)
 
     async def aclose(self) -> None:
-        await trio.aclose_forcefully(self._stream)
+        await trio.aclose_forcefully(self.stream)
 
     async def _read(self) -> None:
         try:
-            data = await self._stream.receive_some()
+            data = await self.stream.receive_some()
             frames = self._framer.feed(bytes(data))
         except (trio.BrokenResourceError, trio.ClosedResourceError, ProtocolError) as error:
             raise _lost(error) from error

@@ -3,6 +3,7 @@
 import mimetypes
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,10 +12,8 @@ import trio
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
-from starlette.websockets import WebSocket
 
 from mjserver.records import qr
 from mjserver.records.disk import MAX_FILE_BYTES
@@ -30,7 +29,7 @@ from webtable import archive
 from webtable import messages as ms
 from webtable.errors import RequestError
 from webtable.glossary import glossary
-from webtable.guard import Guard
+from webtable.guard import Guard, SocketRoutes
 from webtable.hosts import AllowedHost
 from webtable.learning.lesson_files import catalogue
 from webtable.learning.messages import LessonStep, Question, Retry
@@ -47,6 +46,7 @@ from webtable.quota import Quota
 from webtable.remote_table import RemoteTable
 from webtable.rules_json import options_for, rule_set_choices
 from webtable.visitors import Visitors
+from webtable.websocket import WebSocket
 from webtable.wording import error_text
 from webtable.workers import WorkerPool
 
@@ -72,7 +72,9 @@ def application(
     reach: Json,
     hosts: Collection[AllowedHost],
     visitors: Visitors,
-) -> ASGIApp:
+    more_routes: Collection[BaseRoute] = (),
+    more_sockets: SocketRoutes | None = None,
+) -> Guard:
     """`reach` tells the page how others can get here, and `hosts` are those to answer to."""
     about = _about() | {"remote": isinstance(backend, RemoteTable), "reach": reach}
     hint_workers = WorkerPool(nursery)  # apart from the documents', so that no upload delays a hint
@@ -80,11 +82,12 @@ def application(
     lookups = Quota(MAX_REQUESTS_A_VISITOR)
 
     async def seat(socket: WebSocket) -> None:
-        try:
-            with sockets.taken_by(visitors.name_of(socket)), visitors.attending(socket):
-                await serve_page(socket, visitors, backend, hint_workers)
-        except RequestError:
-            await socket.close()
+        with (
+            suppress(RequestError),
+            sockets.taken_by(visitors.name_of(socket)),
+            visitors.attending(socket),
+        ):
+            await serve_page(socket, visitors, backend, hint_workers)
 
     async def tell_about(request: Request) -> Response:
         return visitors.about(request, about)
@@ -101,8 +104,7 @@ def application(
     routes = [
         Route("/api/about", tell_about),
         Route("/api/scoring", tell_scoring, methods=["POST"]),
-        WebSocketRoute("/seat", seat),
-        *visitors.routes(),
+        *more_routes,
         *(
             TableRoutes(backend, WorkerPool(nursery), visitors).routes()
             if isinstance(backend, LocalTables)
@@ -113,13 +115,7 @@ def application(
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     files = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return Guard(
-        Starlette(routes=[*routes, WebSocketRoute("/{other:path}", _hang_up), files]), hosts
-    )
-
-
-async def _hang_up(socket: WebSocket) -> None:
-    await socket.close()
+    return Guard(Starlette(routes=[*routes, files]), {"/seat": seat, **(more_sockets or {})}, hosts)
 
 
 def _about() -> Json:

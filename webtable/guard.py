@@ -1,7 +1,7 @@
 """Keeps other sites from driving the table, and other people's text from running as code."""
 
 import ipaddress
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from protocol.address import TcpAddress
 from webtable.hosts import AllowedHost
+from webtable.websocket import WebSocket
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -22,16 +23,19 @@ HEADERS = {
     "Cache-Control": "no-cache",
 }
 
+SocketRoutes = Mapping[str, Callable[[WebSocket], Awaitable[None]]]
+"""By path."""
+
 
 class Guard:
-    """ASGI middleware. `hosts` are those that the table answers to."""
+    """Stands before an application and its WebSockets. `hosts` are those that it answers to."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[AllowedHost]) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, sockets: SocketRoutes, hosts: Collection[AllowedHost]) -> None:
+        self._app, self._sockets = app, sockets
         self._names = {"localhost", *(host.name for host in hosts)}
         self._with_ports = {str(TcpAddress(h.name, h.port)) for h in hosts if h.port}
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
@@ -40,10 +44,12 @@ class Guard:
         reason = self._why_not(scope)
         if reason is None:
             await self._app(scope, receive, send_with_headers)
-        elif scope["type"] == "websocket":
-            await send_with_headers({"type": "websocket.close"})
         else:
             await PlainTextResponse(reason, 403)(scope, receive, send_with_headers)
+
+    async def serve_socket(self, socket: WebSocket) -> None:
+        if (handler := self._sockets.get(socket.scope["path"])) and not self._why_not(socket.scope):
+            await handler(socket)
 
     def _why_not(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)

@@ -26,7 +26,9 @@ from webtable.archive import opponents_of
 from webtable.errors import RequestError, SeatLost
 from webtable.game_lookup import CLOSED, FoundGame, GameLookup
 from webtable.messages import Hello, Key, ManageSeat, Setup
+from webtable.outbox import Outbox
 from webtable.rules_json import options_for
+from webtable.scheduler import Scheduler
 from webtable.seat_links import SeatLinks
 from webtable.seat_session import SeatSession
 from webtable.table_feed import TableFeed
@@ -52,6 +54,8 @@ class LocalTables:
         self._server, self._nursery = server, nursery
         self._workers = WorkerPool(nursery)
         self._links = SeatLinks()
+        self._scheduler = Scheduler(nursery)
+        self._feeds: WeakValueDictionary[str, TableFeed] = WeakValueDictionary()
         self._sessions: defaultdict[str, set[SeatSession]] = defaultdict(set)  # by game
         self._admitting: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
         # On a bad network a page can be seated and never hear of it. It must not sit again.
@@ -211,7 +215,7 @@ class LocalTables:
         )
 
     async def _connect(
-        self, key: Key, found: FoundGame, visitor: str, name: str | None
+        self, stream: trio.abc.Stream, key: Key, found: FoundGame, name: str | None
     ) -> tuple[Connection, ConnectReply]:
         """With no name, as a spectator."""
         invited = access.is_invited(found.table.invitation_hash, key.invite)
@@ -224,7 +228,6 @@ class LocalTables:
             game=key.game,
             token=key.token if found.holder else "",
         )
-        stream = self._server.connect(visitor, key.member)
         if name is None:
             return await watch(options, stream), ConnectReply(0, 0)
         return await join(options, stream)
@@ -232,9 +235,11 @@ class LocalTables:
     async def _start_session(
         self, key: Key, found: FoundGame, visitor: str, name: str | None
     ) -> SeatSession:
-        connection, reply = await self._connect(key, found, visitor, name)
-        feed = TableFeed(self._server, key.game, self._workers)
-        session = SeatSession(connection, reply, name or "", feed)
+        stream = self._server.connect(visitor, key.member)
+        connection, reply = await self._connect(stream, key, found, name)
+        feed = self._feeds.setdefault(key.game, TableFeed(self._server, key.game, self._workers))
+        outbox = Outbox(stream, stream.send_nowait)
+        session = SeatSession(connection, outbox, reply, name or "", self._scheduler, feed)
         if key.member or (reply.id and found.holder):
             session.token, session.member = key.token, key.member
         elif reply.id:

@@ -22,23 +22,26 @@ TURN_WARNING_SECONDS = 30
 """Only the end of the turn clock is shown, so that it hurries nobody."""
 
 
-def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
-    """`unattended` are the ids of seats that are kept for a page that has gone."""
-    client, history = session.client, session.history
-    view, people = history.view, _people(session, unattended)
+def table_state(session: SeatSession, unattended: Collection[int]) -> Json:
+    """What no move within a hand changes.
+
+    `unattended` are the ids of seats that are kept for a page that has gone.
+    """
     options = session.options
-    shown: Json = {
-        "table": _table(session, people),
+    return {
+        "table": _table(session, _people(session, unattended)),
         "rules": rules_in_force(options),
         "options": option_values(options) | session.held_options,
-        "talk": [*history.chat],
-        "moves": [*history.moves],
-        "board": None,
-        "prompt": None,
-        "result": None,
+        "talk": [*session.history.chat],
+        "token": session.token,
     }
-    if view is None:
-        return shown
+
+
+def play_state(session: SeatSession, people: list[Json]) -> Json:
+    """The rest. `people` are those of `table_state`."""
+    client, history = session.client, session.history
+    if (view := history.view) is None:
+        return {"moves": [*history.moves], "board": None, "prompt": None, "result": None}
     names, choices = history.names(view), session.choices()
     seated = view.standing.by_seat(client.ids)
     if client.pause:
@@ -50,7 +53,8 @@ def page_state(session: SeatSession, unattended: Collection[int] = ()) -> Json:
     for seat, player in zip(board["seats"], seated, strict=True):
         seat["presence"] = presence.get(player, "away")
     text = _question(view, choices, names) if choices else _status(session, view, names, people)
-    return shown | {
+    return {
+        "moves": [*history.moves],
         "board": {**board, "seat": view.seat},
         "prompt": {
             "stamp": session.prompts.prompt_id,

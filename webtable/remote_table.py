@@ -12,6 +12,8 @@ from protocol.joining import JoinOptions, join
 from protocol.requests import PAGE
 from webtable.errors import RequestError
 from webtable.messages import Hello, Key
+from webtable.outbox import Outbox
+from webtable.scheduler import Scheduler
 from webtable.seat_session import SeatSession
 
 
@@ -24,7 +26,7 @@ class RemoteTable:
         )
         self.key = Key(hashlib.sha256(seat.encode()).hexdigest()[:16], secret)
         self._join_options = join_options
-        self._nursery = nursery
+        self._nursery, self._scheduler = nursery, Scheduler(nursery)
         self._session: SeatSession | None = None
         self._joining = trio.Lock()
 
@@ -47,7 +49,8 @@ class RemoteTable:
             if earlier.client.over:
                 raise RequestError("The game is over, and its server has gone") from None
             raise
-        session = SeatSession(connection, reply, self._join_options.name, None)
+        outbox, name = Outbox(connection.stream), self._join_options.name
+        session = SeatSession(connection, outbox, reply, name, self._scheduler, None)
         session.token = token
         self._nursery.start_soon(session.run)
         return session

@@ -2,12 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import structlog
 import trio
-from attrs import Factory, define
 
 from mjserver.rules import events as ev
 from mjserver.rules.moves import Move
@@ -20,16 +20,17 @@ from mjserver.wire.client_state import ClientState
 from mjserver.wire.requests import request_for
 from protocol import notices as nt
 from protocol import requests as rq
-from protocol.codec import ProtocolError
+from protocol.codec import ProtocolError, encode
 from protocol.connection import Connection, ConnectionLost
 from webtable.errors import RequestError, SeatLost
 from webtable.messages import AutoPlay, Json
+from webtable.outbox import Outbox
 from webtable.prompt_state import Due, PromptState
+from webtable.scheduler import Scheduler
 from webtable.seat_history import SeatHistory
 from webtable.table_feed import TableFeed
 
 MAX_PAGES = 8
-MAX_NEWS = 32
 DECLARING_PACE = 2
 RELOAD_SECONDS = 4.0
 """How long a seat outlasts the last sign of a page before the table is told, and stops play."""
@@ -39,31 +40,42 @@ INVITING_SECONDS = 600.0
 """The same for a manager who is alone: a phone drops the page while its owner sends the link."""
 HOSTING_SECONDS = 60.0
 """The same for a manager whose guests have come."""
+GATHER_SECONDS = 0.015
+"""Notices come in bursts, and a page is drawn once for each burst."""
 _HANDS_A_JOB = 16
 _HELD = "Your change will be made when this hand ends"
 
 log = structlog.get_logger()
 
 
-@define(eq=False)
-class Page:
-    """One browser tab."""
+class Page(Protocol):
+    """One browser tab. No method waits, or calls the session back."""
 
-    heard_at: Callable[[], float]
-    """When its connection last showed that it is there."""
-    news: deque[Json] = Factory(lambda: deque(maxlen=MAX_NEWS))
-    changed: trio.Event = Factory(trio.Event)
-    dismissed: str = ""
-    """Why it is no longer to show the seat."""
+    @property
+    def heard_at(self) -> float:
+        """When its connection last showed that it is there."""
+
+    def note_change(self, news: Json | None, *, only_play: bool, by: float) -> None:
+        """It is to show the seat afresh by that time. With `only_play`, the table is as it was."""
+
+    def dismiss(self, why: str) -> None:
+        """It is no longer to show the seat."""
 
 
 class SeatSession:
     """A protocol client that pages steer. It has a seat's view, and never the table itself."""
 
     def __init__(
-        self, connection: Connection, reply: nt.ConnectReply, name: str, feed: TableFeed | None
+        self,
+        connection: Connection,
+        outbox: Outbox,
+        reply: nt.ConnectReply,
+        name: str,
+        scheduler: Scheduler,
+        feed: TableFeed | None,
     ) -> None:
-        """There is a `feed` only on our own server."""
+        """`outbox` sends on the connection. There is a `feed` only on our own server."""
+        self.scheduler = scheduler
         self.client = ClientState()
         self.client.hear(reply)
         if reply.id:
@@ -81,10 +93,9 @@ class SeatSession:
         """Why the session is over. After `ConnectionLost`, a page may try again."""
         self.is_reference = bool(reply.id) and feed is None
         """Until the server shows that it is one of ours."""
-        self._connection, self._feed = connection, feed
+        self._connection, self._outbox, self._feed = connection, outbox, feed
         self._pages: list[Page] = []
         self._unseen_since = self._alone_until = trio.current_time()
-        self._notified = trio.Event()
         self._caught_up = trio.Event()
         self._readied = False
         self._table_has_changed = True
@@ -153,35 +164,30 @@ class SeatSession:
             yield
         finally:
             self._pages.remove(page)
-            self._unseen_since = max(self._unseen_since, page.heard_at())
+            self._unseen_since = max(self._unseen_since, page.heard_at)
             self.notify()
 
     def dismiss_pages(self, why: str) -> None:
         for page in self._pages:
-            page.dismissed = why
-        self.notify()
+            page.dismiss(why)
 
     def leave(self) -> None:
         """The player has gone on purpose, unless another window still shows the seat."""
         if len(self._pages) <= 1:
             self.end(RequestError("You have left the table"))
 
-    def notify(self, news: Json | None = None) -> None:
+    def notify(self, news: Json | None = None, *, only_play: bool = False) -> None:
         """Something has changed: have the pages and the automatic moves look again."""
-        self._notified.set()
-        for page in self._pages:
-            if news:
-                page.news.append(news)
-            page.changed.set()
+        self._look_again(news, only_play, GATHER_SECONDS)
 
     def note_table_change(self) -> None:
         """More has happened there than a move."""
         self._table_has_changed = True
         self.notify()
 
-    def refresh(self) -> None:
-        """Bring `table` up to date, and the chat with it."""
-        if self._feed and (summary := self._feed.summary()):
+    def refresh(self, now: float | None = None) -> None:
+        """Bring `table` up to date, and the chat with it. A job gives its `now`."""
+        if self._feed and (summary := self._feed.summary(now)):
             first, self.table = self.table is None, summary
             if first:  # the chat comes before the notices that name its readers
                 self.client.names |= {p.person.id: p.person.label for p in summary.players}
@@ -203,7 +209,8 @@ class SeatSession:
         try:
             with self._running:
                 async with self._connection, trio.open_nursery() as nursery:
-                    nursery.start_soon(self._act)
+                    nursery.start_soon(self._send_backlog)
+                    self.notify()
                     if self._feed:
                         nursery.start_soon(self._fetch_results, self._feed)
                     await self._listen()
@@ -211,48 +218,48 @@ class SeatSession:
         except* ConnectionLost as lost:
             self.end(self._why_lost() or lost.exceptions[0])
         except* Exception:  # one seat's trouble must not stop every table
-            log.exception("fault at a page's seat")
-            self.end(RequestError("A fault in mj-table has closed this seat"))
+            self._end_at_fault()
         finally:
             self.end(ConnectionLost("the seat has closed"))
 
     def end(self, why: Exception) -> None:
         self.ended = self.ended or why
         self._running.cancel()
+        self.scheduler.cancel(self._act)
         self.notify()
 
-    async def send(self, *requests: rq.Request) -> None:
-        # A page that closes must not cut a line short.
-        with trio.CancelScope(shield=True, relative_deadline=RELOAD_SECONDS):
-            await self._connection.send(*requests)
+    def send(self, *requests: rq.Request) -> None:
+        if self.ended:
+            raise ConnectionLost("the seat has closed")
+        self._outbox.send(b"".join(map(encode, requests)))
 
-    async def say(self, text: str, addressee: int) -> None:
+    def say(self, text: str, addressee: int) -> None:
         message = rq.SendMessage(addressee, " ".join(text.split()))
         if self._feed or addressee in (0, self.client.id):
-            await self.send(message)
+            self.send(message)
         else:  # it is not sent back, so it counts as said once a later request is answered
-            await self._set_pace(message)
+            self._set_pace(message)
 
-    async def play(self, move: Move, prompt_id: int) -> None:
+    def play(self, move: Move, prompt_id: int) -> None:
         if self.stood_in_for:
             raise RequestError("A robot is playing for you")
         if chosen := self.prompts.choose(move, prompt_id):
-            await self._make(chosen)
+            self._make(chosen)
 
-    async def ready(self) -> None:
+    def ready(self) -> None:
         if self._ready_is_due():
             self._readied, pause = True, self.client.pause
             if self.is_reference and pause and pause.requester:
                 self.client.pause = None  # it takes moves in such a pause, and never ends one
-            await self.send(rq.Ready())
+            self.send(rq.Ready())
 
-    async def set_options(self, values: dict[str, int]) -> None:
+    def set_options(self, values: dict[str, int]) -> None:
         try:
             self.options.changed(values)
         except OptionError as error:
             raise RequestError(str(error)) from None
         named = {self.options.find(name): value for name, value in values.items()}
-        await self.send(*(rq.SetGameOption(o.name, str(value)) for o, value in named.items()))
+        self.send(*(rq.SetGameOption(o.name, str(value)) for o, value in named.items()))
         held = {option.name: value for option, value in named.items() if not option.mid_hand}
         if held and self._hand_in_play() and self.is_manager:
             self._asked_options |= held
@@ -270,6 +277,10 @@ class SeatSession:
         if self.member and holder and holder.connected and holder.kind != rq.PAGE:
             return RequestError("Another program has taken your seat, with your password")
         return SeatLost() if self.client.id and not holder else None
+
+    async def _send_backlog(self) -> None:
+        await self._outbox.run()
+        raise ConnectionLost("the server takes no more")
 
     async def _listen(self) -> None:
         try:
@@ -309,8 +320,15 @@ class SeatSession:
         news = self.history.hear(notice, event)
         if isinstance(event, ev.Passed) and not (news or self.prompts.robots):
             return  # it alters only who is shown as thinking, which can wait for the next message
-        # What comes while play is stopped is a catching up, and no news.
-        self.notify(news if client.active or event is None else None)
+        if event is None:
+            self.notify(news)
+        elif not client.active:  # a catching up, which is no news
+            self.notify()
+        else:
+            only_play = self._hand_in_play() and not isinstance(event, ev.OptionSet)
+            # Among people on our own server, what a move leads to comes all at once.
+            whole = only_play and self._feed and not self.prompts.robots
+            self._look_again(news, only_play, 0 if whole else GATHER_SECONDS)
 
     async def _fetch_results(self, feed: TableFeed) -> None:
         """Those of the hands that were finished before we came."""
@@ -329,26 +347,43 @@ class SeatSession:
                 self.history.add_results(found)
                 self.notify()
 
-    async def _act(self) -> None:
-        while True:
-            self._notified = trio.Event()
-            if self._table_has_changed:
-                self._table_has_changed = False
-                self.refresh()
-            now, wake_at = trio.current_time(), self._leaves_at()
-            if now >= wake_at:
-                self.end(ConnectionLost("no page was showing this seat"))
-            due = self._due()
-            if self._pace != self._pace_wanted():
-                self._pace = self._pace_wanted()
-                await self._set_pace()
-            elif self._pages and self._ready_is_due() and self._pause_is_routine():
-                await self.ready()
-            elif due and due.at <= now:
-                await self._make(due.move)
-            else:
-                with trio.move_on_at(min(wake_at, due.at if due else math.inf)):
-                    await self._notified.wait()
+    def _look_again(self, news: Json | None, only_play: bool, within: float) -> None:
+        now = trio.current_time()
+        if not self.ended:
+            self.scheduler.call_by(now, self._act)
+        for page in self._pages:
+            page.note_change(news, only_play=only_play, by=now + within)
+
+    def _act(self, now: float) -> None:
+        try:
+            while not self.ended and self._act_once(now):
+                pass
+        except Exception:
+            self._end_at_fault()
+
+    def _act_once(self, now: float) -> bool:
+        """Whether something was due. If not, it is called again when something will be."""
+        if self._table_has_changed:
+            self._table_has_changed = False
+            self.refresh(now)
+        leaves_at, due = self._leaves_at(), self._due()
+        if now >= leaves_at:
+            self.end(ConnectionLost("no page was showing this seat"))
+        elif self._pace != self._pace_wanted():
+            self._pace = self._pace_wanted()
+            self._set_pace()
+        elif self._pages and self._ready_is_due() and self._pause_is_routine():
+            self.ready()
+        elif due and due.at <= now:
+            self._make(due.move)
+        else:
+            self.scheduler.call_by(min(leaves_at, due.at if due else math.inf), self._act)
+            return False
+        return True
+
+    def _end_at_fault(self) -> None:
+        log.exception("fault at a page's seat")
+        self.end(RequestError("A fault in mj-table has closed this seat"))
 
     def _due(self) -> Due | None:
         if self.stood_in_for:
@@ -356,15 +391,15 @@ class SeatSession:
         turn_clock = self.table.spec.turn_clock if self.table else None
         return self.prompts.due(among_people=self.among_people, turn_clock=turn_clock)
 
-    async def _make(self, move: Move) -> None:
+    def _make(self, move: Move) -> None:
         assert self.client.view is not None
         self.prompts.sent()
-        await self.send(request_for(move, self.client.view))
+        self.send(request_for(move, self.client.view))
 
-    async def _set_pace(self, after: rq.SendMessage | None = None) -> None:
+    def _set_pace(self, after: rq.SendMessage | None = None) -> None:
         self._unconfirmed.append(after)
         pace = rq.SetPlayerOption("DelayTime", False, self._pace)
-        await self.send(*filter(None, [after]), pace)
+        self.send(*filter(None, [after]), pace)
 
     def _place(self) -> int | None:
         return self.client.ids.index(self.client.id) if self.client.id in self.client.ids else None

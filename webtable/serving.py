@@ -21,7 +21,7 @@ from protocol.joining import JoinOptions
 from webtable.app import application
 from webtable.game_lookup import GameLookup
 from webtable.hosts import AllowedHost
-from webtable.http_server import serve_http
+from webtable.http_server import HttpServer
 from webtable.local_tables import MAX_TABLES, LocalTables
 from webtable.messages import Json
 from webtable.remote_table import RemoteTable
@@ -72,9 +72,8 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
         if not bound.is_loopback:
             names += [machine, f"{machine}.local"]
         hosts = [*(AllowedHost(name.lower()) for name in names), *settings.allowed_hosts]
-        nursery.start_soon(
-            serve_http, application(backend, nursery, reach, hosts, Visitors()), listeners
-        )
+        app = application(backend, nursery, reach, hosts, Visitors())
+        nursery.start_soon(HttpServer(app).serve, listeners)
         announce(url)
         await anext(signals)
         nursery.cancel_scope.cancel()

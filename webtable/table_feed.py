@@ -17,10 +17,14 @@ class TableFeed:
 
     def __init__(self, server: ServerHandle, game_id: str, workers: WorkerPool) -> None:
         self._server, self._game_id, self._workers = server, game_id, workers
+        self._summary: TableSummary | None = None
+        self._summarised_at: float | None = None
 
-    def summary(self) -> TableSummary | None:
-        """None once the table has closed."""
-        return self._server.summary(self._game_id)
+    def summary(self, now: float | None = None) -> TableSummary | None:
+        """None once the table has closed. Jobs that the scheduler gives one `now` share one."""
+        if now is None or now != self._summarised_at:
+            self._summary, self._summarised_at = self._server.summary(self._game_id), now
+        return self._summary
 
     def final_view(self, hand: int, place: int | None) -> View | None:
         return next((_final_view(record, place) for record in self._finished([hand])), None)

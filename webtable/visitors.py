@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute
 
 from webtable.messages import Json
 
@@ -27,6 +26,3 @@ class Visitors:
 
     def about(self, connection: HTTPConnection, about: Json) -> Response:
         return JSONResponse(about)
-
-    def routes(self) -> list[BaseRoute]:
-        return []

@@ -17,7 +17,7 @@ from mjserver.serving.connections import LINGER_SECONDS, Connection
 from mjserver.serving.file_queue import FileQueue
 from mjserver.serving.file_worker import FileWorker
 from mjserver.serving.listening import listening, way_in
-from mjserver.serving.memory_stream import memory_stream_pair
+from mjserver.serving.memory_stream import MemoryStream, memory_stream_pair
 from mjserver.serving.recorder import Recorder
 from mjserver.serving.robot_pool import RobotPool
 from mjserver.serving.saves import Saves
@@ -149,7 +149,7 @@ class ServerHandle:
             if why_not := await answers.receive():
                 raise Refusal(why_not)
 
-    def connect(self, origin: str, member: int = 0) -> trio.abc.Stream:
+    def connect(self, origin: str, member: int = 0) -> MemoryStream:
         """A client's end of a new connection, as if from that network address, and that member."""
         near, far = memory_stream_pair()
 

@@ -1,4 +1,4 @@
-"""Many pages at tables, as a server sees them: WebSockets that compress and that answer pings."""
+"""Many pages at tables, as a server sees them. They offer to compress, and answer pings."""
 
 import heapq
 import json
@@ -63,7 +63,8 @@ class Page:
     def _take(self, changes):
         assert "ended" not in changes, changes
         table = self.table
-        if self in table.yet_to_see and (changes.get("board") or {}).get("phase") == "claims":
+        board = changes.get("board") or changes.get("board_changes") or {}
+        if self in table.yet_to_see and board.get("phase") == "claims":
             table.yet_to_see.remove(self)
             self._browsers.delays.append(time.perf_counter() - table.discarded_at)
         if changes.get("table", {}).get("must_ready"):

@@ -11,7 +11,7 @@ from protocol.tiles import CODES, NAMES, parse_tiles
 from tests.browser.player import ASKED, RESULT, in_both_browsers
 from tests.support import needs
 from tests.support.servers import serving, started
-from tests.webtable.running import running
+from tests.webtable.running import boards_in, running
 from tests.webtable.staged import document, every_claim, stacked, two_suits
 
 EVERY_CLAIM = ["m", "k", "p", "cL", "cM", "cU", "n"]
@@ -122,10 +122,8 @@ def test_two_people_at_one_table_never_receive_a_hidden_tile(site, visit):
     assert len(mentioned(ann, "23456C")) == len(mentioned(bo, "23457D")) == 5
     assert mentioned(ann, "23457D") == mentioned(bo, "23456C") == []
     for player, seat in ((ann, 0), (bo, 1)):
-        boards = [json.loads(frame).get("board") for frame in player.frames]
-        others = [
-            s for board in filter(None, boards) for n, s in enumerate(board["seats"]) if n != seat
-        ]
+        boards = boards_in(player.frames)
+        others = [s for board in boards for n, s in enumerate(board["seats"]) if n != seat]
         assert {tile for other in others for tile in other["tiles"]} == {"--"}
         assert {other["drawn"] for other in others} == {None, "--"}
     bo.page.get_by_label("Say something").fill("g")

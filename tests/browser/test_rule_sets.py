@@ -10,6 +10,7 @@ from mjserver.rules.standing import Standing
 from tests.browser.player import ASKED
 from tests.browser.test_looks import assert_it_fits, each_size
 from tests.browser.test_settings import chosen, options_of
+from tests.webtable.running import boards_in
 from tests.webtable.staged import document, played
 from tests.webtable.staged_rules import (
     dealt,
@@ -159,7 +160,7 @@ def test_seventeen_tiles_and_five_kongs_fit_and_stay_face_down(site, visit):
     assert bob.page.locator('.at-left .meld [href="#t-back"]').count() == 20
     for _ in each_size(bob):
         assert_it_fits(bob)
-    boards = [board for frame in bob.frames if (board := json.loads(frame).get("board"))]
+    boards = boards_in(bob.frames)
     assert {tile for b in boards for m in b["seats"][0]["melds"] for tile in m["tiles"]} == {"--"}
 
 

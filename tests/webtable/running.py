@@ -31,6 +31,22 @@ def upload(content):
     return b64encode(content.encode() if isinstance(content, str) else content).decode()
 
 
+def changed_board(board, changes):
+    seats = [old | new for old, new in zip(board["seats"], changes["seats"], strict=True)]
+    return board | changes | {"seats": seats}
+
+
+def boards_in(frames):
+    """Each board that these frames have had a page show."""
+    boards = []
+    for frame in map(json.loads, frames):
+        if changes := frame.get("board_changes"):
+            boards.append(changed_board(boards[-1], changes))
+        elif frame.get("board"):
+            boards.append(frame["board"])
+    return boards
+
+
 @contextmanager
 def running(folder, *flags, port=0):
     """`mj-table` on loopback. Anything that it writes to stderr fails the test."""
@@ -204,4 +220,6 @@ class Tab:
             changes["results"][:0] = self.state["results"][:kept]
         if kept := changes.pop("moves_kept", 0):
             changes["moves"][:0] = self.state["moves"][-kept:]
+        if board := changes.pop("board_changes", None):
+            changes["board"] = changed_board(self.state["board"], board)
         self.state |= changes

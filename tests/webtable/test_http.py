@@ -3,8 +3,8 @@
 import random
 import signal
 import socket
-import zlib
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 
 import psutil
 import pytest
@@ -109,19 +109,31 @@ def test_a_seat_outlives_any_handshake_and_nothing_is_logged(tmp_path):
         ann.play(ann.offered()[0])
 
 
-def test_a_message_that_inflates_without_end_loses_its_connection(site):
-    packer = zlib.compressobj(9, wbits=-15)
-    megabyte = packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)
-    process = psutil.Process(site.process.pid)
-    before = process.memory_info().rss
+def opened(site, link):
+    link.sendall(written(*handshake(site, Sec_WebSocket_Extensions=b"permessage-deflate")))
+    answer = link.recv(4096)
+    assert answer.startswith(b"HTTP/1.1 101") and b"deflate" not in answer
+
+
+@pytest.mark.parametrize("first_byte", [b"\x81", b"\x82", b"\xc1"])  # text, binary, compressed
+def test_a_message_without_end_loses_its_connection(site, first_byte):
     with connect(site) as link:
-        link.sendall(written(*handshake(site, Sec_WebSocket_Extensions=b"permessage-deflate")))
-        assert b"permessage-deflate" in link.recv(4096)
+        opened(site, link)
         with pytest.raises(ConnectionError):
-            link.sendall(b"\xc1\xff" + (2**40).to_bytes(8) + bytes(4))
-            for _ in range(20_000):
-                link.sendall(megabyte)
-                assert process.memory_info().rss < before + 200 * 2**20
+            link.sendall(first_byte + b"\xff" + (2**40).to_bytes(8) + bytes(4))
+            for _ in range(100):
+                link.sendall(b" " * 2**20)
+
+
+def test_a_proxy_can_open_a_websocket_on_a_connection_that_it_has_used(site):
+    with closing(HTTPConnection(site.host, timeout=PATIENCE)) as used:
+        used.request("GET", "/api/about")
+        used.getresponse().read()
+        opened(site, used.sock)
+        used.sock.sendall(b"\x89\x82" + bytes(4) + b"hi")
+        assert used.sock.recv(4) == b"\x8a\x02hi"
+        used.sock.sendall(b"\x88\x82" + bytes(4) + (1001).to_bytes(2))
+        assert used.sock.makefile("rb").read() == b"\x88\x02" + (1001).to_bytes(2)
 
 
 def test_a_client_that_reads_nothing_does_not_hold_up_ctrl_c(tmp_path):

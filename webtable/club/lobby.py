@@ -7,7 +7,6 @@ from typing import NoReturn
 
 import trio
 from attrs import asdict
-from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mjserver.club import labels
 from mjserver.club.club import Club
@@ -23,6 +22,7 @@ from webtable.club.visitors import ClubVisitors
 from webtable.errors import RequestError
 from webtable.messages import Json
 from webtable.quota import Quota
+from webtable.websocket import WebSocket
 
 TICK_SECONDS = 0.5
 HEARTBEAT_SECONDS = 5.0
@@ -97,35 +97,27 @@ class Lobby:
             self._refresh()
 
     async def serve(self, socket: WebSocket) -> None:
-        await socket.accept()
-        with suppress(WebSocketDisconnect):
-            if member := self._visitors.member_of(socket):
-                with (
-                    suppress(RequestError),
-                    self._pages.taken_by(str(member.id)),
-                    self._visitors.attending(socket),
-                ):
-                    await self._keep_up_to_date(socket, member.id)
-            if not self._visitors.member_of(socket):
-                await socket.send_json({"club": self._visitors.club_json(socket)})
-            await socket.close()
+        socket.accept()
+        if member := self._visitors.member_of(socket):
+            with (
+                suppress(RequestError),
+                self._pages.taken_by(str(member.id)),
+                self._visitors.attending(socket),
+            ):
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._keep_up_to_date, socket, member.id)
+                    await anext(socket.messages, None)  # the page says nothing, until it goes
+                    nursery.cancel_scope.cancel()
+        if not self._visitors.member_of(socket):
+            socket.send({"club": self._visitors.club_json(socket)})
 
-    async def _keep_up_to_date(self, socket: WebSocket, member: int) -> None:
-        async def listen() -> None:
-            await socket.receive()  # the page says nothing, so this is its going
-            nursery.cancel_scope.cancel()
-
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(listen)
-            with suppress(WebSocketDisconnect):
-                while True:
-                    changed = self._changed
-                    news: Json = {"lobby": self._version, "results": self._results_version}
-                    news["club"] = self._visitors.club_json(socket)
-                    await socket.send_json({**news, "called": self._called_to(member)})
-                    with trio.move_on_after(HEARTBEAT_SECONDS):
-                        await changed.wait()
-            nursery.cancel_scope.cancel()
+    async def _keep_up_to_date(self, socket: WebSocket, member: int) -> NoReturn:
+        while True:
+            news: Json = {"lobby": self._version, "results": self._results_version}
+            news["club"] = self._visitors.club_json(socket)
+            socket.send({**news, "called": self._called_to(member)})
+            with trio.move_on_after(HEARTBEAT_SECONDS):
+                await self._changed.wait()
 
     def _called_to(self, member: int) -> str | None:
         """The game of a round or an event that is waiting for them. One played alone can wait."""

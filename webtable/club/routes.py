@@ -12,7 +12,7 @@ import trio
 from attrs import frozen
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
 from mjserver.club.club import Club, options_of
@@ -80,7 +80,6 @@ class ClubRoutes:
             Route("/api/club/invitation", self._open_link, methods=["POST"]),
             Route("/api/club/sign-in", self._open_link, methods=["POST"]),
             Route("/api/club/export/{what}.{form}", self._export),
-            WebSocketRoute("/lobby", self._lobby.serve),
         ]
 
     def _for_members(self) -> dict[str, tuple[type, Handler]]:

@@ -35,7 +35,7 @@ from webtable.club.tables import ClubTables
 from webtable.club.visitors import ClubVisitors
 from webtable.game_lookup import GameLookup
 from webtable.hosts import AllowedHost, parse_host
-from webtable.http_server import serve_http
+from webtable.http_server import HttpServer
 from webtable.local_tables import LocalTables
 from webtable.workers import WorkerPool
 
@@ -79,7 +79,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         tables = ClubTables(club, server, store.path, WorkerPool(nursery))
         visitors = ClubVisitors(club, tables, secure=url.startswith("https:"))
         lobby = Lobby(club, server, visitors, results)
-        visitors.add_routes(ClubRoutes(club, tables, visitors, lobby, results, nursery).routes())
+        routes = ClubRoutes(club, tables, visitors, lobby, results, nursery).routes()
         backend = LocalTables(server, GameLookup(server, store.path, club.membership), nursery)
 
         public = urlsplit(url)
@@ -99,12 +99,12 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         }
         # The first use of each is slow, and would otherwise come while tables are in play.
         await run_in_threadpool(tempfile.gettempdir)
-        app = application(backend, nursery, reach, hosts, visitors)
+        app = application(backend, nursery, reach, hosts, visitors, routes, {"/lobby": lobby.serve})
         make = partial(carry_out, club, send_away=visitors.send_away)
         await nursery.start(serve_changes, store.path.parent, make)
         for task in (results.run, tables.keep_time, tables.play_boards, lobby.run):
             nursery.start_soon(task)
-        nursery.start_soon(serve_http, app, listeners, settings.certificate, MAX_CONNECTIONS)
+        nursery.start_soon(HttpServer(app, settings.certificate, MAX_CONNECTIONS).serve, listeners)
         first = "" if club.members.organisers else club.members.new_link(int(time.time()), 0)
         metrics = server.metrics_address and str(server.metrics_address)
         log.info("listening", page=str(address), clients=str(server.address), metrics=metrics)

@@ -8,7 +8,6 @@ import trio
 from attrs import evolve
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute
 
 from mjserver.club import labels
 from mjserver.club.club import Club
@@ -32,18 +31,11 @@ class ClubVisitors(Visitors):
         self._club, self._tables, self._secure = club, tables, secure
         self._cookie = f"mj-club-{club.records.settings.key}"
         self._sockets: dict[trio.CancelScope, Device] = {}
-        self._routes: list[BaseRoute] = []
 
     @property
     def present(self) -> set[int]:
         """The members who have a page open."""
         return {device.member for device in self._sockets.values()}
-
-    def add_routes(self, routes: list[BaseRoute]) -> None:
-        self._routes += routes
-
-    def routes(self) -> list[BaseRoute]:
-        return self._routes
 
     def device_of(self, connection: HTTPConnection) -> Device | None:
         return self._club.members.device_with(connection.cookies.get(self._cookie, ""))

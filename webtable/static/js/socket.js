@@ -6,7 +6,7 @@ import { forgetKey, keepKey, state, update } from "./store.js";
 import { tileNames } from "./tiles.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
-const SILENCE_MS = 6000; // the server sends something every two seconds
+const SILENCE_MS = 5000; // the server sends something every two seconds
 const CONNECT_MS = 10000;
 
 const page = crypto.getRandomValues(new Uint32Array(4)).join(); // lets the server know this page again
@@ -69,7 +69,7 @@ export function play(word) {
   send("Play", { word, stamp: state.live.prompt?.stamp ?? 0 });
 }
 
-function receive({ news = [], token, ended, unseated, results_kept, moves_kept, ...changes }) {
+function receive({ news = [], token, ended, unseated, results_kept, moves_kept, board_changes, ...changes }) {
   if (token) {
     update({ key: { ...state.key, token } });
     keepKey(state.key);
@@ -90,6 +90,11 @@ function receive({ news = [], token, ended, unseated, results_kept, moves_kept, 
   const before = state.live.prompt;
   if (results_kept) changes.results = [...state.live.results.slice(0, results_kept), ...changes.results];
   if (moves_kept) changes.moves = [...state.live.moves.slice(-moves_kept), ...changes.moves];
+  if (board_changes) {
+    const { board } = state.live;
+    const seats = board.seats.map((seat, n) => ({ ...seat, ...board_changes.seats[n] }));
+    changes.board = { ...board, ...board_changes, seats };
+  }
   const spoken = (talk) => talk?.findLast(({ speaker, own }) => speaker && !own)?.text;
   const missed = !state.online && changes.talk && spoken(changes.talk) !== spoken(state.live.talk);
   if (missed && !document.querySelector(".side")) update({ unread: state.unread + 1 });
