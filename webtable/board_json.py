@@ -1,6 +1,7 @@
 """A position as the page draws it. It shows what the position holds, so give it a seat's view."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mjserver.rules.holding import Holding
 from mjserver.rules.melds import Meld
@@ -10,6 +11,7 @@ from mjserver.rules.position import Phase, Position
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.score import Score
 from mjserver.rules.sets.registry import rule_set
+from mjserver.rules.shapes import list_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import wall_size
 from mjserver.rules.win import Source, Win
@@ -125,8 +127,8 @@ def _has_staked(holding: Holding, rules: RuleSet) -> bool:
 
 def _totals(position: Position) -> list[int]:
     """By seat, as the players would count them."""
-    totals = position.standing.by_seat(position.standing_after().totals)
-    return [position.rules.start_points + total for total in totals]
+    start, before = position.rules.start_points, position.standing.by_seat(position.standing.totals)
+    return [start + total + change for total, change in zip(before, position.changes, strict=True)]
 
 
 def stakes(standing: Standing, rules: RuleSet) -> list[str]:
@@ -157,10 +159,15 @@ def _how_won(position: Position, win: Win, names: Sequence[str]) -> str:
 
 def _holding(holding: Holding) -> Json:
     return {
-        "tiles": codes(holding.tiles),
+        "tiles": [*_in_hand(tuple(holding.counts))],
         "melds": [meld_json(meld) for meld in holding.melds],
         "bonus": codes(holding.bonus),
     }
+
+
+@lru_cache(maxsize=2048)  # most hands are hidden, and a move changes at most one
+def _in_hand(counts: tuple[int, ...]) -> list[str]:
+    return codes(list_tiles([*counts]))
 
 
 def meld_json(meld: Meld) -> Json:

@@ -18,15 +18,22 @@ class PageCommands:
     def carry_out(self, command: ms.PageCommand) -> None:
         """Raises `RequestError`, `Refusal` or `ConnectionLost`."""
         session = self._session
-        if isinstance(command, ms.SetAutoPlay):
-            session.prompts.auto_play = command.auto_play
-            return
-        if not isinstance(command, ms.Play):  # which needs only the seat's view
-            session.refresh()
-        self._require("seat")
         match command:
             case ms.Play():
+                self._require("seat")
                 session.play(move_named(command.word), command.prompt_id)
+                return
+            case ms.SetAutoPlay():
+                session.prompts.auto_play = command.auto_play
+            case _:
+                session.refresh()
+                self._require("seat")
+                self._act_at_table(command)
+        session.notify()
+
+    def _act_at_table(self, command: ms.PageCommand) -> None:
+        session = self._session
+        match command:
             case ms.Chat():
                 session.say(command.text, command.to)
             case ms.SetOptions():

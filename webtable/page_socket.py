@@ -184,9 +184,7 @@ class PageSocket:
     async def _listen(self) -> None:
         async for text in self._socket.messages:
             try:
-                self._commands.carry_out(command := ms.read_command(text))
+                self._commands.carry_out(ms.read_command(text))
             except (RequestError, Refusal, ConnectionLost) as error:
                 self._news.append({"refusal": error_text(error)})
                 self._session.notify()
-            else:
-                self._session.notify(only_play=isinstance(command, ms.Play))

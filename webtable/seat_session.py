@@ -42,6 +42,8 @@ HOSTING_SECONDS = 60.0
 """The same for a manager whose guests have come."""
 GATHER_SECONDS = 0.015
 """Notices come in bursts, and a page is drawn once for each burst."""
+ANSWER_SECONDS = 0.05
+"""After a move, a page waits so long to be drawn with the table's answer, and not before it."""
 _HANDS_A_JOB = 16
 _HELD = "Your change will be made when this hand ends"
 
@@ -176,9 +178,9 @@ class SeatSession:
         if len(self._pages) <= 1:
             self.end(RequestError("You have left the table"))
 
-    def notify(self, news: Json | None = None, *, only_play: bool = False) -> None:
+    def notify(self, news: Json | None = None) -> None:
         """Something has changed: have the pages and the automatic moves look again."""
-        self._look_again(news, only_play, GATHER_SECONDS)
+        self._look_again(news, GATHER_SECONDS, only_play=False)
 
     def note_table_change(self) -> None:
         """More has happened there than a move."""
@@ -245,6 +247,7 @@ class SeatSession:
             raise RequestError("A robot is playing for you")
         if chosen := self.prompts.choose(move, prompt_id):
             self._make(chosen)
+        self._look_again(None, ANSWER_SECONDS if chosen else GATHER_SECONDS, only_play=True)
 
     def ready(self) -> None:
         if self._ready_is_due():
@@ -328,7 +331,7 @@ class SeatSession:
             only_play = self._hand_in_play() and not isinstance(event, ev.OptionSet)
             # Among people on our own server, what a move leads to comes all at once.
             whole = only_play and self._feed and not self.prompts.robots
-            self._look_again(news, only_play, 0 if whole else GATHER_SECONDS)
+            self._look_again(news, 0 if whole else GATHER_SECONDS, only_play=only_play)
 
     async def _fetch_results(self, feed: TableFeed) -> None:
         """Those of the hands that were finished before we came."""
@@ -347,7 +350,7 @@ class SeatSession:
                 self.history.add_results(found)
                 self.notify()
 
-    def _look_again(self, news: Json | None, only_play: bool, within: float) -> None:
+    def _look_again(self, news: Json | None, within: float, *, only_play: bool) -> None:
         now = trio.current_time()
         if not self.ended:
             self.scheduler.call_by(now, self._act)
