@@ -8,7 +8,7 @@ from mjserver.records.presets import presets
 from mjserver.records.tiers import tiers_played
 from mjserver.rules.house_rules import HOUSE_RULES
 from mjserver.rules.option import Option
-from mjserver.rules.options import Options
+from mjserver.rules.options import OF_PLAY, Options
 from mjserver.rules.ruleset import RuleSet
 from mjserver.rules.sets.registry import DEFAULT_RULES, RULE_SETS, rule_set
 from webtable.messages import Json, Rules, Setup
@@ -56,7 +56,8 @@ def rules_in_force(options: Options) -> Json:
 
 def _option(option: Option) -> Json:
     choices = [*option.labelled_choices.items()]
-    return {**attrs.asdict(option), "choices": choices, "house": option in HOUSE_RULES}
+    kinds = {"house": option in HOUSE_RULES, "of_play": option.name in OF_PLAY}
+    return {**attrs.asdict(option), "choices": choices, **kinds}
 
 
 @lru_cache(maxsize=256)

@@ -41,6 +41,10 @@ class Club:
         self.leagues = Leagues(self.records)
         self.events = Events(self.records)
 
+    @property
+    def house_rules(self) -> Options:
+        return options_of(self.records.settings.rule_set, self.records.settings.options)
+
     def occasion(self, label: str) -> Occasion:
         kind, number = labels.parse(label)
         if kind == "event":

@@ -120,11 +120,11 @@ class Events:
         self._records.save(event := evolve(event, entrants=(*event.entrants, *members)))
         return event
 
-    def withdraw(self, event_id: int, members: Collection[int]) -> None:
-        """For those whose table could not be opened."""
+    def keep_entrants(self, event_id: int, seated: Collection[int]) -> None:
+        """The others' tables were never opened, so they can enter again."""
         event = self._records.get(Event, event_id)
-        kept = tuple(member for member in event.entrants if member not in members)
-        self._records.save(evolve(event, entrants=kept))
+        if (kept := tuple(m for m in event.entrants if m in seated)) != event.entrants:
+            self._records.save(evolve(event, entrants=kept))
 
     def end(self, now: int, event_id: int) -> None:
         """Its time is up. It is `close`d once its tables have been."""

@@ -1,6 +1,6 @@
 """Seasons of club nights: their rounds, their games with real tiles, and their standings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import define, evolve
 
@@ -8,7 +8,7 @@ from mjserver.club.members import tidy_name
 from mjserver.club.ranks import beaten, ranks
 from mjserver.club.records import ClubRecords
 from mjserver.club.seating import SeatingPlan
-from mjserver.rules.options import Options
+from mjserver.rules.options import OF_PLAY, Options
 from mjserver.store.club_rows import RealGame, Round, Scoring, Season
 from mjserver.table.refusal import Refusal
 
@@ -97,6 +97,15 @@ class Leagues:
         self._records.save(added)
         return added
 
+    def keep_tables(self, round_id: int, seated: Collection[int]) -> None:
+        """The others were never opened. A round with no table goes, and its byes with it."""
+        added = self._records.get(Round, round_id)
+        kept = tuple(table for table in added.tables if any(m in seated for m in table))
+        if not kept:
+            self._records.save(delete=[added])
+        elif kept != added.tables:
+            self._records.save(evolve(added, tables=kept))
+
     def end_round(self, now: int, round_id: int) -> None:
         """Its time is up."""
         self._records.save(_ended(now, self._records.get(Round, round_id)))
@@ -121,11 +130,10 @@ class Leagues:
         ]
 
     def offer(
-        self, now: int, by: int, season_id: int, rule_set: str, totals: Mapping[int, int]
+        self, now: int, by: int, season_id: int, options: Options, totals: Mapping[int, int]
     ) -> RealGame:
         """`totals` are gains and losses, by member. A player who offers a game has confirmed it."""
-        if self.open_season(season_id).rule_set != rule_set:
-            raise Refusal("That season is played under another rule set")
+        _check_scoring(self.open_season(season_id), options)
         if len(totals) != 4:
             raise Refusal("A game has four different members")
         if by not in totals:
@@ -155,6 +163,21 @@ class Leagues:
 
     def set_void(self, game_id: int, void: bool) -> None:
         self._records.save(evolve(self._records.get(RealGame, game_id), void=void))
+
+
+def _check_scoring(season: Season, options: Options) -> None:
+    if season.rule_set != options.rules:
+        raise Refusal("That season is played under another rule set")
+    for option in (option for option in options.offered if option.name not in OF_PLAY):
+        wanted, used = (
+            season.options.get(option.name, option.default),
+            options.value_of(option.name),
+        )
+        if used != wanted:
+            raise Refusal(
+                f"That season has {option.name} at {option.in_words(wanted)},"
+                f" and this game was scored with {option.in_words(used)}"
+            )
 
 
 def _ended(now: int, going_on: Round) -> Round:

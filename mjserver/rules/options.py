@@ -112,6 +112,8 @@ def _declared_by(field: Any) -> Option:
 
 OPTIONS = tuple(_declared_by(field) for field in attrs.fields(Options) if field.metadata)
 """Those that xmj has, in its order."""
+OF_PLAY = ("Timeout", "TimeoutGrace", "DeadWall", "DeadWall16", "ShowOnWashout", "NumRounds")
+"""Those that have no bearing on how a hand is scored or paid for."""
 _CLASSICAL: OptionTable = OptionTable((*OPTIONS, *HOUSE_RULES))
 
 

@@ -135,6 +135,13 @@ def games_labelled(path: Path, label: str) -> list[FinishedGame]:
         return sorted(games, key=lambda game: game.sequence)
 
 
+def members_seated(path: Path, label: str) -> set[int]:
+    """Those who have or had a seat in any game with this label."""
+    query = "SELECT member FROM club_games CROSS JOIN game_members USING (game) WHERE label = ?"
+    with database.reading(path) as db:
+        return {member for (member,) in db.execute(query, [label])}
+
+
 def every_game(path: Path, hidden: Collection[str]) -> Iterator[FinishedGame]:
     clauses = f"WHERE {_SHOWN} AND sequence > 0 ORDER BY sequence"
     with database.reading(path) as db:

@@ -136,11 +136,13 @@ class Player:
             discard() if first["kind"] == "discard" else claim(first["word"])
         raise AssertionError("the hand does not end")
 
+    def centres(self, selector):
+        return self.page.locator(selector).evaluate_all(_CENTRES)
+
     def play_hand_by_mouse(self):
         def claim(word):
             # On another server a button can go unpressed, when a robot's claim outranks it.
-            boxes = self.page.locator(f'[data-move="{word}"]').evaluate_all(_CENTRES)
-            for x, y in boxes:
+            for x, y in self.centres(f'[data-move="{word}"]'):
                 self.page.mouse.click(x, y)
 
         return self.play_hand(self.page.locator(".hand button").last.click, claim)

@@ -61,7 +61,9 @@ def looks_right(person, text):
 
 def play_by_touch(person):
     def claim(word):
-        person.page.locator(f'[data-move="{word}"]').first.tap()
+        # The button goes if another player's claim outranks it, so it is not waited for.
+        for x, y in person.centres(f'[data-move="{word}"]')[:1]:
+            person.page.touchscreen.tap(x, y)
 
     def discard():
         person.page.locator(".hand button:not(.chosen)").last.tap()
@@ -163,6 +165,7 @@ def test_a_club_night(visit, tmp_path):
         }
         assert len(scores) == 6
         follow(di, "Leagues")
+        looks_right(di, "Spring")
         follow(di, "Spring")
         looks_right(di, "2 tables, finished")
         assert {
@@ -191,6 +194,8 @@ def test_a_club_night(visit, tmp_path):
         di.page.evaluate(TAKE_THE_FIRST_MOVE)
         tables = results_seen_by(people)
         assert len(tables) == 3
+        follow(di, "Events")
+        looks_right(di, "Duplicate events")
         follow(di, "Cup")
         di.sees("The results stay secret")
         follow(olga, "Cup")
@@ -226,6 +231,7 @@ def test_a_club_night(visit, tmp_path):
         di.press("Close the replay")
         follow(di, "Ratings")
         assert len(table(di, "Ratings")) == 6
+        looks_right(di, "Ann")
         follow(di, "Ann")
         looks_right(di, "Deal-ins")
         follow(di, "Account")
@@ -250,6 +256,9 @@ def test_a_table_is_opened_joined_and_watched_from_the_lobby(visit, tmp_path):
             sign_in(visit(olga.club("add-member", name=name)["link"], touch=True))
             for name in ("Ann", "Bo")
         )
+        ann.press("How to play")
+        ann.page.locator("dialog").get_by_text("Hong Kong").first.wait_for()
+        ann.press("Close")
         ann.press("Open a table")
         looks_right(ann, "For members only")
         ann.press("Open the table")

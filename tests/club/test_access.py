@@ -74,6 +74,7 @@ def club_requests(world):
         "event": (MEMBERS, {"id": world.event}, ""),
         "board": (MEMBERS, {"event": world.event, "board": 0}, "until it has closed"),
         "play-alone": (MEMBERS, {"id": 99}, "no record"),
+        "house-rules": (MEMBERS, {}, ""),
         "offer-game": (MEMBERS, {"season": 1, "rules": "classical", "seats": seats}, "different"),
         "confirm-game": (MEMBERS, {"id": 99, "on": True}, "no record"),
         "account": (MEMBERS, {}, ""),

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 from collections import Counter
 
 import pytest
@@ -221,3 +222,44 @@ def test_an_event_goes_on_with_its_next_board_after_a_kill(tmp_path):
         olga = site.visitor(olga)
         olga.club("close-event", id=event)
         assert [game["match"] for game in olga.club("games")["games"]] == [1, 0]
+
+
+DYING_AT_A_TABLE = """
+import itertools, os, signal, sys
+from mjserver.serving.handle import ServerHandle
+from webtable.club.cli import main
+
+def open_or_die(*arguments, opened=itertools.count(), fatal=int(sys.argv.pop(1))):
+    if next(opened) == fatal:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return open_table(*arguments)
+
+open_table, ServerHandle.open_table = ServerHandle.open_table, open_or_die
+main()
+"""
+
+
+def test_those_whose_table_a_crash_kept_from_opening_can_be_seated_again(tmp_path):
+    def dying_after(tables):
+        program = [sys.executable, "-c", DYING_AT_A_TABLE, tables]
+        return running_club(tmp_path, program=program)
+
+    with dying_after(0) as site:
+        olga = site.organiser
+        members = [olga.club("add-member", name=name)["member"] for name in "ABCDEFGHI"]
+        season = olga.club("add-season", name="Spring", rules="classical")
+        event = olga.club("add-event", name="Cup", rules="classical", boards=1)
+        with pytest.raises(ConnectionError):
+            olga.club("start-round", season=season, members=members, remainder="byes")
+    with dying_after(1) as site:
+        olga = site.visitor(olga)
+        shown = olga.club("season", id=season)
+        assert shown["rounds"] == shown["standings"] == []
+        with pytest.raises(ConnectionError):
+            olga.club("seat-event", event=event, members=members[:8])
+    with running_club(tmp_path) as site:
+        olga = site.visitor(olga)
+        (table,) = olga.club("lobby")["tables"]
+        seated = {seat["member"] for seat in table["seats"]}
+        assert {each["member"] for each in olga.club("event", id=event)["entrants"]} == seated
+        olga.club("seat-event", event=event, members=[*{*members[:8]} - seated])

@@ -100,17 +100,21 @@ def test_standings_share_ties_and_count_byes_and_robots_places(club, scoring, ra
 def test_a_game_with_real_tiles_counts_once_all_four_have_confirmed_it(club):
     leagues, totals = club.leagues, {A: 30, B: 10, C: -10, D: -30}
     season = leagues.add_season("Spring", CLASSICAL, "places")
-    for by, rules, reason in ((E, "classical", "its players"), (A, "mcr", "another rule set")):
+    for by, options, reason in (
+        (E, CLASSICAL, "its players"),
+        (A, options_of("mcr", {}), "another rule set"),
+        (A, CLASSICAL.changed({"ScoreLimit": 500}), "ScoreLimit at 1000, .* with 500"),
+    ):
         with pytest.raises(Refusal, match=reason):
-            leagues.offer(0, by, season.id, rules, totals)
-    game = leagues.offer(0, A, season.id, "classical", totals)
-    assert leagues.offer(0, B, season.id, "classical", totals).id == game.id
+            leagues.offer(0, by, season.id, options, totals)
+    game = leagues.offer(0, A, season.id, CLASSICAL.changed({"NumRounds": 1}), totals)
+    assert leagues.offer(0, B, season.id, CLASSICAL, totals).id == game.id
     with pytest.raises(Refusal):
         leagues.answer(E, game.id, agreed=True)
     for member in (C, C, D):
         assert leagues.standings(season, {}) == []
         leagues.answer(member, game.id, agreed=True)
-    disputed = leagues.offer(0, A, season.id, "classical", {**totals, A: 31})
+    disputed = leagues.offer(0, A, season.id, CLASSICAL, {**totals, A: 31})
     leagues.answer(B, disputed.id, agreed=False)
     assert leagues.unconfirmed(C) == []
     assert [line.place_points for line in leagues.standings(season, {})] == [3, 2, 1, 0]

@@ -145,3 +145,4 @@ class RealGameOffer:
     season: int
     rules: str
     seats: tuple[RealSeat, RealSeat, RealSeat, RealSeat]
+    options: dict[str, int] = Factory(dict)

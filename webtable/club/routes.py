@@ -36,6 +36,7 @@ from webtable.club.visitors import SIGN_IN, ClubVisitors
 from webtable.errors import RequestError
 from webtable.messages import Json
 from webtable.quota import Quota
+from webtable.rules_json import rules_in_force
 from webtable.workers import WorkerPool
 
 GUESS_SECONDS = 10.0
@@ -87,6 +88,7 @@ class ClubRoutes:
         return {
             "lobby": (cm.Nothing, lambda _, by: lobby.view(by.member)),
             "say": (cm.Say, lambda asked, by: lobby.say(by.member, asked.text)),
+            "house-rules": (cm.Nothing, lambda _, by: rules_in_force(self._club.house_rules)),
             "members": (cm.Nothing, self._members),
             "member": (cm.Id, lambda asked, _: results.member(asked.id)),
             "games": (cm.GameSearch, lambda asked, _: results.games(asked)),
@@ -222,7 +224,8 @@ class ClubRoutes:
 
     def _offer_game(self, asked: cm.RealGameOffer, by: Asker) -> Json:
         totals = {self._club.members.with_id(seat.member).id: seat.total for seat in asked.seats}
-        game = self._club.leagues.offer(_now(), by.member.id, asked.season, asked.rules, totals)
+        options = options_of(asked.rules, asked.options)
+        game = self._club.leagues.offer(_now(), by.member.id, asked.season, options, totals)
         return real_game_json(self._club, game)
 
     def _confirm_game(self, asked: cm.Switch, by: Asker) -> None:

@@ -51,6 +51,7 @@ class ClubTables:
         for game_id in server.game_ids:
             self._note(game_id)
         server.on_change(self._note)
+        self._forget_unopened_tables()
 
     async def start_round(self, asked: cm.NewRound) -> None:
         leagues = self._club.leagues
@@ -124,6 +125,20 @@ class ClubTables:
     def _note(self, game_id: str) -> None:
         self._club.membership.note_table(game_id, self._server.summary(game_id))
 
+    def _forget_unopened_tables(self) -> None:
+        """Who is to play is recorded first, and a crash or a full server can come between."""
+        records = self._club.records
+        for event in [event for event in records.all(Event) if not event.closed]:
+            self._club.events.keep_entrants(event.id, self._seated(labels.of_event(event.id)))
+        if (latest := records.find(Round, records.next_id(Round) - 1)) and not latest.stopped:
+            self._club.leagues.keep_tables(latest.id, self._seated(labels.of_round(latest.id)))
+
+    def _seated(self, label: str) -> set[int]:
+        """A table that has just been opened may have yet to reach the store."""
+        tables = (t for t in self._club.membership.tables.values() if t.spec.label == label)
+        here = {player.member for table in tables for player in table.players if player.member}
+        return here | club_results.members_seated(self._store, label)
+
     async def _plan(
         self, members: Collection[int], earlier: Sequence[Round], *, robots: bool
     ) -> SeatingPlan:
@@ -151,13 +166,7 @@ class ClubTables:
             return GameSession(competition.game_of(event.boards[0], options), tournament=boards)
 
         spec = TableSpec(label=labels.of_event(event.id), hand_limit=1)
-        try:
-            return await self._open(plan, new_session, event.tier, spec)
-        except Refusal:
-            tables_of = self._club.membership.tables_of
-            seated = {m for m in members for t in tables_of(m) if t.spec.label == spec.label}
-            self._club.events.withdraw(event.id, set(members) - seated)
-            raise
+        return await self._open(plan, new_session, event.tier, spec)
 
     async def _open(
         self, plan: SeatingPlan, new_session: Callable[[], GameSession], tier: Tier, spec: TableSpec
@@ -165,7 +174,11 @@ class ClubTables:
         """If one cannot be opened, the earlier ones stay, since play may have begun at them."""
         opened = []
         for members in plan.tables:
-            opened.append(game_id := self._open_one(members, new_session(), tier, spec))
+            try:
+                opened.append(game_id := self._open_one(members, new_session(), tier, spec))
+            except Refusal:
+                self._forget_unopened_tables()
+                raise
             for member in filter(None, members):
                 tables = self._club.membership.tables_of(member)
                 if others := {table.game_id for table in tables} - {game_id}:

@@ -7,9 +7,6 @@ import { state } from "./store.js";
 
 /** @typedef {{ rules: string, options: Record<string, number> }} Choice the options that are not usual */
 
-/** The options that only a table on the server has a use for. */
-const OF_PLAY = ["Timeout", "TimeoutGrace", "DeadWall", "DeadWall16", "ShowOnWashout", "NumRounds"];
-
 /** @returns {Choice} in a club, its house rules */
 export function usualChoice() {
   const { rules = ruleSet().id, options = {} } = /** @type {any} */ (state.about).club ?? {};
@@ -58,6 +55,7 @@ export class RulesFields extends Component {
       values,
       onChange: (/** @type {{}} */ some) => choose({ ...values, ...some }),
     };
+    const ofPlay = rules.options.filter((option) => option.of_play).map(({ name }) => name);
     const hasPresets = Object.keys(/** @type {any} */ (rules).presets).length > 0;
     return html`
       <${RuleSetField} rules=${rules} among=${fixed ? [rules] : undefined}
@@ -66,7 +64,7 @@ export class RulesFields extends Component {
       <details key="options">
         <summary>Options</summary>
         <div key="${rules.id} ${this.presetsChosen}">
-          <${OptionFields} ...${form} except=${OF_PLAY} />
+          <${OptionFields} ...${form} except=${ofPlay} />
           <${HouseRuleFields} ...${form} />
         </div>
       </details>`;

@@ -26,7 +26,7 @@ function keys({ call, declaring }) {
   ];
 }
 
-export const HelpDialog = ({ rules = rulesInForce() }) => html`
+export const HelpDialog = ({ rules = rulesInForce(), options = rules === state.live.rules ? state.live.options : {} }) => html`
   <${Dialog} title="How to play" kind="help" subtitle=${unusualTitle(rules)}>
     <p>
       You hold ${rules.help.tiles} tiles. In your turn you draw one and discard one, and play passes to the right.
@@ -42,7 +42,7 @@ export const HelpDialog = ({ rules = rulesInForce() }) => html`
     </dl>
     <h3>Scoring</h3>
     ${rules.help.guide.map((text) => html`<p><${WithTerms} text=${text} /></p>`)}
-    <${FoldedReference} choice=${{ rules: rules.id, options: rules === state.live.rules ? state.live.options : {} }} />
+    <${FoldedReference} choice=${{ rules: rules.id, options }} />
     <h3>Keys</h3>
     <dl class="keys">${keys(rules).map(([key, text]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${text}</dd></div>`)}</dl>
   <//>`;

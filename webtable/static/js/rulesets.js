@@ -6,7 +6,8 @@ import { Component, html } from "./html.js";
 import { state } from "./store.js";
 
 /**
- * @typedef {{ name: string, default: number, meaning: string, kind: string, house: boolean }} Option
+ * @typedef {{ name: string, default: number, meaning: string, kind: string, house: boolean,
+ *   of_play: boolean }} Option
  * @typedef {{ id: string, title: string, summary: string, tiers: Record<string, string>, options: Option[] }} Rules
  */
 

@@ -1,5 +1,6 @@
 // The club's screen, in place of mj-table's start page. The address says which page it shows.
 
+import { ask, attempt } from "../api.js";
 import { HelpDialog } from "../help.js";
 import { html } from "../html.js";
 import { IconButton } from "../icons.js";
@@ -38,6 +39,11 @@ const PAGES = /** @type {[string, string, unknown][]} */ ([
 ]);
 const TABS = PAGES.filter(([, tab], n) => tab !== PAGES[n - 1]?.[1]);
 
+const showHelp = () =>
+  attempt(async () => {
+    openDialog(HelpDialog, { rules: await ask("club/house-rules", {}), options: club().options });
+  });
+
 export function ClubScreen() {
   const {
     club: name,
@@ -52,7 +58,7 @@ export function ClubScreen() {
     <div class="club">
       <header>
         <h1><img src="favicon.svg" alt="" /><bdi>${club().name}</bdi></h1>
-        <${IconButton} icon="help" label="How to play" hotkey="?" onClick=${() => openDialog(HelpDialog)} />
+        <${IconButton} icon="help" label="How to play" hotkey="?" onClick=${showHelp} />
         <${IconButton} icon="sliders" label="Preferences" hotkey="," onClick=${() => openDialog(PrefsDialog)} />
         <nav aria-label="Club">
           ${tabs.map(([page, tab]) => html`<a href="#${address(page)}" aria-current=${tab === current && "page"}>${tab}</a>`)}

@@ -51,7 +51,7 @@ function SeasonField({ pad, open, form: { values, set } }) {
 
 /** @param {Game & { seasons: Season[], members: Member[] }} props */
 function OfferDialog({ pad, gains, over, seasons, members }) {
-  const { rules } = pad.rules;
+  const { rules, options } = pad.rules;
   const open = seasons.filter((season) => !season.closed && season.rules === rules);
   if (!open.length) {
     return html`<${Dialog} title=${TITLE}><p>No open season is played under the ${ruleSet(rules).title} rules.</p><//>`;
@@ -79,7 +79,7 @@ function OfferDialog({ pad, gains, over, seasons, members }) {
   return html`
     <${FormDialog} title=${TITLE} button="Offer it" what="offer-game" draw=${draw} then=${note}
       subtitle="Say which member each player is. The other three are then asked in the lobby to confirm these totals."
-      first=${{ season: open[0].id, rules, seats }} />`;
+      first=${{ season: open[0].id, rules, options, seats }} />`;
 }
 
 /** @param {Game} game */
