@@ -13,6 +13,13 @@ from mjserver.table import access
 from mjserver.table.lifecycle import Status
 from mjserver.table.snapshot import TableSummary
 
+_ORIGIN = "member "
+
+
+def origin_of(member: int) -> str:
+    """It takes the place of a network address, since a whole club may share one."""
+    return f"{_ORIGIN}{member}"
+
 
 class ClubMembership:
     """The `Membership` of a club. It must be told of every change at a table."""
@@ -51,6 +58,10 @@ class ClubMembership:
     def is_muted(self, member: int) -> bool:
         found = self._members.active(member)
         return found is None or found.muted
+
+    def may_invite(self, opened_from: str) -> bool:
+        host = opened_from.removeprefix(_ORIGIN)
+        return host == opened_from or bool(self._members.active(int(host)))
 
     def password_check(self, member: int, password: str) -> Callable[[], bool]:
         found = self._members.active(member)

@@ -112,8 +112,10 @@ def check_entry(
     asked: JoinRequest,
 ) -> None:
     """What a club asks of those who sit or watch, besides what any server does."""
-    if not asked.member and (spec.binding or not is_admitted(players, spec.invitation_hash, asked)):
-        raise Refusal(MEMBERS_ONLY)
+    if not asked.member:
+        guest = asked if membership.may_invite(spec.opened_from) else evolve(asked, invitation="")
+        if spec.binding or not is_admitted(players, spec.invitation_hash, guest):
+            raise Refusal(MEMBERS_ONLY)
     if not asked.watch:
         check_free_to_sit(membership, asked.member, game_id)
     elif proven_player(players, asked):
@@ -263,6 +265,8 @@ def may_look(
         return True
     if proof.member and membership:
         return not membership.is_secret(table.label)
+    if membership and not membership.may_invite(table.opened_from):
+        return False
     return not table.binding and is_invited(table.invitation_hash, invitation)
 
 

@@ -21,6 +21,9 @@ class Membership(Protocol):
 
     def is_muted(self, member: int) -> bool: ...
 
+    def may_invite(self, opened_from: str) -> bool:
+        """Whether the invitation of a table still holds. Its host could use it to come back."""
+
     def password_check(self, member: int, password: str) -> Callable[[], bool]:
         """A slow function, for a thread, that says whether this is the member's password."""
 

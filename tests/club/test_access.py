@@ -127,7 +127,7 @@ def table_requests(key):
 
 def test_no_route_is_left_out_of_these_tests(world):
     routes = [*ClubRoutes(*[Mock()] * 6).routes(), *TableRoutes(*[Mock()] * 3).routes()]
-    tried = [*(f"/api/club/{name}" for name in club_requests(world)), "/api/look", "/lobby"]
+    tried = [*(f"/api/club/{name}" for name in club_requests(world)), "/api/look"]
     tried += [f"/api/{name}" for name in table_requests({})]
     tried += ["/api/club/invitation", "/api/club/sign-in", "/api/club/export/{what}.{form}"]
     assert sorted(route.path for route in routes) == sorted(tried)
@@ -328,3 +328,18 @@ def test_muting_suspending_and_signing_out_take_effect_at_once(world):
     assert "Nuisance" not in str(olga.ask("look", keys=[world.key]))
     olga.club("suspend", id=nuisance.id, on=False)
     assert nuisance.about["member"]
+
+
+def test_a_host_who_is_removed_cannot_come_back_as_their_own_guest(world):
+    site, host = world.site, world.site.member("Rude host")
+    key = host.lay(opponents=[FRIEND] * 3)
+    name = host.sit(key).until(lambda state: state["table"])["name"]
+    seated_guest = site.sit(key, "Gil").key
+    world.visitors[ORGANISER].club("remove", id=host.id)
+    assert host.ask("look", keys=[key]) == [None]
+    for watch in (False, True):
+        assert "has closed" in host.sit(key, watch=watch).until(lambda state: state["ended"])
+    client = site.connect()
+    client.say(rq.Connect(VERSION, 0, f"Rude@{name}#{key['invite']}"))
+    assert "members" in client.expect(nt.ConnectReply).text
+    assert site.sit(seated_guest).until(lambda state: state["table"])

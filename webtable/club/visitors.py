@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 
 from mjserver.club import labels
 from mjserver.club.club import Club
+from mjserver.club.membership import origin_of
 from mjserver.store.club_rows import Device, Member
 from mjserver.table import access
 from webtable import messages as ms
@@ -46,9 +47,8 @@ class ClubVisitors(Visitors):
         return self._club.members.active(device.member) if device else None
 
     def name_of(self, connection: HTTPConnection) -> str:
-        """At a club night all may share an address, so each member has limits of their own."""
         member = self.member_of(connection)
-        return f"member {member.id}" if member else super().name_of(connection)
+        return origin_of(member.id) if member else super().name_of(connection)
 
     def signed(self, connection: HTTPConnection, asked: T) -> T:
         if (member := self.member_of(connection)) is None:
