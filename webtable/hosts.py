@@ -1,6 +1,8 @@
 """The names under which the page may be reached."""
 
 import re
+import socket
+from ipaddress import IPv4Address, IPv6Address
 from urllib.parse import urlsplit
 
 import idna
@@ -13,6 +15,13 @@ class AllowedHost:
     """As a browser sends it: in lower case, and in ASCII."""
     port: int | None = None
     """A proxy's, which may leave it out of the Host that it passes on."""
+
+
+def own_hosts(listen: str, bound: IPv4Address | IPv6Address) -> list[AllowedHost]:
+    """The host that is listened on and, off loopback, the machine's names."""
+    machine = socket.gethostname()
+    names = [listen] if bound.is_loopback else [listen, machine, f"{machine}.local"]
+    return [AllowedHost(name.lower()) for name in names]
 
 
 def parse_host(text: str) -> AllowedHost:

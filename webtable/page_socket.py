@@ -13,6 +13,7 @@ from mjserver.table.refusal import Refusal
 from protocol.connection import ConnectionLost
 from protocol.joining import Refused
 from webtable import messages as ms
+from webtable import parsing
 from webtable.coaching import hints
 from webtable.errors import RequestError, SeatLost
 from webtable.local_tables import LocalTables
@@ -38,13 +39,14 @@ log = structlog.get_logger()
 async def serve_page(
     socket: WebSocket, visitors: Visitors, backend: LocalTables | RemoteTable, workers: WorkerPool
 ) -> None:
+    tables = backend if isinstance(backend, LocalTables) else None
+    seats = backend.seats if isinstance(backend, LocalTables) else backend
     socket.accept()
     try:
         with trio.fail_after(HELLO_SECONDS):
-            hello = ms.read(await socket.messages.receive(), ms.Hello)
-        session = await backend.admit(visitors.signed(socket, hello), visitors.name_of(socket))
+            hello = parsing.read(await socket.messages.receive(), ms.Hello)
+        session = await seats.admit(visitors.signed(socket, hello), visitors.name_of(socket))
         session.prompts.auto_play = hello.auto_play
-        tables = backend if isinstance(backend, LocalTables) else None
         await PageSocket(socket, session, tables, workers).run()
     except (RequestError, Refused, RecordError) as error:
         socket.send({"ended": error_text(error), "unseated": isinstance(error, SeatLost)})
@@ -150,7 +152,7 @@ class PageSocket:
         if not (table and tables):
             return []
         ids = (player.person.id for player in table.players)
-        return [n for n in ids if not tables.is_attended(table.game_id, n)]
+        return [n for n in ids if not tables.seats.is_attended(table.game_id, n)]
 
     def _situation(self) -> object:
         """What advice depends on; None when there is to be none."""
@@ -184,7 +186,7 @@ class PageSocket:
     async def _listen(self) -> None:
         async for text in self._socket.messages:
             try:
-                self._commands.carry_out(ms.read_command(text))
+                self._commands.carry_out(parsing.read_command(text))
             except (RequestError, Refusal, ConnectionLost) as error:
                 self._news.append({"refusal": error_text(error)})
                 self._session.notify()

@@ -20,7 +20,7 @@ from protocol.address import Address, TcpAddress
 from protocol.joining import JoinOptions
 from webtable.app import application
 from webtable.game_lookup import GameLookup
-from webtable.hosts import AllowedHost
+from webtable.hosts import AllowedHost, own_hosts
 from webtable.http_server import HttpServer
 from webtable.local_tables import MAX_TABLES, LocalTables
 from webtable.messages import Json
@@ -68,10 +68,7 @@ async def serve(settings: WebSettings, announce: Callable[[str], None]) -> None:
             opened.callback(server.stop_play)  # first, or the tables would see every page leave
             backend = LocalTables(server, GameLookup(server, store, None), nursery)
             reach["clients"] = str(server.address)
-        names = [settings.listen.host]
-        if not bound.is_loopback:
-            names += [machine, f"{machine}.local"]
-        hosts = [*(AllowedHost(name.lower()) for name in names), *settings.allowed_hosts]
+        hosts = [*own_hosts(settings.listen.host, bound), *settings.allowed_hosts]
         app = application(backend, nursery, reach, hosts, Visitors())
         nursery.start_soon(HttpServer(app).serve, listeners)
         announce(url)

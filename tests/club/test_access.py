@@ -17,9 +17,9 @@ from tests.club.running import play_a_round, running_club
 from tests.support.needs import ROOT
 from tests.support.servers import wait_for
 from tests.webtable.running import FRIEND, Refused, upload
-from webtable.app import TableRoutes
 from webtable.club.routes import ClubRoutes
 from webtable.messages import PageCommand
+from webtable.table_routes import TableRoutes
 
 ROLES = STRANGER, GUEST, MEMBER, REMOVED, ORGANISER = (
     *("stranger", "guest", "member", "removed", "organiser"),
@@ -126,7 +126,7 @@ def table_requests(key):
 
 
 def test_no_route_is_left_out_of_these_tests(world):
-    routes = [*ClubRoutes(*[Mock()] * 6).routes(), *TableRoutes(*[Mock()] * 3).routes()]
+    routes = [*ClubRoutes(*[Mock()] * 7).routes(), *TableRoutes(*[Mock()] * 3).routes()]
     tried = [*(f"/api/club/{name}" for name in club_requests(world)), "/api/look"]
     tried += [f"/api/{name}" for name in table_requests({})]
     tried += ["/api/club/invitation", "/api/club/sign-in", "/api/club/export/{what}.{form}"]

@@ -8,7 +8,7 @@ import pytest
 from mjserver import mjpf
 from tests.webtable.running import FRIEND, ROBOT, Refused, Tab, running, upload
 from tests.webtable.staged import document, every_claim, played
-from webtable.app import MAX_UPLOAD_BYTES
+from webtable.http_requests import MAX_UPLOAD_BYTES
 from webtable.local_tables import MAX_TABLES_A_VISITOR
 from webtable.messages import MAX_MESSAGE_BYTES
 

@@ -20,6 +20,7 @@ from mjserver.store.database import StoreInUse
 from mjserver.store.writer import Store
 from mjserver.table.refusal import Refusal
 from webtable import messages as ms
+from webtable import parsing
 from webtable.club.folder import CONTROL
 from webtable.errors import RequestError
 
@@ -95,7 +96,7 @@ async def serve_changes(
             shown, _, text = line.partition(b" ")
             if hmac.compare_digest(shown, secret):
                 try:
-                    answer = True, make(ms.read(text, Change))
+                    answer = True, make(parsing.read(text, Change))
                 except (Refusal, RequestError, RecordError) as error:
                     answer = False, str(error)
                 await stream.send_all(f"{json.dumps(answer)}\n".encode())

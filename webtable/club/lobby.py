@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 import trio
@@ -12,12 +13,13 @@ from mjserver.club import labels
 from mjserver.club.club import Club
 from mjserver.serving.handle import ServerHandle
 from mjserver.store import club_results
-from mjserver.store.club_rows import Event, Member, Season
+from mjserver.store.club_rows import Event, Member
 from mjserver.table.lifecycle import Status
 from mjserver.table.refusal import Refusal
 from mjserver.table.snapshot import TableSummary
 from protocol.text import printable
-from webtable.club.results import Results, event_json, real_game_json
+from webtable.club.live_tally import LiveTally
+from webtable.club.results import event_json, real_game_json
 from webtable.club.visitors import ClubVisitors
 from webtable.errors import RequestError
 from webtable.messages import Json
@@ -35,9 +37,15 @@ class Lobby:
     """A page's socket says only that something has changed, and the page then asks again."""
 
     def __init__(
-        self, club: Club, server: ServerHandle, visitors: ClubVisitors, results: Results
+        self,
+        club: Club,
+        server: ServerHandle,
+        store: Path,
+        visitors: ClubVisitors,
+        tally: LiveTally,
     ) -> None:
-        self._club, self._server, self._visitors, self._results = club, server, visitors, results
+        self._club, self._server, self._store = club, server, store
+        self._visitors, self._tally = visitors, tally
         self._chat: deque[tuple[float, int, str]] = deque(maxlen=LINES_KEPT)
         self._shared: Json = {}
         self._version, self._results_version = 0, ""
@@ -60,7 +68,7 @@ class Lobby:
     async def view(self, member: Member) -> Json:
         club = self._club
         unfinished = await trio.to_thread.run_sync(
-            lambda: club_results.unfinished_games(self._results.store, member=member.id)
+            lambda: club_results.unfinished_games(self._store, member=member.id)
         )
         events = (event for event in club.records.all(Event) if not event.closed)
         return {
@@ -73,17 +81,6 @@ class Lobby:
             "unconfirmed": [real_game_json(club, g) for g in club.leagues.unconfirmed(member.id)],
             "muted": member.muted,
         }
-
-    def competitions(self, member: Member) -> Json:
-        """The latest first."""
-        records = self._club.records
-        seasons = [
-            {"id": each.id, "name": each.name, "rules": each.rule_set, "closed": each.closed}
-            | {"options": each.options}
-            for each in records.all(Season)
-        ]
-        events = [event_json(event, member.id) for event in records.all(Event)]
-        return {"seasons": seasons[::-1], "events": events[::-1]}
 
     def say(self, member: Member, text: str) -> None:
         now = time.time()
@@ -145,8 +142,8 @@ class Lobby:
                 if not self._club.membership.is_muted(speaker)
             ],
         }
-        if shared != self._shared or self._results_version != self._results.version:
-            self._shared, self._results_version = shared, self._results.version
+        if shared != self._shared or self._results_version != self._tally.version:
+            self._shared, self._results_version = shared, self._tally.version
             self._version += 1
             self._changed.set()
             self._changed = trio.Event()

@@ -1,4 +1,4 @@
-"""What the club's page sends. `webtable.messages.read` checks it."""
+"""What the club's page sends. `webtable.parsing.read` checks it."""
 
 from typing import Any, Literal
 

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
-import structlog
 import trio
 from attrs import asdict
 
@@ -15,9 +14,7 @@ from mjserver.club import duplicate, labels, leagues, ratings
 from mjserver.club.club import Club, options_of
 from mjserver.club.leagues import LeagueLine
 from mjserver.club.ratings import FIRST_RATING, RatingLine
-from mjserver.club.tally import Tally
 from mjserver.records.documents import write
-from mjserver.records.errors import RecordError
 from mjserver.rules.standing import Standing
 from mjserver.store import club_results
 from mjserver.store.club_results import FinishedGame
@@ -26,7 +23,7 @@ from mjserver.table import access
 from mjserver.table.refusal import Refusal
 from webtable.club import messages as cm
 from webtable.club import standings
-from webtable.errors import RequestError
+from webtable.club.live_tally import LiveTally
 from webtable.messages import Json
 from webtable.workers import WorkerPool
 
@@ -34,12 +31,9 @@ GAMES_A_PAGE = 20
 LINES_A_PAGE = 50
 CHART_POINTS = 100
 ROUNDS_SHOWN = 20
-POLL_SECONDS = 0.5
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-log = structlog.get_logger()
 
 
 def real_game_json(club: Club, game: RealGame) -> Json:
@@ -67,40 +61,16 @@ def event_json(event: Event, member: int) -> Json:
 
 
 class Results:
-    def __init__(self, club: Club, store: Path, workers: WorkerPool) -> None:
-        self.store = store
-        self._club, self._workers = club, workers
-        self._tally, self._recomputed, self._stale = Tally(), 0, True
-        self._tallying = trio.Lock()
+    def __init__(self, club: Club, store: Path, tally: LiveTally, workers: WorkerPool) -> None:
+        self._club, self._store, self._tally, self._workers = club, store, tally, workers
         self._kept: dict[tuple[object, ...], Any] = {}
         self._kept_for: object = None
         self._working = trio.Lock()
 
-    @property
-    def version(self) -> str:
-        """It is different after anything here has changed."""
-        return f"{self._club.records.changes}.{self._tally.sequence}.{self._recomputed}"
-
-    async def run(self) -> NoReturn:
-        """Notice each game that finishes, so that pages are told."""
-        while True:
-            try:
-                await self._current_tally()
-            except (RecordError, RequestError) as error:
-                log.warning("results cannot be brought up to date", reason=str(error))
-                await trio.sleep(20 * POLL_SECONDS)
-            await trio.sleep(POLL_SECONDS)
-
-    async def set_void(self, game: int, organiser: int, void: bool) -> None:
-        if not await trio.to_thread.run_sync(club_results.is_finished, self.store, game):
-            raise Refusal("There is no such finished game")
-        self._club.set_void(int(time.time()), game, organiser, void)
-        self._stale = True
-
     async def games(self, asked: cm.GameSearch) -> Json:
         find = partial(
             club_results.find_games,
-            self.store,
+            self._store,
             self._club.events.secret_labels,
             GAMES_A_PAGE + 1,
             member=asked.member,
@@ -117,9 +87,9 @@ class Results:
     async def member(self, member_id: int) -> Json:
         member, hidden = self._club.records.get(Member, member_id), self._club.events.secret_labels
         counted = await trio.to_thread.run_sync(
-            club_results.hand_counts, self.store, hidden, member_id
+            club_results.hand_counts, self._store, hidden, member_id
         )
-        tally, by_rules = await self._current_tally(), []
+        tally, by_rules = await self._tally.current(), []
         for counts in counted:
             rating = tally.ratings[counts.rule_set].get(member_id)
             history = [FIRST_RATING, *rating.history][-CHART_POINTS:] if rating else []
@@ -128,11 +98,22 @@ class Results:
         return {"name": member.name, "removed": member.status == "removed", "rule_sets": by_rules}
 
     async def ratings(self, asked: cm.RatingsWanted) -> Json:
-        rated = (await self._current_tally()).ratings.get(asked.rules, {})
+        rated = (await self._tally.current()).ratings.get(asked.rules, {})
         kept, key = self._kept_now(), ("ratings", asked.rules)
         if key not in kept:
             kept[key] = ratings.standings(rated, self._club.members.active)
         return self._page_of(kept[key], asked.offset)
+
+    def competitions(self, member: Member) -> Json:
+        """The latest first."""
+        records = self._club.records
+        seasons = [
+            {"id": each.id, "name": each.name, "rules": each.rule_set, "closed": each.closed}
+            | {"options": each.options}
+            for each in records.all(Season)
+        ]
+        events = [event_json(event, member.id) for event in records.all(Event)]
+        return {"seasons": seasons[::-1], "events": events[::-1]}
 
     async def season(self, asked: cm.StandingsWanted) -> Json:
         club = self._club
@@ -141,10 +122,10 @@ class Results:
         latest = numbered[: -ROUNDS_SHOWN - 1 : -1]
         wanted = [labels.of_round(each.id) for _, each in latest]
         unfinished = await trio.to_thread.run_sync(
-            partial(club_results.unfinished_games, self.store, labels=wanted)
+            partial(club_results.unfinished_games, self._store, labels=wanted)
         )
         playing = Counter(label for _, _, label in unfinished)
-        played = (await self._current_tally()).seasons[season.id]
+        played = (await self._tally.current()).seasons[season.id]
         kept, key = self._kept_now(), ("season", season.id)
         if key not in kept:
             kept[key] = club.leagues.standings(season, played)
@@ -168,7 +149,7 @@ class Results:
         shown["entrants"] = [{"member": each, "name": name_of(each)} for each in event.entrants]
         if not duplicate.has_results(event):
             return {**shown, "standings": None}
-        lines = await self._worked_out(("event", event_id), standings.of_event, self.store, event)
+        lines = await self._worked_out(("event", event_id), standings.of_event, self._store, event)
         named = ({**asdict(x), "name": name_of(x.member), "share": float(x.share)} for x in lines)
         return {**shown, "standings": [*named]}
 
@@ -179,7 +160,7 @@ class Results:
         if asked.board >= len(event.boards):
             raise Refusal("The event has no such board")
         results, games = await self._worked_out(
-            ("board", event.id, asked.board), standings.of_board, self.store, event, asked.board
+            ("board", event.id, asked.board), standings.of_board, self._store, event, asked.board
         )
         board, options = event.boards[asked.board], options_of(event.rule_set, event.options)
         deal = write.deal(board.seed, options=options, standing=Standing(wind=board.wind))
@@ -197,24 +178,10 @@ class Results:
             "code": deal.code(),
         }
 
-    async def _current_tally(self) -> Tally:
-        async with self._tallying:
-            while self._stale:
-                self._stale = False
-                try:
-                    self._tally = await self._workers.run(standings.whole_tally, self.store)
-                except BaseException:
-                    self._stale = True
-                    raise
-                self._recomputed += 1
-            games = club_results.game_totals(self.store, self._tally.sequence)
-            self._tally.add(await trio.to_thread.run_sync(list, games))
-            return self._tally
-
     def _kept_now(self) -> dict[tuple[object, ...], Any]:
         """When a game ends the whole club may ask at once, so answers are kept until a change."""
-        if self._kept_for != self.version:
-            self._kept, self._kept_for = {}, self.version
+        if self._kept_for != self._tally.version:
+            self._kept, self._kept_for = {}, self._tally.version
         return self._kept
 
     async def _worked_out(

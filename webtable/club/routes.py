@@ -1,7 +1,6 @@
 """The club's requests: who may make each, and what it does."""
 
 import inspect
-import tempfile
 import time
 from base64 import b64encode
 from collections.abc import Callable
@@ -11,29 +10,33 @@ from typing import Any, Literal
 import trio
 from attrs import frozen
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
-from starlette.types import Receive, Scope, Send
 
 from mjserver.club.club import Club, options_of
 from mjserver.club.members import DEVICE_LINK_SECONDS
 from mjserver.club.passwords import hash_password
 from mjserver.records import qr
-from mjserver.records.errors import RecordError
-from mjserver.rules.option import OptionError
 from mjserver.store.club_rows import Member, MemberStatus
 from mjserver.table.credentials import digest, network_of, new_return_code
 from mjserver.table.passwords import Passwords
-from mjserver.table.refusal import Refusal
-from webtable import messages as ms
-from webtable.app import MAX_BODY_BYTES, MAX_REQUESTS_A_VISITOR, read_body, refused
+from webtable import parsing
 from webtable.club import messages as cm
-from webtable.club.exports import EXPORTS, export_to_file
+from webtable.club.download import ExportResponse
+from webtable.club.exports import EXPORTS
+from webtable.club.live_tally import LiveTally
 from webtable.club.lobby import Lobby
 from webtable.club.results import Results, real_game_json
 from webtable.club.tables import ClubTables
 from webtable.club.visitors import SIGN_IN, ClubVisitors
 from webtable.errors import RequestError
+from webtable.http_requests import (
+    MAX_BODY_BYTES,
+    MAX_REQUESTS_A_VISITOR,
+    REFUSALS,
+    read_body,
+    refused,
+)
 from webtable.messages import Json
 from webtable.quota import Quota
 from webtable.rules_json import rules_in_force
@@ -44,7 +47,6 @@ GUESS_SECONDS = 10.0
 EXPORT_SECONDS = 1800.0
 
 Role = Literal["member", "organiser"]
-_REFUSALS = (RequestError, Refusal, RecordError, OptionError)
 
 
 @frozen
@@ -64,11 +66,13 @@ class ClubRoutes:
         tables: ClubTables,
         visitors: ClubVisitors,
         lobby: Lobby,
-        results: Results,
+        tally: LiveTally,
+        store: Path,
         nursery: trio.Nursery,
     ) -> None:
         self._club, self._tables, self._visitors = club, tables, visitors
-        self._lobby, self._results = lobby, results
+        self._lobby, self._tally, self._store = lobby, tally, store
+        self._results = Results(club, store, tally, WorkerPool(nursery))
         self._workers = WorkerPool(nursery, EXPORT_SECONDS)
         self._requests = Quota(MAX_REQUESTS_A_VISITOR)
         self._guesses = Passwords({})
@@ -93,7 +97,7 @@ class ClubRoutes:
             "member": (cm.Id, lambda asked, _: results.member(asked.id)),
             "games": (cm.GameSearch, lambda asked, _: results.games(asked)),
             "ratings": (cm.RatingsWanted, lambda asked, _: results.ratings(asked)),
-            "competitions": (cm.Nothing, lambda _, by: lobby.competitions(by.member)),
+            "competitions": (cm.Nothing, lambda _, by: results.competitions(by.member)),
             "season": (cm.StandingsWanted, lambda asked, _: results.season(asked)),
             "event": (cm.Id, lambda asked, by: results.event(asked.id, by.member.id)),
             "board": (cm.BoardWanted, lambda asked, _: results.board(asked)),
@@ -117,7 +121,7 @@ class ClubRoutes:
             "remove": (cm.Id, lambda asked, _: self._set_status(asked.id, "removed")),
             "set-up": (cm.ClubSetup, self._set_up),
             "close-table": (cm.Game, lambda asked, _: tables.close_table(asked.game)),
-            "void": (cm.Switch, lambda a, by: self._results.set_void(a.id, by.member.id, a.on)),
+            "void": (cm.Switch, lambda a, by: self._tally.set_void(a.id, by.member.id, a.on)),
             "void-real-game": (cm.Switch, lambda asked, _: leagues.set_void(asked.id, asked.on)),
             "add-season": (cm.NewSeason, self._add_season),
             "close-season": (cm.Id, self._close_season),
@@ -146,9 +150,9 @@ class ClubRoutes:
                         return denial
                     member = self._visitors.member_of(request)
                     assert member is not None
-                    answer = handler(ms.read(body, kind), Asker(member, request))
+                    answer = handler(parsing.read(body, kind), Asker(member, request))
                     return JSONResponse(await answer if inspect.isawaitable(answer) else answer)
-            except _REFUSALS as error:
+            except REFUSALS as error:
                 return refused(error)
 
         return Route(f"/api/club/{name}", endpoint, methods=["POST"])
@@ -159,7 +163,7 @@ class ClubRoutes:
         guesser = network_of(visitor) or visitor
         try:
             with self._requests.taken_by(visitor):
-                asked = ms.read(await read_body(request, MAX_BODY_BYTES), cm.SignIn)
+                asked = parsing.read(await read_body(request, MAX_BODY_BYTES), cm.SignIn)
                 latest = (now := trio.current_time()) + GUESS_SECONDS
                 if (turn := self._guesses.book(now, guesser, 0, latest)) > latest:
                     raise RequestError("Too many wrong links have been tried: wait a minute")
@@ -174,7 +178,7 @@ class ClubRoutes:
                         self._visitors.sign_out(replaced)
                     self._visitors.remember(response, secret)
                 return response
-        except _REFUSALS as error:
+        except REFUSALS as error:
             return refused(error)
 
     async def _export(self, request: Request) -> Response:
@@ -183,7 +187,7 @@ class ClubRoutes:
             return denial
         if what not in EXPORTS or form not in ("csv", "json"):
             return PlainTextResponse("There is no such export", 404)
-        return _Export(self._workers, self._results.store, what, form)
+        return ExportResponse(self._workers, self._store, what, form)
 
     # A member's own
 
@@ -280,29 +284,6 @@ class ClubRoutes:
     async def _close_event(self, asked: cm.Id, _: Asker) -> None:
         self._club.events.end(_now(), asked.id)
         await self._tables.end_what_is_due()
-
-
-class _Export(Response):
-    """A worker writes it to a file, which lasts until it has been sent."""
-
-    def __init__(self, workers: WorkerPool, store: Path, what: str, form: str) -> None:
-        self._workers, self._store, self._what, self._form = workers, store, what, form
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        file = Path(folder.name, f"{self._what}.{self._form}")
-        try:
-            try:
-                as_json = self._form == "json"
-                await self._workers.run(export_to_file, self._store, self._what, as_json, file)
-                media_type = "application/json" if as_json else "text/csv"
-                response: Response = FileResponse(file, media_type=media_type, filename=file.name)
-            except _REFUSALS as error:
-                response = refused(error)
-            await response(scope, receive, send)
-        finally:
-            with trio.CancelScope(shield=True):  # removing a large file takes a while
-                await trio.to_thread.run_sync(folder.cleanup)
 
 
 def _now() -> int:

@@ -28,13 +28,13 @@ from mjserver.table.settings import TableSettings
 from protocol.address import Address, TcpAddress
 from webtable.app import application
 from webtable.club.control import carry_out, serve_changes
+from webtable.club.live_tally import LiveTally
 from webtable.club.lobby import Lobby
-from webtable.club.results import Results
 from webtable.club.routes import ClubRoutes
 from webtable.club.tables import ClubTables
 from webtable.club.visitors import ClubVisitors
 from webtable.game_lookup import GameLookup
-from webtable.hosts import AllowedHost, parse_host
+from webtable.hosts import own_hosts, parse_host
 from webtable.http_server import HttpServer
 from webtable.local_tables import LocalTables
 from webtable.workers import WorkerPool
@@ -75,19 +75,17 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         nursery = await opened.enter_async_context(trio.open_nursery())
         opened.callback(server.stop_play)  # first, or the tables would see every page leave
 
-        results = Results(club, store.path, WorkerPool(nursery, TALLY_SECONDS))
+        tally = LiveTally(club, store.path, WorkerPool(nursery, TALLY_SECONDS))
         tables = ClubTables(club, server, store.path, WorkerPool(nursery))
         visitors = ClubVisitors(club, tables, secure=url.startswith("https:"))
-        lobby = Lobby(club, server, visitors, results)
-        routes = ClubRoutes(club, tables, visitors, lobby, results, nursery).routes()
+        lobby = Lobby(club, server, store.path, visitors, tally)
+        routes = ClubRoutes(club, tables, visitors, lobby, tally, store.path, nursery).routes()
         backend = LocalTables(server, GameLookup(server, store.path, club.membership), nursery)
 
         public = urlsplit(url)
-        names = [
-            address.host.lower(),
-            *([] if bound.is_loopback else [machine, f"{machine}.local"]),
-        ]
-        hosts = [*map(AllowedHost, names), *([parse_host(public.netloc)] if settings.url else [])]
+        hosts = own_hosts(address.host, bound) + (
+            [parse_host(public.netloc)] if settings.url else []
+        )
         clients = server.address
         if isinstance(clients, TcpAddress) and clients.host in ("0.0.0.0", "::"):
             clients = TcpAddress(public.hostname or machine, clients.port)
@@ -102,7 +100,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         app = application(backend, nursery, reach, hosts, visitors, routes, {"/lobby": lobby.serve})
         make = partial(carry_out, club, send_away=visitors.send_away)
         await nursery.start(serve_changes, store.path.parent, make)
-        for task in (results.run, tables.keep_time, tables.play_boards, lobby.run):
+        for task in (tally.run, tables.keep_time, tables.play_boards, lobby.run):
             nursery.start_soon(task)
         nursery.start_soon(HttpServer(app, settings.certificate, MAX_CONNECTIONS).serve, listeners)
         first = "" if club.members.organisers else club.members.new_link(int(time.time()), 0)
