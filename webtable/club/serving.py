@@ -110,7 +110,8 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
         if first:
             say(f"To become the organiser, open this link, which works once: {club.link(first)}")
         gc.freeze()  # or each full collection would go through all that has been imported
-        gc.set_threshold(50_000, 20, 100)
+        # A collection holds up every table, so it takes few young objects, and old ones seldom.
+        gc.set_threshold(2000, 500, 10)
         await anext(signals)
         nursery.cancel_scope.cancel()
 
