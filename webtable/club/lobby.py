@@ -52,6 +52,8 @@ class Lobby:
         self._changed = trio.Event()
         self._pages = Quota(MAX_PAGES_A_MEMBER)
         self._lines: dict[str, Json | None] = {}  # by game, until its table changes
+        self._listed: list[Json] = []
+        self._listed_for: object = None
         server.on_change(self._forget_line)
 
     @property
@@ -132,9 +134,8 @@ class Lobby:
         members, tables = self._club.members, self._club.membership.tables
         for game_id in tables.keys() - self._lines.keys():
             self._lines[game_id] = self._line(tables[game_id])
-        here = sorted(filter(None, map(members.active, self.here)), key=lambda m: m.name.casefold())
         shared = {
-            "here": [{"member": member.id, "name": member.name} for member in here],
+            "here": self._who_is_here(),
             "tables": [line for game_id in tables if (line := self._lines[game_id])],
             "chat": [
                 {"member": speaker, "name": members.name_of(speaker), "text": text, "at": at}
@@ -148,6 +149,16 @@ class Lobby:
             self._changed.set()
             self._changed = trio.Event()
         return shared
+
+    def _who_is_here(self) -> list[Json]:
+        """A full club's list is slow to make, so it is kept until it would differ."""
+        ids, changes = self.here, self._club.records.changes
+        if (ids, changes) != self._listed_for:
+            members = filter(None, map(self._club.members.active, ids))
+            by_name = sorted(members, key=lambda member: member.name.casefold())
+            self._listed = [{"member": member.id, "name": member.name} for member in by_name]
+            self._listed_for = ids, changes
+        return self._listed
 
     def _line(self, table: TableSummary) -> Json | None:
         """No total is in it, since that would tell of a duplicate event's boards."""

@@ -111,7 +111,7 @@ async def serve_club(settings: ClubServerSettings, say: Callable[[str], None]) -
             say(f"To become the organiser, open this link, which works once: {club.link(first)}")
         gc.freeze()  # or each full collection would go through all that has been imported
         # A collection holds up every table, so it takes few young objects, and old ones seldom.
-        gc.set_threshold(2000, 500, 10)
+        gc.set_threshold(400, 4000, 10)
         await anext(signals)
         nursery.cancel_scope.cancel()
 
