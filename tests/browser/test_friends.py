@@ -81,7 +81,7 @@ def test_both_ends_notice_lost_packets_and_the_claim_clock_keeps_its_time(visit,
         ann.sees("Waiting for Bo to come back")
         noticed_in = time.monotonic() - dropped
         assert ann.page.locator(".plate:has-text('Bo') .presence").inner_text() == "away"
-        assert noticed_in < 20  # six seconds, on a machine that is not busy
+        assert noticed_in < 20  # five seconds, on a machine that is not busy
         ann.page.wait_for_timeout(5000)
         bo.frames.clear()
         network.restore(lose=True)

@@ -11,6 +11,8 @@ from contextlib import closing
 from http.client import HTTPSConnection
 
 import pytest
+import wsproto
+from wsproto import events as ws
 
 from protocol.address import parse_address
 from tests.club.running import mj_club, play_a_round, running_club, secret_of
@@ -123,6 +125,15 @@ def test_tls_covers_the_page_and_the_protocol(tmp_path):
         clients = json.load(page.getresponse())["reach"]["clients"]
         with trust.wrap_socket(dial(clients), server_hostname=parse_address(clients).host) as link:
             assert b"mjserver" in link.recv(100)
+        lobby = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
+        headers = [("Origin", site.url.rstrip("/")), ("Cookie", answer.headers["Set-Cookie"])]
+        page.sock.sendall(lobby.send(ws.Request(site.host, "/lobby", extra_headers=headers)))
+        told = []
+        while not told:
+            assert (data := page.sock.recv(4096))
+            lobby.receive_data(data)
+            told = [event.data for event in lobby.events() if isinstance(event, ws.TextMessage)]
+        assert json.loads(told[0])["club"]["member"]["name"] == "Olga"
 
 
 def test_the_plain_server_does_not_import_the_club():
