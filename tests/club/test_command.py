@@ -130,7 +130,8 @@ def test_tls_covers_the_page_and_the_protocol(tmp_path):
         page.sock.sendall(lobby.send(ws.Request(site.host, "/lobby", extra_headers=headers)))
         told = []
         while not told:
-            assert (data := page.sock.recv(4096))
+            data = page.sock.recv(4096)
+            assert data
             lobby.receive_data(data)
             told = [event.data for event in lobby.events() if isinstance(event, ws.TextMessage)]
         assert json.loads(told[0])["club"]["member"]["name"] == "Olga"

@@ -25,10 +25,9 @@ export const valuesOf = ({ rules, options }) => ({ ...usualOptions(ruleSet(rules
  * @param {Choice} other
  */
 export function scoreAlike(one, other) {
-  const theirs = valuesOf(other);
-  return Object.entries(valuesOf(one)).every(
-    ([name, n]) => OF_PLAY.includes(name) || theirs[name] === n,
-  );
+  const [ours, theirs] = [one, other].map(valuesOf);
+  const { options } = ruleSet(one.rules);
+  return options.every(({ name, of_play }) => of_play || ours[name] === theirs[name]);
 }
 
 /** @extends {Component<{ choice: Choice, fixed?: boolean, onChange: (choice: Choice) => void }>} */
