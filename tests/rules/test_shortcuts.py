@@ -7,14 +7,14 @@ import pytest
 from mjserver.rules import moves as mv
 from mjserver.rules.hand import Hand
 from mjserver.rules.legality import legal_moves, why_not
-from mjserver.rules.melds import PLACES
+from mjserver.rules.melds import PLACES, Meld, Shape
 from mjserver.rules.position import Phase
 from mjserver.rules.sets.classical.complete import arrangements, is_complete, waits
 from mjserver.rules.sets.registry import RULE_SETS
 from mjserver.rules.shapes import count_tiles
 from mjserver.rules.standing import Standing
 from mjserver.rules.wall import Wall
-from protocol.tiles import HIDDEN, MAJORS, PLAYING
+from protocol.tiles import HIDDEN, MAJORS, PLAYING, TILE_BY_CODE, format_tiles, parse_tiles
 
 BY_TILE = (mv.Discard, mv.DeclareBonus, mv.ConcealedKong, mv.AddToPung)
 MOVES = [
@@ -55,3 +55,18 @@ def test_no_complete_hand_or_wait_is_overlooked():
         assert winning or (number % 3 == 1 and not seven_pairs)
         assert waits(count_tiles(held), [], seven_pairs) == winning
         assert [t for t in PLAYING if is_complete(hands[t], [], seven_pairs)] == winning
+
+
+@pytest.mark.parametrize(
+    ("declared", "held", "winning"),
+    [
+        ("pung 1C, pung 2C, pung 3C", "2345B", "2B 5B"),
+        ("pung 1C, pung 2C, pung 3C", "99D RD RD", "9D RD"),
+        ("pung 1C, pung 2C, pair 3C", "123D 23B", "1B 4B"),
+        ("pair 1C, pair 2C, pair 3C", "1199D EW EW RD", "RD"),
+    ],
+)
+def test_the_waits_of_a_hand_with_declared_sets_or_pairs(declared, held, winning):
+    words = map(str.split, declared.split(", "))
+    melds = [Meld(Shape(shape), TILE_BY_CODE[code]) for shape, code in words]
+    assert format_tiles(waits(count_tiles(parse_tiles(held)), melds, True)) == winning
