@@ -326,3 +326,18 @@ def test_a_protocol_client_is_a_member_only_with_the_password_and_only_once(club
     assert not first.gone
     second = connect("secret")
     assert (first.gone, second.gone) == (True, False)
+
+
+def test_a_suspended_members_link_signs_nobody_in_even_where_there_is_no_organiser():
+    members = Club([], lambda put, delete: None).members
+    bo, link = members.add(0, "Bo")
+    members.set_status(bo.id, "suspended")
+    assert "expired" in refusal(members.sign_in, 0, link, "Phone", "Olga")
+    assert members.named("BO") == members.named(str(bo.id)) == evolve(bo, status="suspended")
+
+
+def test_an_event_has_from_1_to_64_boards(club):
+    said = [
+        refusal(club.events.add, "Cup", Options(), "basic", n, True, None) for n in (0, 1, 64, 65)
+    ]
+    assert [reason is None for reason in said] == [False, True, True, False]
