@@ -18,6 +18,8 @@ const STEP_MS = 800;
 
 const goTo = (at) => changeReplay({ at: Math.max(0, Math.min(state.replay.frames.length - 1, at)) });
 
+const stopped = (text) => (text.endsWith("!") ? text : `${text}.`);
+
 function Differences() {
   const { differences, failed, at, frames, seat } = state.replay;
   if (failed) return html`<p class="note">This hand could not be reviewed.</p>`;
@@ -34,8 +36,8 @@ function Differences() {
     ${differences.map(
       (each) => html`
         <div class="difference" aria-current=${each.at === at}>
-          <p><b>Played: ${each.played.text}.</b> <${WithTerms} text=${each.played.reason} /></p>
-          <p><b class="tip">★ ${each.advised.text}.</b> <${WithTerms} text=${each.advised.reason} /></p>
+          <p><b>Played: ${stopped(each.played.text)}</b> <${WithTerms} text=${each.played.reason} /></p>
+          <p><b class="tip">★ ${stopped(each.advised.text)}</b> <${WithTerms} text=${each.advised.reason} /></p>
           <${Button} kind="link" onClick=${() => show(each)}>Go to this move<//>
         </div>`,
     )}`;
