@@ -83,11 +83,14 @@ class PageSocket:
     def heard_at(self) -> float:
         return self._socket.heard_at
 
-    def note_change(self, news: Json | None, *, only_play: bool, by: float) -> None:
+    def note_change(self, news: Json | None, *, only_play: bool, within: float) -> None:
         if news:
             self._news.append(news)
         self._only_play &= only_play
-        self._session.scheduler.call_by(by, self._update)
+        if within:
+            self._session.scheduler.call_by(trio.current_time() + within, self._update)
+        else:
+            self._update_soon()
 
     def dismiss(self, why: str) -> None:
         self._dismissed = why
@@ -109,7 +112,7 @@ class PageSocket:
             raise copy(self._session.ended)
 
     def _update_soon(self) -> None:
-        self._session.scheduler.call_by(trio.current_time(), self._update)
+        self._session.scheduler.call_soon(self._update)
 
     def _update(self, now: float) -> None:
         session, outbox = self._session, self._socket.outbox

@@ -79,10 +79,11 @@ class PromptState:
 
     def choices(self) -> list[Move]:
         """The moves to put to the player."""
-        return [] if self._automatic_move() else self._open_moves()
+        moves = self._open_moves()
+        return [] if self._automatic_move(moves) else moves
 
     def due(self, *, among_people: bool, turn_clock: float | None = None) -> Due | None:
-        move = self._automatic_move()
+        move = self._automatic_move(self._open_moves())
         if move is None:
             return None
         clocks = filter(None, (self._client.options.timeout, turn_clock))
@@ -141,8 +142,8 @@ class PromptState:
             return []
         return [move for move in moves if not is_outranked(view, move)]
 
-    def _automatic_move(self) -> Move | None:
-        view, moves = self._client.view, self._open_moves()
+    def _automatic_move(self, moves: list[Move]) -> Move | None:
+        view = self._client.view
         if view is None or not moves or self._must_ask:
             return None
         if moves in ([_PASS], [mv.FinishOpening()]):

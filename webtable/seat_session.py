@@ -40,7 +40,7 @@ INVITING_SECONDS = 600.0
 """The same for a manager who is alone: a phone drops the page while its owner sends the link."""
 HOSTING_SECONDS = 60.0
 """The same for a manager whose guests have come."""
-GATHER_SECONDS = 0.015
+GATHER_SECONDS = 0.012
 """Notices come in bursts, and a page is drawn once for each burst."""
 ANSWER_SECONDS = 0.05
 """After a move, a page waits so long to be drawn with the table's answer, and not before it."""
@@ -57,8 +57,8 @@ class Page(Protocol):
     def heard_at(self) -> float:
         """When its connection last showed that it is there."""
 
-    def note_change(self, news: Json | None, *, only_play: bool, by: float) -> None:
-        """It is to show the seat afresh by that time. With `only_play`, the table is as it was."""
+    def note_change(self, news: Json | None, *, only_play: bool, within: float) -> None:
+        """It is to be drawn afresh within so long. With `only_play`, the table is as it was."""
 
     def dismiss(self, why: str) -> None:
         """It is no longer to show the seat."""
@@ -247,7 +247,10 @@ class SeatSession:
             raise RequestError("A robot is playing for you")
         if chosen := self.prompts.choose(move, prompt_id):
             self._make(chosen)
-        self._look_again(None, ANSWER_SECONDS if chosen else GATHER_SECONDS, only_play=True)
+        # At a tick, as a held pass goes, so that its time does not tell that a person made it.
+        self.scheduler.call_by(trio.current_time(), self._act)
+        for page in self._pages:
+            page.note_change(None, only_play=True, within=ANSWER_SECONDS if chosen else 0)
 
     def ready(self) -> None:
         if self._ready_is_due():
@@ -295,6 +298,9 @@ class SeatSession:
     def _hear(self, notice: nt.Notice) -> None:
         client = self.client
         event = client.hear(notice)
+        self.prompts.hear(notice, event, trio.current_time())
+        if isinstance(event, ev.Passed) and not (event.timed_out or self.prompts.robots):
+            return  # it alters only who is shown as thinking, which can wait for the next message
         match notice:
             case nt.Joined():
                 self.is_reference = False
@@ -319,10 +325,7 @@ class SeatSession:
             case nt.PlayerOptionSet(option="DelayTime") if self._unconfirmed:
                 if said := self._unconfirmed.popleft():
                     self.notify(self.history.note(said.text, client.id, said.addressee))
-        self.prompts.hear(notice, event, trio.current_time())
         news = self.history.hear(notice, event)
-        if isinstance(event, ev.Passed) and not (news or self.prompts.robots):
-            return  # it alters only who is shown as thinking, which can wait for the next message
         if event is None:
             self.notify(news)
         elif not client.active:  # a catching up, which is no news
@@ -351,11 +354,10 @@ class SeatSession:
                 self.notify()
 
     def _look_again(self, news: Json | None, within: float, *, only_play: bool) -> None:
-        now = trio.current_time()
         if not self.ended:
-            self.scheduler.call_by(now, self._act)
+            self.scheduler.call_soon(self._act)
         for page in self._pages:
-            page.note_change(news, only_play=only_play, by=now + within)
+            page.note_change(news, only_play=only_play, within=within)
 
     def _act(self, now: float) -> None:
         try:

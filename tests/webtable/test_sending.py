@@ -27,8 +27,10 @@ async def test_a_job_is_called_once_at_the_earliest_time_asked(nursery, autojump
     scheduler.cancel(cancelled.append)
     await trio.sleep(3)
     scheduler.call_by(7, first.append)
+    scheduler.call_by(8, second.append)
+    scheduler.call_soon(second.append)
     await trio.sleep(10)
-    assert (first, second, cancelled) == ([2, 7], [1.5], [])
+    assert (first, second, cancelled) == ([2, 7], [1.5, 4], [])
 
 
 async def test_what_a_stream_does_not_take_at_once_follows_in_order():
