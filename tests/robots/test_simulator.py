@@ -1,77 +1,79 @@
-"""The compiled simulated tables agree with the rules, on hands that the rules have played."""
-
-from copy import deepcopy
-from types import SimpleNamespace
+"""The simulator agrees with the referee, move by move, when both play the same tiles."""
 
 import numpy as np
 import pytest
 
+from mjserver.rules import events as ev
 from mjserver.rules import moves as mv
-from mjserver.rules.options import Options
+from mjserver.rules.melds import Shape
+from mjserver.rules.position import Phase
 from mjserver.rules.win import Source
-from robots import Strategy
-from robots.arena.contest import Contest
-from robots.arena.table import play_out
 from robots.expert import layout as at
 from robots.expert.encoding import hand_of, seats_of, setting_of
 from robots.outlook import discards_from, kept_after, outlook_of, winning_score
-from robots.tiers import robot_for
 from tests.support import needs
 
-
-class Witness(Strategy):
-    def __init__(self):
-        super().__init__()
-        self.robot, self.views = robot_for("veryGood"), []
-
-    def choose(self, view, moves):
-        move = self.robot.choose(view, moves)
-        if isinstance(move, mv.Discard) and not view.mine.calling:
-            self.views.append(deepcopy(view))
-        return move
-
-
-def witnessed(hand):
-    """Its events, and the view before each discard."""
-    events, witness = [], Witness()
-
-    def noted(new):
-        events.extend(new)
-        return new
-
-    def play(seat, move):
-        return noted(hand.play(seat, move))
-
-    told = SimpleNamespace(position=hand.position, deal=lambda: noted(hand.deal()), play=play)
-    play_out(told, [witness] * 4)
-    return events, witness.views
+HANDS = 120
+FIRST = np.arange(1)
 
 
 @pytest.fixture(scope="module")
-def turns():
-    """Pairs of a seat's view and a simulated table at the same moment."""
+def games():
     needs.module("numba")
-    from scripts.training import logs, tables
+    from tests.robots.both_games import BothGames
 
-    pairs = []
-    for wall in range(36):
-        hand = Contest((), Options(), 9).hand(4 * wall)
-        events, views = witnessed(hand)
-        replayed, made, _ = logs.decisions(hand.position.standing.wind, logs.steps_of(events))
-        discarding = replayed[made[:, 0] == tables.DISCARD]
-        for view in views:
-            same = discarding[discarding["discards"] == view.discard_count]
-            pairs += [(view, same)] * len(same)
-    assert len(pairs) > 800
-    return pairs
+    compared = [game for game in map(BothGames, range(HANDS)) if not game.is_left_out()]
+    assert len(compared) > 0.9 * HANDS
+    for game in compared:
+        game.simulate()
+    return compared
 
 
-def test_a_agent_sees_what_a_robot_sees(turns):
+def turns_of(games):
+    return [turn for game in games for turn in game.turns]
+
+
+def test_every_seat_makes_the_same_moves(games):
+    for game in games:
+        table = game.tables[0]
+        for seat, holding in enumerate(game.end.holdings):
+            river = table["rivers"][seat, : table["river_sizes"][seat]].tolist()
+            won_on = [game.end.win.tile] * (game.end.win.supplier == seat)
+            assert river == holding.discards + won_on
+            assert table["drawn"][(seat - game.agent) % 4] == len(game.draws[seat])
+        assert table["discards"] == game.end.discard_count
+    shapes = {event.shape for game in games for event in game.of(ev.Took)}
+    kongs = {event.annexed for game in games for event in game.of(ev.KongDeclared)}
+    assert shapes >= {Shape.CHOW, Shape.PUNG, Shape.KONG}
+    assert kongs == {False, True}
+
+
+def test_hands_are_won_scored_and_settled_alike(games):
+    from scripts.training.scores import gains
+
+    for game in games:
+        assert game.tables["winner"][0] == game.end.win.seat
+        assert game.tables["scores"][0].tolist() == [each.score for each in game.end.holdings]
+        assert gains(game.tables)[0] == game.end.changes[game.agent]
+
+
+def test_the_agent_has_the_legal_moves_that_nobody_would_overrule(games):
+    from scripts.training import tables as tb
+
+    for view, tables, offered in turns_of(games):
+        legal = {move for move in view.legal_moves() if not getattr(move, "calling", False)}
+        if mv.MahJong() in legal:
+            legal = {mv.MahJong()}
+        elif view.phase is Phase.CLAIMS and tables["claim"][0] in (tb.PUNG, tb.KONG):
+            legal = {move for move in legal if not isinstance(move, mv.Chow)}
+        assert offered == legal
+
+
+def test_the_agent_sees_what_a_robot_sees(games):
     from scripts.training.encoding import encode
 
-    for view, table in turns:
-        setting, seats = encode(table, np.arange(1))
-        assert (table["hands"][0, view.seat] == hand_of(view.mine.counts, view.mine.melds)).all()
+    for view, tables, _ in turns_of(games):
+        setting, seats = encode(tables, FIRST)
         # The real dead wall is made up two tiles at a time.
         assert abs(setting[at.LIVE, 0] - view.live_tiles) <= 1
         setting[at.LIVE] = view.live_tiles
@@ -79,18 +81,20 @@ def test_a_agent_sees_what_a_robot_sees(turns):
         np.testing.assert_allclose(seats, seats_of(view), atol=1e-5)
 
 
-def test_wins_score_as_the_rules_say(turns):
-    from scripts.training import simulator, tables
+def test_waits_score_as_the_rules_say(games):
+    from scripts.training import simulator
+    from scripts.training import tables as tb
 
     scores = set()
-    for view, table in turns:
+    for view, tables, _ in turns_of(games):
+        # A robot's own sums leave out exhausted kinds.
+        if view.phase is not Phase.TURN or 4 in tables["seen"]:
+            continue
         for _, kept in discards_from(kept_after(view, None)):
-            outlook = outlook_of(view, kept)
-            # A robot's own sums leave out exhausted kinds and the wall's last tile.
-            if outlook.missing > 1 or 4 in table["seen"] or not view.live_tiles:
+            if (outlook := outlook_of(view, kept)).missing > 1:
                 continue
             hands = hand_of(*kept)[None].astype(np.int16)
-            (found,) = simulator.wins(table, np.arange(1), hands, tables.DISTANCES)
+            (found,) = simulator.wins(tables, FIRST, hands, tb.DISTANCES)
             wanted = np.zeros((2, at.KINDS))
             for tile, _ in outlook.helpers:
                 sources = Source.WALL, Source.DISCARD
