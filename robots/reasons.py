@@ -3,7 +3,7 @@
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from protocol.tiles import BONUS, HIDDEN, NAMES
-from robots.expert.forecast import Forecast
+from robots.expert.forecast import Forecast, is_hopeless_call
 
 _WORTH_A_WARNING = 0.03
 
@@ -11,6 +11,8 @@ _WORTH_A_WARNING = 0.03
 def reason_for(move: Move, ahead: Forecast) -> str:
     if isinstance(move, mv.MahJong):
         return f"Wins the hand, scoring {ahead.score}."
+    if is_hopeless_call(move, ahead.outlook):
+        return "After Original Call this hand could never win: it waits for no live tile."
     sentences = [_first_step(move, ahead), _progress(ahead), _warning(ahead)]
     return bonus_reason(move) or " ".join(filter(None, sentences))
 

@@ -10,9 +10,9 @@ from protocol.tiles import FIRST_WIND, Tile
 from robots.outlook import kept_after, missing_after_discards, missing_from
 from robots.robot import KONGS, Robot
 
-_STEP = 60.0
+STEP = 60.0
 """Points for being a tile nearer to a win."""
-_EAGERNESS = {mv.Chow: _STEP, mv.Pass: 0.0, mv.FinishOpening: 0.0}
+_EAGERNESS = {mv.Chow: STEP, mv.Pass: 0.0, mv.FinishOpening: 0.0}
 
 
 def _company(counts: Counts, tile: Tile, weights: tuple[float, float, float]) -> float:
@@ -40,7 +40,7 @@ class Beginner(Robot):
         return [
             -_company(view.mine.counts, move.tile, (10, 12, 5))
             if isinstance(move, mv.Discard)
-            else _EAGERNESS.get(type(move), -9 * _STEP)
+            else _EAGERNESS.get(type(move), -9 * STEP)
             for move in moves
         ]
 
@@ -52,13 +52,13 @@ class Hurrier(Robot):
         counts, tiles = view.mine.counts, [m.tile for m in moves if type(m) is mv.Discard]
         missing = iter(missing_after_discards(view, tiles) if tiles else ())
         return [
-            -_STEP * next(missing) - _company(counts, move.tile, (3, 2, 1.5))
+            -STEP * next(missing) - _company(counts, move.tile, (3, 2, 1.5))
             if type(move) is mv.Discard
             else self._value(view, move)
             for move in moves
         ]
 
     def _value(self, view: View, move: Move) -> float:
-        value = -_STEP * missing_from(view, kept_after(view, move))
+        value = -STEP * missing_from(view, kept_after(view, move))
         # A claim must save a whole tile, and a kong must not cost one.
         return value - isinstance(move, mv.Chow | mv.Pung) + isinstance(move, KONGS)

@@ -101,7 +101,7 @@ def _class_of(name: Tier, options: Options) -> type[Robot]:
     if experts_know(options):
         from robots.expert import robot
 
-        return robot.Wizard if tier == "wizard" else robot.Expert
+        return robot.Expert if tier == "wizard" else robot.LightExpert
     from robots.general.robot import Careless, General
 
     return Careless if tier == "basic" else General

@@ -23,7 +23,7 @@ from robots.threads import use_one_thread
 from robots.tiers import robot_for
 from tests.support.games import random_options
 
-TIER_SHARES = {"basic": 12, "moderate": 80, "veryGood": 7, "wizard": 1}
+TIER_SHARES = {"basic": 12, "moderate": 80, "veryGood": 4, "wizard": 4}
 
 
 def random_personality(rng):

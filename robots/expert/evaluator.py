@@ -3,25 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
-from attrs import astuple, frozen
+from attrs import frozen
 
 from mjserver.rules import moves as mv
 from mjserver.rules.moves import Move
 from mjserver.rules.position import Phase
 from mjserver.rules.view import View
-from mjserver.rules.win import Source
 from protocol.tiles import HIDDEN, PLAYING, Tile
 from robots.distance import wonders
 from robots.expert import layout as at
 from robots.expert.cannons import cannon_costs
 from robots.expert.encoding import hand_of, seats_of, setting_of
 from robots.expert.features import Features, features
-from robots.expert.lookahead import Turn, a_turn_ahead, next_setting, worth_trying
 from robots.expert.network import Floats, fitted
-from robots.expert.prospects import WIN, WIN_SCORE, prospects
+from robots.expert.prospects import WIN, WIN_SCORE, prospects, without_wins
 from robots.expert.rivals import read_rivals
-from robots.expert.stakes import Stakes, compute_stakes
-from robots.outlook import Kept, has_spare_tile, kept_after, outlook_of, winning_score
+from robots.expert.stakes import compute_stakes
+from robots.outlook import Kept, has_spare_tile, kept_after
 
 # The chance of Thirteen Unique Wonders by tiles missing, early in a hand.
 _WONDERS = (1.0, 0.5, 0.2, 0.07, 0.02)
@@ -50,9 +48,9 @@ class Choices:
         counts[at.HELD] = self.hands[at.HELD, place].astype(int).tolist()
         return counts, melds
 
-    def best_of_each(self, values: Floats) -> list[int]:
+    def best_of_each(self) -> list[int]:
         """For each move, the place of its best hand."""
-        order = np.argsort(values, kind="stable")
+        order = np.argsort(self.values, kind="stable")
         best = dict(zip(self.origins[order].tolist(), order.tolist(), strict=True))
         return [best[move] for move in range(len(best))]
 
@@ -67,12 +65,6 @@ class Evaluator:
         self.stakes.charges[:, 0] += cannon_costs(view, reading, self.setting[at.LIMIT, 0])
         self.worth = self.stakes.worth[:, 0]
         self.near_wonders = not view.mine.melds and wonders(view.mine.counts)[0] < len(_WONDERS)
-
-    def can_look_ahead(self) -> bool:
-        """Exact scores would not compare with estimates that leave out the wonders or the limit."""
-        options = self.view.options
-        tiny_limit = not options.no_limit and options.score_limit < self.setting[at.LIMIT, 0]
-        return not (self.near_wonders or tiny_limit)
 
     def choices(self, moves: Sequence[Move | None]) -> Choices:
         """None stands for the hand as it is."""
@@ -102,30 +94,6 @@ class Evaluator:
         values += extras[indices] * (self.worth[WIN_SCORE] / 4)
         return Choices(moves, indices, thrown, hands, seen, ahead, values)
 
-    def lookahead_gain(self, choices: Choices, some: at.Indices) -> Floats:
-        """The points that a look at every tile of the next turn adds to some of the choices."""
-        hands, thrown = choices.hands[:, some], choices.thrown[some]
-        now, alike = self.setting.repeat(len(some), axis=1), np.zeros_like(some)
-        ranks = np.full(HIDDEN + 1, -np.inf, np.float32)
-        np.maximum.at(ranks, choices.thrown, choices.values)
-        spare = worth_trying(ranks[: at.KINDS, None], thrown)
-        wins = np.stack([self._wins(choices, place) for place in some], axis=-1)
-        stakes = Stakes(*(part[:, alike] for part in astuple(self.stakes, recurse=False)))
-        network, seen = fitted("values"), features(hands, now)
-        turn = Turn(hands, now, next_setting(now, hands[at.GAP]), stakes, wins, seen.losing, spare)
-        shifts: Floats = self.worth @ (a_turn_ahead(network, turn) - prospects(network, seen))
-        return shifts
-
-    def _wins(self, choices: Choices, place: int) -> Floats:
-        view, scores = self.view, np.zeros((2, at.KINDS), np.float32)
-        if choices.seen.missing[:, place].min() == 1:
-            kept = choices.kept(view, place)
-            ahead = outlook_of(view, kept)
-            for tile, _ in ahead.helpers if ahead.missing == 1 else ():
-                for row, source in enumerate((Source.WALL, Source.DISCARD)):
-                    scores[row, tile] = winning_score(view, kept, tile, source)
-        return scores.clip(max=self.setting[at.LIMIT, 0])
-
     def _gap_after(self, move: Move | None) -> int:
         view = self.view
         if view.phase is Phase.OPENING:
@@ -140,7 +108,7 @@ class Evaluator:
             lost = any(not hand[tile] and not view.unseen(tile) for tile in wanted)
             if missing < len(_WONDERS) and not hand[at.SETS] and not lost:
                 odds = _WONDERS[missing] * min(1, view.live_tiles / 60) ** (missing - 1)
-                instead = own * (1 - odds) / max(1 - own[WIN], 1e-6)
+                instead = without_wins(own) * (1 - odds)
                 instead[[WIN, WIN_SCORE]] = odds, odds * self.setting[at.LIMIT, 0]
                 if instead @ self.worth > own @ self.worth:
                     own[:] = instead

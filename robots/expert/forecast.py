@@ -15,8 +15,7 @@ from robots.expert import plans
 from robots.expert.cannons import dangerous
 from robots.expert.evaluator import Evaluator
 from robots.expert.network import Floats
-from robots.expert.prospects import WIN, WIN_SCORE
-from robots.expert.robot import Wizard
+from robots.expert.prospects import WIN, WIN_SCORE, without_wins
 from robots.outlook import Outlook, outlook_of
 
 # The best first. A plan is named when it is hardly further off than any win.
@@ -52,6 +51,11 @@ def forecast(view: View, moves: Sequence[Move | None]) -> list[Forecast]:
     return [found.get(move) or _going_out(evaluator) for move in moves]
 
 
+def is_hopeless_call(move: Move | None, after: Outlook) -> bool:
+    """The rules allow Original Call on any hand, though that hand can then never change."""
+    return isinstance(move, mv.Discard) and move.calling and (after.missing > 1 or not after.live)
+
+
 def _going_out(evaluator: Evaluator) -> Forecast:
     view = evaluator.view
     win = view.win_for(view.seat, view.mine.last_drawn)
@@ -62,19 +66,19 @@ def _going_out(evaluator: Evaluator) -> Forecast:
 
 def _playing_on(evaluator: Evaluator, moves: Sequence[Move | None]) -> list[Forecast]:
     view, choices = evaluator.view, evaluator.choices(moves)
-    values = Wizard().values(evaluator, choices)
     by_sets, fresh = dangerous(view)
     forecasts = []
-    for place in choices.best_of_each(values):
+    for move, place in zip(moves, choices.best_of_each(), strict=True):
         ahead, tile = choices.prospects[:, place], int(choices.thrown[place])
+        outlook, expected = outlook_of(view, choices.kept(view, place)), choices.values[place]
+        if is_hopeless_call(move, outlook):
+            hopeless = without_wins(ahead)
+            ahead, expected = hopeless, expected + evaluator.worth @ (hopeless - ahead)
         score = float(ahead[WIN_SCORE] / max(ahead[WIN], 1e-9))
         if not view.options.no_limit:
             score = min(score, view.options.score_limit)
-        outlook = outlook_of(view, choices.kept(view, place))
         plan = _plan(choices.seen.missing[:, place], outlook.missing)
-        found = Forecast(
-            outlook, float(ahead[WIN]), round(score), float(values[place]), tile, plan=plan
-        )
+        found = Forecast(outlook, float(ahead[WIN]), round(score), float(expected), tile, plan=plan)
         if tile != HIDDEN:
             danger = float(evaluator.setting[at.DANGER][tile, 0])
             found = evolve(found, danger=danger, cannon=bool(by_sets[tile].any() or fresh[tile]))

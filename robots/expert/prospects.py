@@ -31,3 +31,10 @@ def from_outputs(raw: Floats, seen: Features) -> Floats:
     gain = raw[LOSS_SCORE] * (seen.losing + LOSER_SCORE_FLOOR)
     result[LOSS_SCORE] = result[LOSS] * (seen.losing + gain)
     return result
+
+
+def without_wins(ahead: Floats) -> Floats:
+    """One hand's prospects, given that it does not win."""
+    rest: Floats = ahead / max(1 - ahead[WIN], 1e-6)
+    rest[[WIN, WIN_SCORE]] = 0
+    return rest

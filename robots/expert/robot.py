@@ -1,47 +1,36 @@
-"""The two upper tiers."""
+"""The two upper tiers of Chinese Classical."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from mjserver.rules.moves import Move
 from mjserver.rules.view import View
-from robots.expert.evaluator import Choices, Evaluator
-from robots.expert.network import Floats
-from robots.expert.prospects import WIN_SCORE
+from robots.expert.evaluator import Evaluator
 from robots.robot import Robot
-
-# The search is bounded by work: so many hands, of those that are close to the best. Close is
-# within some points, and a share of what the best stands to win.
-_SEARCHED, _CLOSE, _CLOSE_SHARE = 4, 4.0, 0.12
-# Most draws leave a hand as it is, so one turn shows only part of the network's error.
-_ERROR_OVER_SHIFT = 1.15
+from robots.simple import STEP, Hurrier
 
 
 class Expert(Robot):
     """Takes the move with the best expected settlement."""
 
     def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
-        evaluator = Evaluator(view)
-        choices = evaluator.choices(moves)
-        values = self.values(evaluator, choices)
-        best: list[float] = values[choices.best_of_each(values)].tolist()
-        return best
-
-    def values(self, evaluator: Evaluator, choices: Choices) -> Floats:
-        return choices.values
+        return _settlements(view, moves)
 
 
-class Wizard(Expert):
-    """Looks a turn ahead when moves are close."""
+class LightExpert(Hurrier):
+    """Plays for speed, and lets the settlement choose between its best two if they are as quick."""
 
-    def values(self, evaluator: Evaluator, choices: Choices) -> Floats:
-        values = choices.values.copy()
-        best = np.argsort(-values, kind="stable")[:_SEARCHED]
-        winnings = choices.prospects[WIN_SCORE, best[0]] * evaluator.worth[WIN_SCORE]
-        close = best[values[best] > values[best[0]] - _CLOSE - _CLOSE_SHARE * winnings]
-        if len(close) > 1 and evaluator.can_look_ahead():
-            shifts = _ERROR_OVER_SHIFT * evaluator.lookahead_gain(choices, close)
-            # None of them may fall behind a move that was not examined.
-            values[close] += shifts - shifts.min()
+    def weigh(self, view: View, moves: Sequence[Move]) -> list[float]:
+        values = super().weigh(view, moves)
+        best = sorted(range(len(moves)), key=values.__getitem__, reverse=True)[:2]
+        if len(best) == 2 and values[best[0]] - values[best[1]] < STEP / 2:
+            first, second = _settlements(view, [moves[index] for index in best])
+            # Both stay ahead of the rest, and as far apart as their settlements.
+            floor = values[best[0]] + 1 - min(first, second)
+            values[best[0]], values[best[1]] = floor + first, floor + second
         return values
+
+
+def _settlements(view: View, moves: Sequence[Move]) -> list[float]:
+    choices = Evaluator(view).choices(moves)
+    best: list[float] = choices.values[choices.best_of_each()].tolist()
+    return best

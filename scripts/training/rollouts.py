@@ -8,7 +8,6 @@ from attrs import astuple
 from protocol.tiles import HIDDEN
 from robots.expert import layout as at
 from robots.expert.features import features
-from robots.expert.lookahead import Turn, a_turn_ahead, worth_trying
 from robots.expert.network import read_network
 from robots.expert.plans import ANY
 from robots.expert.prospects import WIN, WIN_SCORE, prospects
@@ -17,6 +16,7 @@ from robots.expert.stakes import Stakes, compute_stakes
 from scripts.training import simulator
 from scripts.training import tables as tb
 from scripts.training.encoding import encode
+from scripts.training.lookahead import Turn, a_turn_ahead, worth_trying
 from scripts.training.opponent_model import weights_of
 
 # Beside the move made, one is studied that is most often a close one, and one that may be poor.

@@ -10,7 +10,7 @@ from robots import Strategy
 from robots.advice import Wait, advise, summarise
 from robots.tiers import robot_for
 from tests.robots.seats import discard, hands_played_by, view_of
-from tests.rules.staging import NORTH, READY, WEST, stage
+from tests.rules.staging import EAST, NORTH, READY, WEST, dealt, stage
 
 ONE, FOUR = parse_tiles("1D 4D")
 
@@ -95,3 +95,16 @@ def test_a_hand_that_lacks_only_a_fifth_copy_is_not_waiting(hand):
     helpers = dict(summary.helpers)
     assert ONE not in helpers
     assert helpers[FOUR] == 4
+
+
+def test_original_call_cannot_win_on_a_hand_that_is_not_waiting():
+    table = dealt(east="123456789C 1111D RD")
+    table.play("all finish")
+    advice = {each.move: each for each in advise(view_of(table, EAST))}
+    # The first leaves it wanting a fifth 1D, and the second two tiles short.
+    for code in ("RD", "1C"):
+        call = advice[discard(code, calling=True)]
+        assert (call.win_chance, call.likely_score) == (0, 0)
+        assert call.expected < 0 < advice[discard(code)].win_chance
+        assert "could never win" in call.reason
+    assert advice[discard("1D", calling=True)].win_chance > 0

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from mjserver.records.people import TIERS
@@ -6,9 +5,7 @@ from mjserver.rules import moves as mv
 from mjserver.rules.position import Phase
 from protocol.tiles import TILE_BY_CODE, parse_tiles
 from robots.expert.encoding import seats_of, setting_of
-from robots.expert.evaluator import Evaluator
 from robots.expert.network import fitted
-from robots.expert.prospects import WIN_SCORE
 from robots.expert.rivals import read_rivals
 from robots.strategy import Strategy, StrategyError, next_moves
 from robots.style import Personality, Style
@@ -16,8 +13,6 @@ from robots.tiers import robot_for
 from scripts.robots_soak import soak
 from tests.robots.seats import discard, hands_played_by, view_of
 from tests.rules.staging import CLOSED, EAST, MAJORS_ONCE, READY, WEST, dealt, stage
-
-EXPERTS = ["veryGood", "wizard"]
 
 
 def move_of(tier, table, *seat):
@@ -68,32 +63,37 @@ def test_a_hand_dealt_waiting_makes_original_call():
     assert move_of("veryGood", table, EAST) == discard("NW", calling=True)
 
 
-@pytest.mark.parametrize("tier", EXPERTS)
-def test_experts_give_up_speed_for_one_suit(tier):
+def test_only_the_wizard_gives_up_speed_for_one_suit():
     table = stage("South draws 7B", south="[123B] [999B] 455B 68B 55C", live=60)
-    assert move_of(tier, table) == discard("5C")
-    assert move_of("moderate", table) != discard("5C")
+    assert move_of("wizard", table) == discard("5C")
+    assert discard("5C") not in (move_of("veryGood", table), move_of("moderate", table))
 
 
-@pytest.mark.parametrize("tier", EXPERTS)
-def test_experts_do_not_let_off_a_cannon(tier):
+@pytest.mark.parametrize("tier", ["veryGood", "wizard"])
+@pytest.mark.parametrize(("dead", "live"), [("RD", "GD"), ("GD", "RD")])
+def test_the_upper_tiers_choose_between_equally_quick_discards(tier, dead, live):
+    hand = f"123B 456B 789C 234D {dead}"
+    table = stage(f"South draws {live}", south=hand, discarded=f"{dead} {dead} {dead}", live=60)
+    assert move_of(tier, table) == discard(dead)
+
+
+def test_the_wizard_does_not_let_off_a_cannon():
     hand = "234C 567C 2468D 99C WD"
     calm = stage(
         "South draws 1B", south=hand, west="[234C] [567D] [888B]", discarded="1B 1B", live=30
     )
-    assert move_of(tier, calm) in (discard("1B"), discard("WD"))
+    assert move_of("wizard", calm) in (discard("1B"), discard("WD"))
     threat = stage("South draws 1B", south=hand, west="[234B] [567B] [888B]", live=30)
-    assert move_of(tier, threat) != discard("1B")
+    assert move_of("wizard", threat) != discard("1B")
     shown = {"east": "[678D] [222B]", "west": "[345B] [777B]", "north": "[111C] [345D]"}
     ending = stage("South draws 1B", south=hand, discarded="9C 9C", live=1, **shown)
     ending.position.discard_count = 85
-    assert move_of(tier, ending) == discard("9C")
+    assert move_of("wizard", ending) == discard("9C")
 
 
-@pytest.mark.parametrize("tier", EXPERTS)
-def test_experts_play_by_the_options(tier):
+def test_the_wizard_plays_by_the_options():
     def answer(**options):
-        return move_of(tier, stage("West discards 2C", south="1144B 2288C 3366D 9D", **options))
+        return move_of("wizard", stage("West discards 2C", south="1144B 2288C 3366D 9D", **options))
 
     assert answer(SevenPairs=1) == mv.Pass()
     assert answer(SevenPairs=0) == mv.Pung()
@@ -173,20 +173,3 @@ def test_rivals_may_pair_a_tile_that_we_hold_but_not_one_that_they_let_go():
         return read_rivals(fitted("rivals"), setting_of(view), seats_of(view)).pungs[red].sum()
 
     assert pairs_among_rivals(south="RD RD") > 5 * pairs_among_rivals(discarded="RD RD")
-
-
-def test_the_value_network_agrees_with_its_own_look_ahead():
-    """Weights that were fitted to other features or stakes would be far off."""
-    shifts, winnings = [], []
-
-    class Doubter(Strategy):
-        def choose(self, view, moves):
-            move = robot_for("veryGood").choose(view, moves)
-            if isinstance(move, mv.Discard):
-                choices = (evaluator := Evaluator(view)).choices([move])
-                shifts.extend(evaluator.lookahead_gain(choices, np.arange(1)))
-                winnings.extend(choices.prospects[WIN_SCORE] * evaluator.worth[WIN_SCORE])
-            return move
-
-    assert len([*hands_played_by(Doubter(), 5)]) == 5
-    assert 0 < np.abs(shifts).sum() < 0.05 * sum(winnings)

@@ -26,7 +26,7 @@ def personality(flags):
 
 class Observed(Strategy):
     def __init__(self, flags):
-        self.robot = robot_for("veryGood", 1, personality(flags))
+        self.robot = robot_for("wizard", 1, personality(flags))
         self.choices, self.tiles, self.missing = [], [], []
 
     def choose(self, view, moves):

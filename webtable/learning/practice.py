@@ -65,7 +65,7 @@ def _robot_hand(chance: random.Random) -> HandRecord:
     options = Options()
     wall = Wall.from_seed(chance.getrandbits(31), options)
     hand = Hand(options, Standing(wind=chance.randrange(4)), wall)
-    play_out(hand, [robot_for("veryGood")] * 4)
+    play_out(hand, [robot_for("wizard")] * 4)
     return hand.record()
 
 
@@ -183,17 +183,16 @@ def _near_misses(score: Score) -> list[int]:
 
 
 def _discarding_moment(record: HandRecord, chance: random.Random) -> Moment | None:
-    """A quicker robot finds the likely turns, and the strongest has to agree."""
-    hand, quick, likely = SoloHand(record, 0), robot_for("veryGood"), []
+    hand, robot, clear = SoloHand(record, 0), robot_for("wizard"), []
     for step, (seat, move) in enumerate(record.steps()):
         view = hand.view_of(seat)
         if isinstance(move, mv.Discard) and (moves := _only_discards(view)):
-            second, best = sorted(quick.weigh(view, moves))[-2:]
+            second, best = sorted(robot.weigh(view, moves))[-2:]
             if best - second >= CLEAR_LEAD:
-                likely.append(Moment(record, seat, step))
+                clear.append(Moment(record, seat, step))
         hand.play(seat, move)
-    chance.shuffle(likely)
-    return next(filter(_is_clear, likely), None)
+    chance.shuffle(clear)
+    return next(iter(clear), None)
 
 
 def _only_discards(view: View) -> list[mv.Discard]:
@@ -202,11 +201,6 @@ def _only_discards(view: View) -> list[mv.Discard]:
     discards = [move for move in moves if isinstance(move, mv.Discard)]
     plain = [move for move in discards if not move.calling]
     return plain if discards == moves and len(plain) >= _LEAST_DISCARDS else []
-
-
-def _is_clear(moment: Moment) -> bool:
-    best, *rest = appraise(moment.hand().view)
-    return best.value - max(other.value for other in rest) >= CLEAR_LEAD
 
 
 def _pose_discard(moment: Moment, chance: random.Random, answer: Sequence[str]) -> Json:

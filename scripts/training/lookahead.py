@@ -1,7 +1,6 @@
 """A hand's prospects worked out a turn ahead, over every tile that it could draw or claim.
 
-This is nearer the truth than the network's own figure. The network learns from it, and the wizard
-uses it on close choices.
+This is nearer the truth than the network's own figure, so it is the target that the network learns.
 """
 
 import numpy as np
@@ -80,21 +79,6 @@ def worth_trying(values: Floats, thrown: at.Indices) -> Flags:
     """A turn's spare tiles: the best few discards by these values, and those near the one made."""
     spare: Flags = values >= np.sort(values, axis=0)[-_SPARE]
     return spare | _NEAR[:, np.minimum(thrown, at.KINDS - 1)]
-
-
-def next_setting(now: Floats, gaps: Floats) -> Floats:
-    """What to expect at the next turn of hands so far from it, by the simulated tables' means."""
-    # A hand with three to wait for is about to discard.
-    later, discards = now.copy(), gaps + (gaps == 3)
-    later[at.DISCARDS] += discards
-    later[at.LIVE] = np.maximum(now[at.LIVE] - 1.05 - 0.95 * gaps, 0)
-    hidden = now[at.UNSEEN].sum(axis=0)
-    later[at.UNSEEN] *= 1 - 1.2 * gaps / hidden
-    later[at.BONUS_LEFT] *= 1 - (gaps + 1) / hidden
-    later[at.BONUS_POINTS] += 4 * now[at.BONUS_LEFT] / hidden
-    later[at.RIVAL_SETS] += 0.095 * discards
-    later[at.HAZARD] += np.minimum(0.015 + 0.085 * now[at.HAZARD], 0.066) * discards
-    return later
 
 
 def a_turn_ahead(network: Network, turn: Turn) -> Floats:
