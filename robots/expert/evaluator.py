@@ -59,9 +59,9 @@ class Evaluator:
     """Evaluates one position, in points, by the seat's own stakes and the game's options."""
 
     def __init__(self, view: View) -> None:
-        self.view, self.setting, seats = view, setting_of(view), seats_of(view)
-        reading = read_rivals(fitted("rivals"), self.setting, seats)
-        self.stakes = compute_stakes(self.setting, seats, reading)
+        self.view, setting, seats = view, setting_of(view), seats_of(view)
+        reading = read_rivals(fitted("rivals"), setting, seats)
+        self.setting, self.stakes = compute_stakes(setting, seats, reading)
         self.stakes.charges[:, 0] += cannon_costs(view, reading, self.setting[at.LIMIT, 0])
         self.worth = self.stakes.worth[:, 0]
         self.near_wonders = not view.mine.melds and wonders(view.mine.counts)[0] < len(_WONDERS)

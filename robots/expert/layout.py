@@ -1,4 +1,4 @@
-"""Hands and their surroundings as columns of numbers, so that many can be judged at once."""
+"""Hands and their surroundings as columns of numbers, so that many can be evaluated at once."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -38,33 +38,35 @@ def reading_inputs(settings: Floats, seats: Floats) -> Floats:
     """By input, tile, rival and position: what bears on whether they want that tile."""
     size, unseen = settings.shape[1], settings[at.UNSEEN]
     rivals = seats[:, 1:].reshape(at.SEAT_SIZE, -1)
-    inputs = np.empty((47, at.KINDS, 3, size), np.float32)
-    related = [by @ rivals[rows] for rows, by in _BY_SOURCE]
-    np.concatenate(related, out=inputs[:13].reshape(-1, 3 * size))
+    related = [(by @ rivals[rows]).reshape(-1, at.KINDS, 3, size) for rows, by in _BY_SOURCE]
 
     # For each chow, the product of what is unseen of its other two tiles.
     ways = at.IN_CHOW.T @ np.exp(at.IN_CHOW @ np.log(unseen + 0.01)) / (unseen + 0.01)
-    inputs[13:18] = at.SORTS[:, :, None, None]
-    inputs[18:21] = (unseen > _STEPS[:3])[:, :, None]
-    inputs[21], inputs[22] = ways[:, None], seats[at.LATELY].sum(axis=1, keepdims=True)
+    of_tile = [at.SORTS[:, :, None, None], (unseen > _STEPS[:3])[:, :, None], ways[None, :, None]]
+    of_tile.append(seats[at.LATELY].sum(axis=1, keepdims=True)[None])
 
     sets, chows = seats[at.SEAT_SETS, 1:], seats[at.SEAT_CHOWS, 1:]
     thrown = (_SUMS @ rivals[at.THROWN]).reshape(-1, 3, size)
     about = [chows == 0, chows == sets, chows, np.log(seats[at.WINNING, 1:])]
     about += [thrown[:3].min(axis=0), thrown[3], thrown[4]]
-    inputs[23:27], inputs[27:34] = (sets > _STEPS)[:, None], np.array(about, np.float32)[:, None]
-    inputs[34] = settings[at.DISCARDS]
+    of_rival = [(sets > _STEPS)[:, None], np.array(about, np.float32)[:, None]]
+    stage = settings[at.DISCARDS].reshape(1, 1, 1, size)
 
     # A copy that went unclaimed tells much more than one in our hand, though neither is unseen.
     gone = seats[at.THROWN].sum(axis=1)
-    inputs[35:37] = (gone > _STEPS[:2])[:, :, None]
     around = (_AROUND @ np.hstack([gone, unseen])).reshape(3, at.KINDS, 2, 1, size)
-    inputs[37:40], inputs[40:42] = around[:, :, 0], around[1:, :, 1]
+    unclaimed = [(gone > _STEPS[:2])[:, :, None], around[:, :, 0], around[1:, :, 1]]
+
     # They could have taken a chow from the seat before, and may feed one to the seat after.
-    before = _AROUND @ seats[at.LATELY, :3].reshape(at.KINDS, -1)
-    inputs[42:45] = before.reshape(3, at.KINDS, 3, size)
-    inputs[45] = seats[at.THROWN].take([2, 3, 0], axis=1)
-    inputs[46] = seats[at.DECLARED].sum(axis=1, keepdims=True)
+    before = (_AROUND @ seats[at.LATELY, :3].reshape(at.KINDS, -1)).reshape(3, at.KINDS, 3, size)
+    after = seats[at.THROWN].take([2, 3, 0], axis=1)[None]
+    declared = seats[at.DECLARED].sum(axis=1, keepdims=True)[None]
+
+    blocks = [*related, *of_tile, *of_rival, stage, *unclaimed, before, after, declared]
+    inputs, start = np.empty((sum(map(len, blocks)), at.KINDS, 3, size), np.float32), 0
+    for block in blocks:
+        inputs[start : start + len(block)] = block
+        start += len(block)
     return inputs
 
 

@@ -11,7 +11,7 @@ from robots.expert.rivals import Reading
 
 # As seen at the simulated tables: a rival's final score over what it would be now, and the points
 # that a winner and a loser add besides, which dwindle over so many discards.
-_GROWTH, _WINNER_EXTRA, _LOSER_EXTRA, _RIPE = 1.27, 14, 10.5, 55
+_GROWTH, _WINNER_EXTRA, _LOSER_EXTRA, _EXTRAS_END = 1.27, 14, 10.5, 55
 # A rival who waits for a tile may well win without it, so keeping it back saves only this much.
 _RISK_SAVED = 0.5
 # The points that a rival's pung costs us, and twice as much again for each double in it.
@@ -45,21 +45,21 @@ class Stakes:
         return ahead, values - self.charges[tiles, positions] * throws
 
 
-def compute_stakes(settings: Floats, seats: Floats, reading: Reading) -> Stakes:
-    """It also fills in the rows of `settings` that come from the reading."""
-    unseen = settings[at.UNSEEN]
+def compute_stakes(settings: Floats, seats: Floats, reading: Reading) -> tuple[Floats, Stakes]:
+    """The settings, complete with the rows that come from the reading, and the stakes."""
+    settings, unseen = settings.copy(), settings[at.UNSEEN]
     hidden = unseen.sum(axis=0)
     outs = reading.waits * unseen[:, None] + 1e-9
     hazards = outs.sum(axis=0) / hidden
-    unripe = np.maximum(1 - settings[at.DISCARDS] / _RIPE, 0)
+    earliness = np.maximum(1 - settings[at.DISCARDS] / _EXTRAS_END, 0)
     scores = _GROWTH * (outs * reading.score).sum(axis=0) / (hazards * hidden)
-    scores = np.minimum(scores + _WINNER_EXTRA * unripe, settings[at.LIMIT])
+    scores = np.minimum(scores + _WINNER_EXTRA * earliness, settings[at.LIMIT])
     hazard = hazards.sum(axis=0)
     likely = (hazards + 0.01) / (hazard + 0.03)
 
     stakes = np.maximum(seats[at.STAKE, 1:], seats[at.STAKE, 0])
     settling = stakes * settings[at.LOSERS_SETTLE]
-    owed = settling * (_GROWTH * seats[at.LOSING, 1:] + _LOSER_EXTRA * unripe)
+    owed = settling * (_GROWTH * seats[at.LOSING, 1:] + _LOSER_EXTRA * earliness)
     # By rival, should they win: what we owe the other two losers for their scores.
     to_losers = owed.sum(axis=0) - owed
     # Under DiscDoubles about half of all payments are doubled.
@@ -87,4 +87,4 @@ def compute_stakes(settings: Floats, seats: Floats, reading: Reading) -> Stakes:
         10 * np.sqrt(hazard),
         np.log(-worth[LOSS] / worth[WIN_SCORE]),
     )
-    return Stakes(worth, _RISK_SAVED * settings[at.DANGER], charges)
+    return settings, Stakes(worth, _RISK_SAVED * settings[at.DANGER], charges)

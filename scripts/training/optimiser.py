@@ -8,7 +8,7 @@ import numpy as np
 from mjserver.records.disk import write_atomically
 from robots.expert.network import relu
 
-_TURN_EVERY, _DECAY = 20, 0.01
+_ROTATE_EVERY, _WEIGHT_DECAY = 20, 0.01
 
 
 def derivative(activation, sums):
@@ -26,32 +26,34 @@ class Soap:
     """
 
     def __init__(self, shape):
-        self.spreads = [np.eye(size, dtype="f4") * 1e-6 for size in shape]
+        self.covariances = [np.eye(size, dtype="f4") * 1e-6 for size in shape]
         self.axes = [np.eye(size, dtype="f4") for size in shape]
         self.first, self.second = np.zeros((2, *shape), "f4")
         self.steps = 0
 
     def step(self, gradient):
         if self.steps % 2 == 0:
-            for spread, side in zip(self.spreads, (gradient, gradient.T), strict=True):
-                spread += 0.01 * (side @ side.T - spread)
+            for covariance, side in zip(self.covariances, (gradient, gradient.T), strict=True):
+                covariance += 0.01 * (side @ side.T - covariance)
         if self.steps == 0:
-            self.axes = [np.linalg.eigh(spread)[1][:, ::-1].copy() for spread in self.spreads]
-        elif self.steps % _TURN_EVERY == 0:
-            self._turn()
+            self.axes = [
+                np.linalg.eigh(covariance)[1][:, ::-1].copy() for covariance in self.covariances
+            ]
+        elif self.steps % _ROTATE_EVERY == 0:
+            self._rotate()
         self.steps += 1
         left, right = self.axes
         # The tiny term keeps the moments of unused weights out of the slow subnormal range.
-        turned = left.T @ gradient @ right + 1e-12
-        self.first += 0.08 * (turned - self.first)
-        self.second += max(0.005, 1 / self.steps) * (turned * turned - self.second)
+        rotated = left.T @ gradient @ right + 1e-12
+        self.first += 0.08 * (rotated - self.first)
+        self.second += max(0.005, 1 / self.steps) * (rotated * rotated - self.second)
         floor = 0.01 * np.sqrt(self.second.mean())
         return left @ (self.first / (np.sqrt(self.second) + floor)) @ right.T
 
-    def _turn(self):
+    def _rotate(self):
         first = self.axes[0] @ self.first @ self.axes[1].T
-        for side, spread in enumerate(self.spreads):
-            grown = (spread + np.eye(len(spread), dtype="f4") * 1e-6) @ self.axes[side]
+        for side, covariance in enumerate(self.covariances):
+            grown = (covariance + np.eye(len(covariance), dtype="f4") * 1e-6) @ self.axes[side]
             order = np.argsort(-(self.axes[side] * grown).sum(axis=0))
             self.second = self.second.take(order, axis=side)
             self.axes[side] = np.linalg.qr(grown[:, order])[0]
@@ -65,10 +67,10 @@ class Layers:
         self.activation = activation
         self.mean = sample.mean(axis=1, keepdims=True, dtype="f8").astype("f4")
         self.scale = (1 / np.maximum(sample.std(axis=1, keepdims=True), 0.3)).astype("f4")
-        spread = 1 if activation is relu else 0.5
+        gain = 1 if activation is relu else 0.5
         # The last column of each matrix is its biases.
         self.matrices = [
-            np.pad(rng.normal(0, spread / fan_in**0.5, (width, fan_in)), [(0, 0), (0, 1)]).astype(
+            np.pad(rng.normal(0, gain / fan_in**0.5, (width, fan_in)), [(0, 0), (0, 1)]).astype(
                 "f4"
             )
             for fan_in, width in itertools.pairwise([len(sample), *widths])
@@ -83,34 +85,34 @@ class Layers:
         self.averages = [matrix.copy() for matrix in self.matrices]
 
     def forward(self, inputs):
-        self.fed, self.derivatives = [(inputs - self.mean) * self.scale], [None]
+        self.layer_inputs, self.derivatives = [(inputs - self.mean) * self.scale], [None]
         for matrix in self.matrices:
-            outputs = matrix[:, :-1] @ self.fed[-1]
+            outputs = matrix[:, :-1] @ self.layer_inputs[-1]
             outputs += matrix[:, -1:]
             if matrix is not self.matrices[-1]:
                 self.derivatives.append(derivative(self.activation, outputs))
-                self.fed.append(self.activation(outputs))
+                self.layer_inputs.append(self.activation(outputs))
         return outputs
 
-    def learn(self, slope, rate, memory, passed_back=0):
-        """Take a step, given the slope of the loss by the last outputs.
+    def learn(self, delta, rate, ema_decay, passed_back=0):
+        """Take a step, given the gradient of the loss by the last outputs.
 
-        Returns the slope by the first `passed_back` inputs.
+        Returns the gradient by the first `passed_back` inputs.
         """
-        for depth, fed in reversed(list(enumerate(self.fed))):
+        for depth, inputs in reversed(list(enumerate(self.layer_inputs))):
             matrix, average, optimiser = (
                 self.matrices[depth],
                 self.averages[depth],
                 self.optimisers[depth],
             )
-            gradient = np.hstack([slope @ fed.T, slope.sum(axis=1, keepdims=True)])
+            gradient = np.hstack([delta @ inputs.T, delta.sum(axis=1, keepdims=True)])
             if depth:
-                slope = matrix[:, :-1].T @ slope * self.derivatives[depth]
+                delta = matrix[:, :-1].T @ delta * self.derivatives[depth]
             else:
-                slope = matrix[:, :passed_back].T @ slope * self.scale[:passed_back]
-            matrix -= np.float32(rate) * (optimiser.step(gradient) + _DECAY * matrix)
-            average += max(1 - memory, 9 / (optimiser.steps + 9)) * (matrix - average)
-        return slope
+                delta = matrix[:, :passed_back].T @ delta * self.scale[:passed_back]
+            matrix -= np.float32(rate) * (optimiser.step(gradient) + _WEIGHT_DECAY * matrix)
+            average += max(1 - ema_decay, 9 / (optimiser.steps + 9)) * (matrix - average)
+        return delta
 
     def network(self):
         """The averaged weights, for inputs as they come."""

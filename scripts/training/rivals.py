@@ -49,8 +49,8 @@ def fit_opponent_model(tables, made, steps, rng):
         sizes = starts[places + 1] - starts[places]
         firsts = np.cumsum(sizes) - sizes
         rows = np.arange(sizes.sum()) + np.repeat(starts[places] - firsts, sizes)
-        (liking,) = layers.forward(inputs[rows].T)
-        odds = np.exp(liking - np.repeat(np.maximum.reduceat(liking, firsts), sizes))
+        (logits,) = layers.forward(inputs[rows].T)
+        odds = np.exp(logits - np.repeat(np.maximum.reduceat(logits, firsts), sizes))
         agreed.append(taken[rows] @ (odds == 1) / CHOICES_A_STEP)
         odds /= np.repeat(np.add.reduceat(odds, firsts), sizes)
         layers.learn((odds - taken[rows])[None], 4e-3 * (1.02 - step / steps), 0.99)
@@ -80,14 +80,16 @@ def truths(tables, places, following, distances):
 def reading_gradient(raw, settings, seats, truth):
     (score, held, thrown), unseen = truth, settings[at.UNSEEN][:, None]
     waits, pungs, holds = sigmoid(raw[: rivals.GROWTH])
-    slope = np.empty_like(raw)
-    slope[rivals.WAITS] = 2 * (waits - (score > 0))
-    slope[rivals.PUNGS] = (pungs - (held >= 2)) * (unseen >= 2)
-    slope[rivals.HOLDS] = 0.5 * (holds * unseen - held)
-    slope[rivals.GROWTH] = (score > 0) - score / seats[at.WINNING, 1:] * np.exp(-raw[rivals.GROWTH])
+    gradient = np.empty_like(raw)
+    gradient[rivals.WAITS] = 2 * (waits - (score > 0))
+    gradient[rivals.PUNGS] = (pungs - (held >= 2)) * (unseen >= 2)
+    gradient[rivals.HOLDS] = 0.5 * (holds * unseen - held)
+    gradient[rivals.GROWTH] = (score > 0) - score / seats[at.WINNING, 1:] * np.exp(
+        -raw[rivals.GROWTH]
+    )
     share = unseen / unseen.sum(axis=0) * thrown.sum(axis=0)
-    slope[rivals.THROWS] = np.exp(np.minimum(raw[rivals.THROWS], 3)) * share - thrown
-    return slope
+    gradient[rivals.THROWS] = np.exp(np.minimum(raw[rivals.THROWS], 3)) * share - thrown
+    return gradient
 
 
 def fit_reading(tables, following, steps, rng):
@@ -99,10 +101,10 @@ def fit_reading(tables, following, steps, rng):
         settings, seats = encode(tables, places)
         inputs = rivals.reading_inputs(settings, seats)
         raw = layers.forward(inputs.reshape(len(inputs), -1)).reshape(-1, *inputs.shape[1:])
-        slope = reading_gradient(
+        gradient = reading_gradient(
             raw, settings, seats, truths(tables, places, following, tb.DISTANCES)
         )
-        layers.learn(slope.reshape(len(slope), -1), 4e-3 * (1.02 - step / steps), 0.998)
+        layers.learn(gradient.reshape(len(gradient), -1), 4e-3 * (1.02 - step / steps), 0.998)
     return layers.network()
 
 

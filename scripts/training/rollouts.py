@@ -19,12 +19,12 @@ from scripts.training.encoding import encode
 from scripts.training.lookahead import Turn, a_turn_ahead, worth_trying
 from scripts.training.opponent_model import weights_of
 
-# Beside the move made, one is studied that is most often a close one, and one that may be poor.
-_RIVALRY = (4, 15)
-SLOTS = 1 + len(_RIVALRY)
-# The share of positions studied, and how many more if the second best move is within some points.
-_STUDIED, _IF_CLOSE, _CLOSE = 0.18, 0.5, 12
-_LEANING, _LEANERS = 25, 0.15
+# Beside the move made, one is sampled that is most often a close one, and one that may be poor.
+_TEMPERATURES = (4, 15)
+SLOTS = 1 + len(_TEMPERATURES)
+# The share of positions sampled, and how many more if the second best move is within some points.
+_SAMPLED, _IF_CLOSE, _CLOSE = 0.18, 0.5, 12
+_BIAS, _BIASED_SHARE = 25, 0.15
 _AT_ONCE = 384
 _ENDED, _CLAIMED = -1, -2
 
@@ -44,9 +44,9 @@ class Agent:
 
     def consider(self, tables, places):
         """Evaluate every option at these tables."""
-        self.settings, seats = encode(tables, places)
-        reading = read_rivals(self.reading, self.settings, seats)
-        self.stakes = compute_stakes(self.settings, seats, reading)
+        settings, seats = encode(tables, places)
+        reading = read_rivals(self.reading, settings, seats)
+        self.settings, self.stakes = compute_stakes(settings, seats, reading)
         self.hands, self.told, self.positions = simulator.options(tables, places, tb.DISTANCES)
         parts = []
         for start in range(0, len(self.hands), _AT_ONCE):
@@ -69,15 +69,15 @@ class Agent:
     def roll_out(self, tables, rng, shaping):
         """Play with some exploration, and return the samples. `shaping` is in points a tile."""
         # Some hands lean to one plan, or against claiming, so that these are tried at all.
-        leanings = np.eye(7)[rng.integers(7, size=len(tables))].T
-        leanings *= _LEANING * (rng.random(len(tables)) < _LEANERS)
-        leanings[ANY] += shaping
+        biases = np.eye(7)[rng.integers(7, size=len(tables))].T
+        biases *= _BIAS * (rng.random(len(tables)) < _BIASED_SHARE)
+        biases[ANY] += shaping
         turns = []
         simulator.begin(tables, self.model)
         while len(places := np.flatnonzero(tables["phase"] != tb.OVER)):
             self.consider(tables, places)
             against = np.vstack([self.missing, self.hands[:, at.EXPOSED]])
-            noise = -(leanings[:, places[self.positions]] * against).sum(axis=0)
+            noise = -(biases[:, places[self.positions]] * against).sum(axis=0)
             noise += rng.gumbel(0, 0.5, len(noise))
             noise += rng.gumbel(0, 5, (len(places), 10))[
                 self.positions, self.told[:, simulator.MOVE]
@@ -91,10 +91,12 @@ class Agent:
         """What looking ahead needs of these positions, with the positions on the last axis."""
         move, tile, thrown, _ = self.told.T
         slots, spare = [chosen], []
-        # The first rival is another move, and the second may be another discard after a claim.
+        # The first alternative is another move. The second may be another discard after a claim.
         left = (move != move[chosen][self.positions]) | (tile != tile[chosen][self.positions])
-        for spread in _RIVALRY:
-            other = self.best(np.where(left, self.values + rng.gumbel(0, spread, len(move)), -1e9))
+        for temperature in _TEMPERATURES:
+            other = self.best(
+                np.where(left, self.values + rng.gumbel(0, temperature, len(move)), -1e9)
+            )
             slots.append(np.where(left[other], other, chosen))
             left = ~np.isin(np.arange(len(move)), slots)
         for slot in slots:
@@ -112,7 +114,7 @@ class Agent:
         undrawn[tables["tile"][places[drew]], drew] += 1
         by_slot = hands.T, np.moveaxis(wins, 0, -1), self.losing[slots.ravel()], spare
         lead = abs(self.values[chosen] - self.values[slots[1]]) * (4 / self.stakes.worth[WIN_SCORE])
-        wanted = rng.random(len(places)) < _STUDIED + _IF_CLOSE * np.exp(-lead / _CLOSE)
+        wanted = rng.random(len(places)) < _SAMPLED + _IF_CLOSE * np.exp(-lead / _CLOSE)
         return (
             (places, move[chosen], thrown[chosen], drew, wanted, slots, self.settings),
             [part.reshape(*part.shape[:-1], SLOTS, -1) for part in by_slot],
@@ -133,21 +135,21 @@ class Agent:
             # It must stand for a round in which nothing came that the hand would claim.
             if moves[position] != tb.PASS:
                 latest[places[position]] = position if drew[position] else _CLAIMED
-        (studied,) = (wanted & (following >= 0) & (moves != tb.MAH_JONG)).nonzero()
-        repeats = slots[:, studied] == slots[0, studied]
+        (sampled,) = (wanted & (following >= 0) & (moves != tb.MAH_JONG)).nonzero()
+        repeats = slots[:, sampled] == slots[0, sampled]
         repeats[0] = False
         outcomes = np.empty((4, *repeats.shape), "f4")
         for slot, index in np.array_split(np.argwhere(~repeats).T, 1 + repeats.size // 100, axis=1):
-            hands, wins, losing, spare = (part[..., slot, studied[index]] for part in by_slot)
-            later, *stakes = (part.take(following[studied[index]], axis=-1) for part in ahead)
+            hands, wins, losing, spare = (part[..., slot, sampled[index]] for part in by_slot)
+            later, *stakes = (part.take(following[sampled[index]], axis=-1) for part in ahead)
             before = now[at.DANGER], risks, charges
             for then, past in zip((later[at.DANGER], *stakes[1:]), before, strict=True):
-                _keep_danger(then, past[:, studied[index]], thrown[studied[index]])
-            hands, settings = hands.astype("f4", order="C"), now.take(studied[index], axis=1)
+                _keep_danger(then, past[:, sampled[index]], thrown[sampled[index]])
+            hands, settings = hands.astype("f4", order="C"), now.take(sampled[index], axis=1)
             turn = Turn(hands, settings, later, Stakes(*stakes), wins, losing, spare)
             outcomes[:, slot, index] = a_turn_ahead(self.network, turn)
         outcomes = np.where(repeats, outcomes[:, :1], outcomes)
-        return Samples(by_slot[0][..., studied], outcomes, now[:, studied], worth[:, studied])
+        return Samples(by_slot[0][..., sampled], outcomes, now[:, sampled], worth[:, sampled])
 
 
 def _keep_danger(later, now, thrown):

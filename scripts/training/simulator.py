@@ -9,8 +9,8 @@ from scripts.training.opponent_model import MOST_MOVES, opponent_move
 from scripts.training.scores import losing_score, winning_score
 from scripts.training.tables import compiled
 
-MOVE, TILE, THROWN, SCORE = range(4)
-"""What is told of each option. Only a mah-jong has a score."""
+MOVE, THROWN = 0, 2
+"""Each option is told as a move, its tile, the tile thrown and a score, which only a win has."""
 
 _MOST_OPTIONS = 60
 _OTHER_OPTIONS = {

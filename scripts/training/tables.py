@@ -1,7 +1,8 @@
 """Simulated tables: a compiled sketch of the game, some hundred times quicker than the rules.
 
-It leaves out robbing, cannons, Original Call and the rarer limit hands. Hands have the rows of
-`robots.expert.layout`.
+It leaves out robbing, cannons, Original Call and the rarer limit hands, and its wall can end a
+tile away from the real one. tests/robots/test_simulator.py checks the rest against the referee.
+Hands have the rows of `robots.expert.layout`.
 """
 
 import numpy as np

@@ -29,9 +29,9 @@ from scripts.training.rollouts import SLOTS, Samples, agent_in
 from scripts.training.simulator import dealt_tables
 
 SUIT_WIDTH, WIDTHS = 128, [288, 128, 4]
-POSITIONS_A_STEP, REPLAYS = 256, 9
-_WILD = 0.06
-CONTRAST = 50
+BATCH_SIZE, REPLAY_RATIO = 256, 9
+_MAX_CONTRAST_ERROR = 0.06
+CONTRAST_WEIGHT = 50
 """The weight of errors between a position's slots. Only those change a choice."""
 # A new network would never get near a win, so at first it is paid for each tile nearer.
 _SHAPING, _SHAPING_ROUNDS = 30, 200
@@ -58,17 +58,19 @@ def features_of(samples, mirrored=False):
     return features(hands.astype("f4"), settings)
 
 
-def _pull(errors, contrast):
+def _weighted_errors(errors, contrast):
     errors = errors.reshape(len(errors), SLOTS, -1)
-    # One wild case must not upset a whole step.
-    apart = np.clip(errors - errors.mean(axis=1, keepdims=True), -_WILD, _WILD)
+    # One outlier must not upset a whole step.
+    apart = np.clip(
+        errors - errors.mean(axis=1, keepdims=True), -_MAX_CONTRAST_ERROR, _MAX_CONTRAST_ERROR
+    )
     apart -= apart.mean(axis=1, keepdims=True)
     # The level comes from the hand that was kept, since the best of several estimates runs high.
     return (np.clip(errors[:, :1], -1, 1) + contrast * apart).reshape(len(errors), -1)
 
 
-def slope(raw, seen, samples):
-    """Of the loss, by the outputs. Errors count in points, as a share of what is at stake."""
+def output_gradient(raw, seen, samples):
+    """Of the loss. Errors count in points, as a share of what is at stake."""
     found, wanted = from_outputs(raw, seen), samples.outcomes.reshape(4, -1)
     worth = np.tile(samples.worth, SLOTS)
     size = np.tile(
@@ -77,15 +79,15 @@ def slope(raw, seen, samples):
     errors = (found - wanted) / size
     parts = worth.copy()
     parts[WIN] = 10 * worth[WIN_SCORE]
-    in_all = _pull((worth * errors).sum(axis=0)[None], CONTRAST)
-    by_found = worth * in_all + parts * _pull(parts * errors, CONTRAST / 2)
-    win, won, lost, session = by_found * found / size
+    in_all = _weighted_errors((worth * errors).sum(axis=0)[None], CONTRAST_WEIGHT)
+    by_found = worth * in_all + parts * _weighted_errors(parts * errors, CONTRAST_WEIGHT / 2)
+    win, win_score, lost, lost_score = by_found * found / size
     wins, loses = sigmoid(raw[::2])
     step = seen.losing + LOSER_SCORE_FLOOR
     by_points = [
-        (1 - wins) * (win + won) - wins * (lost + session),
-        won,
-        (1 - loses) * (lost + session),
+        (1 - wins) * (win + win_score) - wins * (lost + lost_score),
+        win_score,
+        (1 - loses) * (lost + lost_score),
         by_found[LOSS_SCORE] * found[LOSS] * step / size,
     ]
     # A deviance for each output keeps it sound where few points depend on it.
@@ -118,12 +120,12 @@ class Trainer:
         self.derivatives = derivative(gated_tanh, sums)
         return whole_hand(gated_tanh(sums).reshape(SUIT_WIDTH, 3, -1).swapaxes(0, 1), seen)
 
-    def train_step(self, samples, mirrored, rate, memory):
+    def train_step(self, samples, mirrored, rate, ema_decay):
         seen = features_of(samples, mirrored)
-        by_output = slope(self.whole.forward(self._whole_hand(seen)), seen, samples)
-        back = self.whole.learn(by_output, rate, memory, 2 * SUIT_WIDTH)[:, None]
+        by_output = output_gradient(self.whole.forward(self._whole_hand(seen)), seen, samples)
+        back = self.whole.learn(by_output, rate, ema_decay, 2 * SUIT_WIDTH)[:, None]
         by_suit = back[:SUIT_WIDTH] + back[SUIT_WIDTH:] * seen.likeliest
-        self.suits.learn(by_suit.reshape(SUIT_WIDTH, -1) * self.derivatives, rate, memory)
+        self.suits.learn(by_suit.reshape(SUIT_WIDTH, -1) * self.derivatives, rate, ema_decay)
 
     def network(self):
         return self.suits.network() + self.whole.network()
@@ -150,9 +152,9 @@ def points_of(samples, ahead):
 @click.argument("rounds", type=int)
 @click.option("--hands", default=200, help="In each round.")
 @click.option(
-    "--rates", type=(float, float), default=(3e-4, 3e-5), help="Of learning, at first and at last."
+    "--rates", type=(float, float), default=(3e-4, 3e-5), help="The first and last learning rate."
 )
-@click.option("--memory", default=60, help="How many rounds' samples are gone over again.")
+@click.option("--memory", default=60, help="How many rounds the replay buffer holds.")
 @click.option("--start", type=Path, help="Go on from the network in this file.")
 @click.option("--workers", default=2, help="Processes that play rollouts.")
 def main(folder, rounds, hands, rates, memory, start, workers):
@@ -161,32 +163,32 @@ def main(folder, rounds, hands, rates, memory, start, workers):
     trainer = Trainer(roll_out(folder, network, 2 * hands, 0, _SHAPING), rng)
     if start:
         trainer.start_from(network)
-    coming, replay_buffer, misses = deque(), deque(maxlen=memory), []
+    pending, replay_buffer, errors = deque(), deque(maxlen=memory), []
     with ProcessPoolExecutor(workers) as pool:
         for done, rate in enumerate(np.linspace(*rates, rounds), 1):
             shaping = 0 if start else _SHAPING * max(0, 1 - done / _SHAPING_ROUNDS)
-            while len(coming) <= workers:
+            while len(pending) <= workers:
                 seed = rng.integers(2**62)
-                coming.append(pool.submit(roll_out, folder, network, hands, seed, shaping))
-            replay_buffer.append(fresh := coming.popleft().result())
-            miss = points_of(
+                pending.append(pool.submit(roll_out, folder, network, hands, seed, shaping))
+            replay_buffer.append(fresh := pending.popleft().result())
+            error = points_of(
                 fresh, prospects(network, features_of(fresh)) - fresh.outcomes.reshape(4, -1)
             )
-            misses.append([miss.mean(), abs(miss).mean(), abs(miss[0] - miss[1]).mean()])
-            for step in range(1 + REPLAYS * len(fresh.worth.T) // POSITIONS_A_STEP):
+            errors.append([error.mean(), abs(error).mean(), abs(error[0] - error[1]).mean()])
+            for step in range(1 + REPLAY_RATIO * len(fresh.worth.T) // BATCH_SIZE):
                 samples = _sample(replay_buffer, rng)
                 trainer.train_step(samples, step % 2, rate * min(1, done / 20), 1 - 0.5 / memory)
             network = trainer.network()
             if done % 25 == 0 or done == rounds:
                 report = "round {}: {:+.2f} too high, {:.2f} off, {:.2f} off between discards"
-                print(report.format(done, *np.mean(misses[-25:], axis=0)), flush=True)
+                print(report.format(done, *np.mean(errors[-25:], axis=0)), flush=True)
                 save(folder / "values.npz", network)
 
 
 def _sample(replay_buffer, rng):
     picked = []
     for place in rng.integers(len(replay_buffer), size=4):
-        some = rng.integers(len(replay_buffer[place].worth.T), size=POSITIONS_A_STEP // 4)
+        some = rng.integers(len(replay_buffer[place].worth.T), size=BATCH_SIZE // 4)
         picked.append([part.take(some, axis=-1) for part in replay_buffer[place]])
     return Samples(*(np.concatenate(parts, axis=-1) for parts in zip(*picked, strict=True)))
 
