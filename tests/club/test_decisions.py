@@ -6,12 +6,12 @@ import pytest
 from attrs import evolve
 from starlette.requests import HTTPConnection
 
-from mjserver.club import labels
+from mjserver.club import duplicate, labels
 from mjserver.club.club import Club
 from mjserver.club.passwords import hash_password
 from mjserver.records.people import Person
 from mjserver.rules.options import Options
-from mjserver.store.club_rows import ClubSettings, Member
+from mjserver.store.club_rows import ClubSettings, Event, Member
 from mjserver.store.rows import StoredPlayer, StoredTable
 from mjserver.table import access
 from mjserver.table.credentials import digest
@@ -313,14 +313,14 @@ class ServerWithMembers(MemoryServer):
 
 def test_a_protocol_client_is_a_member_only_with_the_password_and_only_once(club):
     def connect(password):
-        client = server.join("Somebody", BO)
+        client = server.join("Somebody", ANN)
         assert client.all(nt.AuthReqd)
         client.say(rq.AuthInfo("basic", password))
         return client
 
-    club.members.set_password(BO, hash_password("secret"))
+    club.members.set_password(ANN, hash_password("secret"))
     server = ServerWithMembers(tables=4, membership=club.membership)
-    assert server.join("Bo", BO - 2).last(nt.ConnectReply).text == access.MEMBERS_ONLY
+    assert server.join("Ann", ANN - 1).last(nt.ConnectReply).text == access.MEMBERS_ONLY
     assert connect("wrong").last(nt.ConnectReply).text == "Wrong password"
     first = connect("secret")
     assert not first.gone
@@ -341,3 +341,16 @@ def test_an_event_has_from_1_to_64_boards(club):
         refusal(club.events.add, "Cup", Options(), "basic", n, True, None) for n in (0, 1, 64, 65)
     ]
     assert [reason is None for reason in said] == [False, True, True, False]
+
+
+def test_an_event_has_results_only_once_it_has_closed_and_the_robot_has_played(club):
+    def has_results():
+        return duplicate.has_results(club.records.get(Event, 1))
+
+    event_label(club)
+    for _ in range(2):
+        club.events.add_robot_result(1, (0, 0, 0, 0))
+    assert not has_results()
+    club.events.end(5, 1)
+    club.events.close(1)
+    assert has_results()

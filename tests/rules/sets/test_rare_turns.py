@@ -296,3 +296,16 @@ def test_a_taiwanese_hand_under_the_minimum_has_let_no_win_pass(latest, then, mo
     table = stage(latest, rules=TAIWANESE, south=hand, then=then, MinimumTai=1)
     table.play(f"{moves} all pass; North discards 9C")
     assert table.play("South claims pung; the rest pass") == ["South takes 9C for a pung"]
+
+
+@pytest.mark.parametrize(
+    ("hand", "fan", "earned"),
+    [
+        ("112233D 2222C 4C EW EW +3C", "Closed Wait", False),  # 4C would make seven pairs
+        ("[123D] [123D] 2222C 4C EW EW +3C", "Closed Wait", True),
+        ("[123C] 123C 789D 78D 55B +9D", "Three-Suited Terminal Chows", False),
+        ("[555C] 46C 123D 789B EW EW +5C", "Last Tile", True),
+    ],
+)
+def test_competition_fan_that_depend_on_the_rest_of_the_hand(hand, fan, earned):
+    assert (fan in [item["name"] for item in score_hand(hand, MCR)["items"]]) == earned
