@@ -245,7 +245,7 @@ def test_nobody_enters_an_event_twice_or_late(club):
     event_label(club, closes=100)
     club.events.enter(0, 1, [ANN, BO])
     assert "twice" in refusal(club.events.enter, 0, 1, [CY, ANN])
-    club.events.withdraw(1, [BO])
+    club.events.keep_entrants(1, [ANN])
     assert "closed" in refusal(club.events.enter, 100, 1, [BO])
     assert club.events.enter(99, 1, [BO]).entrants == (ANN, BO)
     assert club.events.due_to_close(50) == []

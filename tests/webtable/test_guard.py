@@ -1,5 +1,7 @@
 """Which hosts and origins get past the guard, with no server."""
 
+from types import SimpleNamespace
+
 import pytest
 from starlette.responses import PlainTextResponse
 
@@ -26,16 +28,16 @@ from webtable.hosts import parse_host
 async def test_only_our_own_page_under_our_own_name_can_change_anything(
     method, host, origin, passes
 ):
-    async def send(message):
-        sent.append(message)
+    async def note(message):
+        noted.append(message)
 
-    headers, sent = [(b"host", host.encode()), (b"origin", origin.encode())], []
-    scope = {"type": "http", "method": method} if method else {"type": "websocket"}
-    guard = Guard(PlainTextResponse("in"), [parse_host("club.example:8443")])
-    await guard(scope | {"headers": headers}, None, send)
-    assert (sent[-1].get("body") == b"in") == passes
+    headers, noted = [(b"host", host.encode()), (b"origin", origin.encode())], []
+    guard = Guard(PlainTextResponse("in"), {"/seat": note}, [parse_host("club.example:8443")])
     if method:
-        assert sent[0]["status"] == (200 if passes else 403)
-        assert {name.lower().encode() for name in HEADERS} <= dict(sent[0]["headers"]).keys()
-    elif not passes:
-        assert sent == [{"type": "websocket.close"}]
+        await guard.answer({"type": "http", "method": method, "headers": headers}, None, note)
+        assert (noted[0]["status"], noted[1]["body"] == b"in") == (200 if passes else 403, passes)
+        assert {name.lower().encode() for name in HEADERS} <= dict(noted[0]["headers"]).keys()
+    else:
+        socket = SimpleNamespace(scope={"type": "websocket", "path": "/seat", "headers": headers})
+        await guard.serve_socket(socket)
+        assert noted == [socket] * passes
