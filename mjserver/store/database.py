@@ -23,7 +23,6 @@ MIGRATIONS = {1: version1.migrate, 2: club_schema.create_tables}
 """By version, what makes a store one version later."""
 
 _PATIENCE = 5.0  # seconds to wait for a lock, which a server does only as it starts
-_IN_USE = "another server is using this store"
 _BROKEN = "this store is damaged or cut short; put a backup in its place"
 
 
@@ -147,18 +146,12 @@ def _make_private(file: Path) -> None:
             name.chmod(name.stat().st_mode & stat.S_IRWXU)
 
 
-def _check_alone(db: sqlite3.Connection) -> None:
-    """A hard link has a lock file of its own, but SQLite's locks are on the store itself."""
-    db.execute("PRAGMA busy_timeout = 0")
-    db.execute("PRAGMA locking_mode = EXCLUSIVE")
-    try:
-        db.execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        raise StoreInUse(f"{_IN_USE}, or some program is reading it") from None
-    db.execute("PRAGMA locking_mode = NORMAL")
-    db.commit()
+def _check_one_name(file: Path) -> None:
+    """A hard link has a lock file and a log of its own, so moves could be lost or written twice."""
+    if file.stat().st_nlink > 1:
+        raise RecordError(
+            "this store has a second name, a hard link: keep only the name that a server last used"
+        )
 
 
 def _migrate(db: sqlite3.Connection) -> None:
@@ -185,18 +178,16 @@ def writing(file: Path) -> Iterator[sqlite3.Connection]:
         try:
             opened.enter_context(lock)
         except filelock.Timeout:
-            raise StoreInUse(_IN_USE) from None
+            raise StoreInUse("another server is using this store") from None
         if not file.exists():
             _create(file)
+        _check_one_name(file)
         _check_before_recovery(file)
         with closing(connect(file)) as db:
             _check_contents(file, db)
         _make_private(file)
         db = opened.enter_context(closing(connect(file)))
         db.execute("PRAGMA journal_mode = WAL")
-        db.execute("SELECT 1 FROM sqlite_master").fetchall()  # which opens the log, as shared
-        if file.stat().st_nlink > 1:
-            _check_alone(db)
         _migrate(db)
         yield db
 

@@ -33,7 +33,7 @@ def as_if_killed(folder):
     return folder / "games.db"
 
 
-@pytest.mark.parametrize("link", [None, pytest.param(os.symlink, marks=unix_only), os.link])
+@pytest.mark.parametrize("link", [None, pytest.param(os.symlink, marks=unix_only)])
 def test_one_server_to_a_store_by_whatever_name(link, tmp_path):
     path = other = tmp_path / "games.db"
     with closing(Store(path)) as store:
@@ -45,6 +45,16 @@ def test_one_server_to_a_store_by_whatever_name(link, tmp_path):
     with closing(Store(other)) as store:
         put(store, session())
         assert len(list_games(other)) == len(store.open_games()) == 2
+
+
+def test_a_killed_servers_store_is_not_opened_through_a_hard_link(tmp_path):
+    path = as_if_killed(tmp_path)
+    os.link(path, other := tmp_path / "other.db")
+    with pytest.raises(RecordError, match="hard link"):
+        Store(other)
+    other.unlink()
+    Store(path).close()
+    assert list_games(path)[-1].number == 6
 
 
 @pytest.mark.parametrize(
@@ -163,8 +173,9 @@ def test_a_backup_replaces_nothing(tmp_path, command):
     (tmp_path / "game.mjpf").write_text("a game")
     (tmp_path / "old.db-wal").write_text("a log")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    for name in ("games.db", "games.db-journal", "games.db.lock", "game.mjpf", "old.db", "."):
+    for name in ("games.db", "games.db-journal", "games.db.lock", "game.mjpf", "old.db"):
         command("store", "backup", path, name).refused("cannot copy")
+    command("store", "backup", path, ".").refused("is a directory")
     command("store", "backup", path, "nowhere/copy.db").refused("nowhere")
     command("store", "backup", "game.mjpf", "copy.db").refused("not a store")
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
