@@ -19,8 +19,6 @@ from mjserver.store.rows import (
     GameCursor,
     GameStatus,
     GameSummary,
-    SeatResult,
-    StoredResult,
     StoredTable,
 )
 
@@ -160,20 +158,3 @@ def _challenge(db: sqlite3.Connection, number: int, game: GameRow) -> Challenge 
     query = "SELECT change FROM hand_players WHERE game = ? AND hand = 0 AND place = ?"
     row = db.execute(query, [number, place]).fetchone()
     return Challenge(place, game.to_beat, row[0]) if _is_sound(row, (int,)) else None
-
-
-def hand_results(path: Path, number: int) -> list[StoredResult]:
-    """Of a game's finished hands, in order."""
-    hands = """SELECT hand, dealer, wind, winner, supplier FROM hands
-        WHERE game = ? AND checksum IS NOT NULL ORDER BY hand"""
-    players = """SELECT id, name, robot, kind, stand_in, score, change FROM hand_players
-        WHERE game = ? AND hand = ? ORDER BY place"""
-    results = []
-    with _current(path, number) as db:
-        for hand, dealer, wind, winner, supplier in db.execute(hands, [number]):
-            seats = tuple(
-                SeatResult(Person(*person), kind, bool(stand_in), score, change)
-                for *person, kind, stand_in, score, change in db.execute(players, [number, hand])
-            )
-            results.append(StoredResult(hand, dealer, wind, winner, supplier, seats))
-    return results

@@ -130,30 +130,3 @@ class GameSummary:
         """Whether it is over, and no match is to follow it."""
         last = self.tournament is None or self.match + 1 == self.tournament.matches
         return self.over and (last or any(self.penalties))
-
-
-@frozen
-class SeatResult:
-    """Who played one seat of a finished hand, and what came of it."""
-
-    person: Person
-    kind: str
-    stand_in: bool
-    score: int | None
-    """None after a wash-out, or where it is not known."""
-    change: int
-
-
-@frozen
-class StoredResult:
-    """How one hand ended. Players are given by place, not by their seats in the hand."""
-
-    hand: int
-    """From 0."""
-    dealer: int
-    wind: int
-    winner: int | None
-    """None for a wash-out."""
-    supplier: int | None
-    """Whose tile the winner claimed. None if it was drawn."""
-    seats: tuple[SeatResult, ...]

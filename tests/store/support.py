@@ -15,13 +15,14 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 from attrs import evolve
 
 from mjserver.records.people import Person
 from mjserver.records.session import Board, GameSession, Tournament
 from mjserver.store import club_rows, schema
-from mjserver.store.readers import read_game
+from mjserver.store.readers import _current, read_game
 from mjserver.store.rows import ChatLine, GameStatus, StoredPlayer, StoredTable
 from mjserver.store.writer import Store
 from tests.support import games
@@ -82,6 +83,26 @@ def sample(name, folder):
 def sql(path, statement, *values):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         return db.execute(statement, values).fetchall()
+
+
+def hand_results(path, number):
+    """A game's finished hands, as a query finds them once the store is in today's format."""
+    hands = """SELECT hand, winner, supplier FROM hands
+        WHERE game = ? AND checksum IS NOT NULL ORDER BY hand"""
+    players = """SELECT id, name, robot, kind, score, change FROM hand_players
+        WHERE game = ? AND hand = ? ORDER BY place"""
+    with _current(path, number) as db:
+        return [
+            SimpleNamespace(
+                winner=winner,
+                supplier=supplier,
+                seats=[
+                    SimpleNamespace(person=Person(*person), kind=kind, score=score, change=change)
+                    for *person, kind, score, change in db.execute(players, [number, hand])
+                ],
+            )
+            for hand, winner, supplier in db.execute(hands, [number])
+        ]
 
 
 def session(seed=1, *, hands=0, moves=20, **options):

@@ -12,7 +12,7 @@ import pytest
 from mjserver import mjpf
 from mjserver.records.documents.load import game_of
 from mjserver.store import schema
-from mjserver.store.readers import hand_results, latest_games, list_games, match_numbers, read_game
+from mjserver.store.readers import latest_games, list_games, match_numbers, read_game
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from tests.rules.test_results import flowers_are_worth
@@ -23,6 +23,7 @@ from tests.store.support import (
     FACTS,
     FULL_TABLE,
     VERSION_1,
+    hand_results,
     sample,
     session,
     sql,

@@ -15,12 +15,12 @@ from mjserver.rules.game import Game
 from mjserver.rules.position import Phase
 from mjserver.rules.wall import Schedule, Wall
 from mjserver.store import writer
-from mjserver.store.readers import hand_results, latest_games, list_games, read_game
+from mjserver.store.readers import latest_games, list_games, read_game
 from mjserver.store.rows import GameStatus
 from mjserver.store.writer import Store
 from mjserver.wire.versions import at_protocol
 from tests.rules.test_results import flowers_are_worth
-from tests.store.support import FULL_TABLE, PEOPLE, TABLE, put, session, sql
+from tests.store.support import FULL_TABLE, PEOPLE, TABLE, hand_results, put, session, sql
 from tests.support import games
 
 OPEN, PARKED, CLOSED = GameStatus.OPEN, GameStatus.PARKED, GameStatus.CLOSED
