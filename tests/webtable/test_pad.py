@@ -10,7 +10,7 @@ from attrs import asdict
 
 from mjserver.rules.standing import Standing
 from tests.webtable.pad_entries import NAMES, entry_for, played_round
-from webtable import messages
+from webtable import parsing
 from webtable.errors import RequestError
 from webtable.pad.hand_json import hand_form
 from webtable.pad.messages import MAX_HANDS, MAX_PAD_BYTES, Draft, Pad
@@ -22,13 +22,13 @@ PLAIN = "claimed-chow:1C chow:4D pung:7B chow:2B 9C 9C"
 
 def sheet(hands, rules="classical", names=NAMES, **options):
     pad = {"version": 1, "rules": {"rules": rules, "options": options}, "names": names}
-    return score_sheet(messages.read(json.dumps({**pad, "hands": hands}), Pad))
+    return score_sheet(parsing.read(json.dumps({**pad, "hands": hands}), Pad))
 
 
 def form(entry, rules="classical", before=None, **options):
     draft = {"rules": {"rules": rules, "options": options}, "names": NAMES, "entry": entry}
     draft["before"] = asdict(before or Standing())
-    return hand_form(messages.read(json.dumps(draft), Draft))
+    return hand_form(parsing.read(json.dumps(draft), Draft))
 
 
 def held(tiles="", marks="", **more):
@@ -215,7 +215,7 @@ def test_the_csv_has_each_hand_and_runs_no_name():
 
 def test_a_pad_of_the_first_version_opens():
     (pad,) = json.loads((Path(__file__).with_name("samples") / "pads-1.json").read_text("utf-8"))
-    worked = score_sheet(messages.read(json.dumps(pad), Pad))
+    worked = score_sheet(parsing.read(json.dumps(pad), Pad))
     assert gains(worked) == [-100, 120, 14, -34]
 
 
