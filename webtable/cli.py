@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 import platformdirs
 
-from mjserver.cli.common import Failure, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, run
 from mjserver.cli.flags import ADDRESS, FOLDER, TCP_ADDRESS, version_option
 from mjserver.cli.join_flags import join_flags, join_options_from
 from mjserver.system import no_imports_from_working_folder
@@ -20,7 +20,7 @@ from webtable.hosts import parse_host
 _USUAL_LISTEN = "127.0.0.1:8144"
 
 
-@click.command("mj-table")
+@click.command("mj-table", context_settings=CONTEXT_SETTINGS)
 @click.option(
     "--listen",
     type=TCP_ADDRESS,

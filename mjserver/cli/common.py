@@ -12,6 +12,7 @@ from mjserver.system import OUTPUT_ENCODING
 from protocol.text import printable
 
 INTERRUPTED = 130
+CONTEXT_SETTINGS = {"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower}
 
 
 class Failure(click.ClickException):
@@ -35,12 +36,7 @@ def run(command: click.Command) -> NoReturn:
             stream.reconfigure(encoding=OUTPUT_ENCODING, errors="backslashreplace")
     try:
         # On Windows, click would expand *, ~ and $ in every argument, names and passwords too.
-        status = command.main(
-            standalone_mode=False,
-            windows_expand_args=False,
-            help_option_names=["-h", "--help"],
-            token_normalize_func=str.lower,
-        )
+        status = command.main(standalone_mode=False, windows_expand_args=False)
     except RecordError as error:
         Failure(str(error)).show()
         status = 1

@@ -9,7 +9,7 @@ import click
 
 from mjserver import mjpf
 from mjserver.cli import mjpf_show
-from mjserver.cli.common import Failure, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, run
 from mjserver.cli.flags import FILE, OPTION_FILE, RULES, SEED, TIER, Choice, version_option
 from mjserver.cli.mjpf_output import ENDINGS, PICTURES, force_option, output_option, write_document
 from mjserver.cli.mjpf_store import store
@@ -58,7 +58,7 @@ def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group()
+@click.group(context_settings=CONTEXT_SETTINGS)
 @version_option
 def commands() -> None:
     """Make, check, show and convert mah-jong deals and games in the MJPF format.

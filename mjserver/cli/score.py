@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
-from mjserver.cli.common import Failure, reason_for, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, reason_for, run
 from mjserver.cli.flags import OPTION_FILE, RULES, version_option
 from mjserver.records.errors import RecordError
 from mjserver.records.presets import read_file_or_preset
@@ -75,11 +75,12 @@ FLAGS = (
     ),
 )
 _PARAMETERS = [click.Argument(["hand"], nargs=-1, metavar="HAND"), *FLAGS]
-_ANY_CASE = {"token_normalize_func": str.lower}
-_LINE = click.Command("mj-score", _ANY_CASE, params=_PARAMETERS.copy(), add_help_option=False)
+_LINE = click.Command(
+    "mj-score", CONTEXT_SETTINGS, params=_PARAMETERS.copy(), add_help_option=False
+)
 
 
-@click.command("mj-score", context_settings=_ANY_CASE, params=_PARAMETERS.copy())
+@click.command("mj-score", context_settings=CONTEXT_SETTINGS, params=_PARAMETERS.copy())
 @version_option
 def command(**given: Any) -> int:
     """Score a hand of real tiles, and say who pays whom.

@@ -14,7 +14,7 @@ import trio
 from attrs import evolve
 from click.core import ParameterSource
 
-from mjserver.cli.common import Failure, reason_for, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, reason_for, run
 from mjserver.cli.flags import version_option
 from mjserver.cli.server_flags import FLAGS, GAME_FLAGS
 from mjserver.cli.server_setup import Flags, settings_from
@@ -30,7 +30,7 @@ from protocol.text import printable
 log = structlog.get_logger()
 
 
-@click.command("mj-server", params=FLAGS.copy())
+@click.command("mj-server", context_settings=CONTEXT_SETTINGS, params=FLAGS.copy())
 @version_option
 def command(**given: Any) -> None:
     """Serve mah-jong to four players, or to many tables of them.

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from mjserver.cli.common import Failure, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, run
 from mjserver.cli.flags import FILE, FOLDER, OPTION_FILE, RULES, SEED, version_option
 from mjserver.records.errors import RecordError
 from mjserver.records.presets import read_file_or_preset
@@ -41,7 +41,7 @@ MAX_MOVE_SECONDS = 86400
 _HANDS = click.IntRange(1, MAX_HANDS)
 
 
-@click.command("mj-arena", params=[OPTION_FILE])
+@click.command("mj-arena", context_settings=CONTEXT_SETTINGS, params=[OPTION_FILE])
 @click.argument("names", nargs=-1, required=True, metavar="STRATEGY...")
 @click.option(
     "--against",

@@ -10,7 +10,7 @@ import click
 import trio
 from attrs import evolve
 
-from mjserver.cli.common import Failure, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, run
 from mjserver.cli.flags import ADDRESS, FILE, SEED, TIER, version_option
 from mjserver.cli.join_flags import join_flags, join_options_from, read_secret
 from mjserver.records.disk import write_atomically
@@ -31,7 +31,7 @@ from robots.threads import use_one_thread
 from robots.tiers import robot_for, strategy_for
 
 
-@click.command("mj-player")
+@click.command("mj-player", context_settings=CONTEXT_SETTINGS)
 @click.option(
     "--server",
     "--address",

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import click
 import platformdirs
 
-from mjserver.cli.common import Failure, run
+from mjserver.cli.common import CONTEXT_SETTINGS, Failure, run
 from mjserver.cli.flags import (
     ADDRESS,
     FILE,
@@ -38,7 +38,7 @@ data_dir_option = click.option(
 )
 
 
-@click.group("mj-club")
+@click.group("mj-club", context_settings=CONTEXT_SETTINGS)
 @version_option
 def command() -> None:
     """Run a mah-jong club: members, a lobby, ratings, leagues and duplicate events."""
