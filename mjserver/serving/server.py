@@ -24,6 +24,8 @@ from protocol.framing import MAX_REQUEST_BYTES, Framer
 
 HOLD_SECONDS = 0.002
 """How long a pass that settles nothing waits, to share a commit and a send with one that does."""
+BUSY_CONNECTIONS = 1000
+"""With this many, all messages to tables wait so: a commit for each costs a third more CPU."""
 RETRY_STORE_SECONDS = 0.5
 
 T = TypeVar("T")
@@ -114,7 +116,7 @@ class Server:
         except Exception:
             self._services.fault(None)
             self._depart(client)
-        if urgent:
+        if urgent and (len(self._links) < BUSY_CONNECTIONS or not client.has_joined):
             self._commit_and_send(now)
         elif not self._holding:
             self._hold(now)
