@@ -9,7 +9,7 @@ from mjserver.rules.melds import Meld, Shape
 from mjserver.rules.moves import Move
 from mjserver.rules.sets.classical.declaring import best_win
 from mjserver.rules.sets.classical.scoring import declared_hand
-from mjserver.rules.shapes import Counts, list_tiles
+from mjserver.rules.shapes import Counts, list_tiles, with_tile
 from mjserver.rules.taking import take_with
 from mjserver.rules.view import View
 from mjserver.rules.win import Source, Win
@@ -118,7 +118,7 @@ def _nearest_possible(view: View, kept: Kept) -> tuple[int, list[Tile]]:
 
 def _makes_a_wait(view: View, tile: Tile, kept: Kept) -> bool:
     counts, melds = kept
-    drawn = [*counts[:tile], counts[tile] + 1, *counts[tile + 1 :]]
+    drawn = with_tile(counts, tile)
     after = (_nearest_possible(view, rest) for _, rest in discards_from((drawn, melds)))
     return any(missing == 1 and tiles for missing, tiles in after)
 

@@ -40,7 +40,7 @@ class Difference:
     margin: float | None
 
 
-def _margin(samples: Sequence[float]) -> float | None:
+def margin_of(samples: Sequence[float]) -> float | None:
     """The four hands of a wall are not independent, so each wall is one sample."""
     return _Z95 * statistics.stdev(samples) / math.sqrt(len(samples)) if len(samples) > 1 else None
 
@@ -79,7 +79,7 @@ class Tally:
             self.strategy,
             len(self.entrants),
             sum(self._walls) / played,
-            _margin(self._wall_means()),
+            margin_of(self._wall_means()),
             self._wins / played,
             self._deal_ins / played,
             1000 * self._seconds / played,
@@ -90,7 +90,7 @@ class Tally:
 
     def minus(self, other: Self) -> Difference:
         gaps = [a - b for a, b in zip(self._wall_means(), other._wall_means(), strict=True)]
-        return Difference(self.strategy, other.strategy, statistics.fmean(gaps), _margin(gaps))
+        return Difference(self.strategy, other.strategy, statistics.fmean(gaps), margin_of(gaps))
 
     def _wall_means(self) -> list[float]:
         shares = self._hands * len(self.entrants) / len(self._walls)

@@ -18,6 +18,7 @@ from mjserver.rules.moves import Move
 from mjserver.rules.options import Options
 from robots.arena.contest import Contest
 from robots.arena.table import play_out
+from robots.arena.tally import margin_of
 from robots.strategy import Strategy, StrategyError
 from robots.threads import use_one_thread
 from robots.tiers import strategy_for
@@ -99,10 +100,9 @@ class Comparison:
 
 def _report(gains):
     totals = [sum(each) for each in gains]
-    margin = 1.96 * statistics.stdev(totals) / len(totals) ** 0.5
     return (
         f"{len(gains)} hands, {sum(map(len, gains))} decisions differ: "
-        f"{statistics.fmean(totals):+.1f} ±{margin:.1f} points a hand"
+        f"{statistics.fmean(totals):+.1f} ±{margin_of(totals):.1f} points a hand"
     )
 
 

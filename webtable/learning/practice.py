@@ -14,6 +14,7 @@ from mjserver.rules.moves import Seat
 from mjserver.rules.options import Options
 from mjserver.rules.score import Score
 from mjserver.rules.sets.classical.complete import arrangements
+from mjserver.rules.shapes import with_tile
 from mjserver.rules.standing import Standing
 from mjserver.rules.view import View
 from mjserver.rules.wall import Wall
@@ -109,8 +110,7 @@ def _near(one: Tile, other: Tile) -> bool:
 
 
 def _completed(view: View, tile: Tile) -> str:
-    counts = view.mine.counts.copy()
-    counts[tile] += 1
+    counts = with_tile(view.mine.counts, tile)
     melds = next(iter(arrangements(counts, view.mine.melds, view.options.seven_pairs)))
     groups = _pictures(meld.tiles for meld in melds)
     return f"With the {NAMES[tile]} ({view.unseen(tile)} [[unseen]]): {groups}"
