@@ -1,9 +1,20 @@
 """A byte stream cut into frames, each holding one message."""
 
+import re
+
 from protocol.codec import ProtocolError
+from protocol.memo import memoised
 
 MAX_REQUEST_BYTES = 4096
 MAX_NOTICE_BYTES = 65536
+
+_PLAIN_LINE = re.compile(rb"(\w[^\r\n\\]*)\r?\n")
+
+
+@memoised
+def _only_frame(data: bytes) -> bytes:
+    """The frame, if `data` is one whole line with no escape in it, as nearly every move is."""
+    return plain[1] if (plain := _PLAIN_LINE.fullmatch(data)) else b""
 
 
 class Framer:
@@ -26,6 +37,9 @@ class Framer:
 
         Raises `ProtocolError` for a message over the limit; the stream is then beyond repair.
         """
+        afresh = not (self._unread or self._continued)
+        if afresh and len(data) <= self._limit and (frame := _only_frame(data)):
+            return [frame]
         lines = (self._unread + data).split(b"\n")
         self._unread = lines.pop()
         frames = []

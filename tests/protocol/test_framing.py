@@ -1,5 +1,6 @@
 """A byte stream cut into messages."""
 
+import itertools
 import random
 
 import pytest
@@ -21,6 +22,13 @@ def test_it_makes_no_difference_where_the_stream_is_cut():
         cuts, framer = sorted(rng.choices(range(len(STREAM)), k=12)), Framer(13)
         pieces = [STREAM[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
         assert [frame for piece in pieces for frame in framer.feed(piece)] == FRAMES
+
+
+def test_a_line_is_read_the_same_alone_as_among_others():
+    for letters in itertools.product([b"a", b" ", b"\r", b"\\", b"\xff", b"\n"], repeat=4):
+        line, framer = b"".join(letters) + b"\n", Framer(100)
+        alone = framer.feed(line) + framer.feed(b"end\n")
+        assert alone == Framer(100).feed(line + b"end\n")
 
 
 @pytest.mark.parametrize("start", [b"Rea", b"Ready\r", b"Ready\\\r\n"])
