@@ -22,7 +22,7 @@ class Connection:
 
     __slots__ = (
         *("_backlog", "_carrier", "_draining", "_finishing", "_send_nowait", "_stream"),
-        *("_tasks", "_unsent"),
+        *("_tasks", "_unsent", "receive_nowait"),
     )
 
     def __init__(
@@ -30,12 +30,15 @@ class Connection:
         stream: trio.abc.Stream,
         carrier: trio.abc.HalfCloseableStream,
         send_nowait: Callable[[bytes], bytes] | None = None,
+        receive_nowait: Callable[[int], bytes] = lambda max_bytes: b"",
     ) -> None:
         """`carrier` is the stream itself, or what lies under its TLS.
 
         `send_nowait`, if the stream has one, sends what it can and returns the rest.
+        `receive_nowait` is only for a stream that keeps no bytes of its own between reads.
         """
         self._stream, self._carrier, self._send_nowait = stream, carrier, send_nowait
+        self.receive_nowait = receive_nowait
         self._backlog: list[bytes] = []
         self._unsent = 0
         self._draining = self._finishing = False

@@ -86,9 +86,8 @@ class ServerHandle:
             settings, saves, self._recorder, self._passwords, self._robots.send, self._table_closed
         )
         self._timer = _Timer()
-        self._server = Server(
-            settings, self._services, self._recorder, trio.current_time, self._timer.wake_at
-        )
+        clock = trio.lowlevel.current_clock().current_time
+        self._server = Server(settings, self._services, self._recorder, clock, self._timer.wake_at)
         self._registry, self._server.on_change = self._server.registry, self._tell_listeners
         self._accepting = trio.CancelScope()
         self._server.run(partial(self._recorder.restore, self._registry))
@@ -235,7 +234,8 @@ class ServerHandle:
 
     async def _serve_plain(self, link: socket.socket, origin: str) -> None:
         stream = DirectSocketStream(link)
-        await Connection(stream, stream, stream.send_nowait).serve(self._server, origin)
+        connection = Connection(stream, stream, stream.send_nowait, stream.receive_nowait)
+        await connection.serve(self._server, origin)
 
     def _table(self, game_id: str) -> Table:
         if game_id not in self._registry.tables:

@@ -21,9 +21,10 @@ from mjserver.table.services import TableServices
 from protocol import notices as nt
 from protocol.codec import VERSION, ProtocolError, encode
 from protocol.framing import MAX_REQUEST_BYTES, Framer
+from protocol.memo import LONGEST_MOVE
 
 HOLD_SECONDS = 0.002
-"""How long a pass that settles nothing waits, to share a commit and a send with one that does."""
+"""How long news that calls for no answer waits, to share a commit and a send with what follows."""
 BUSY_CONNECTIONS = 1000
 """With this many, all messages to tables wait so: a commit for each costs a third more CPU."""
 RETRY_STORE_SECONDS = 0.5
@@ -37,6 +38,9 @@ class Transport(Protocol):
     """A client's connection. No method waits, or calls the server back."""
 
     def send(self, data: bytes) -> None: ...
+
+    def receive_nowait(self, max_bytes: int, /) -> bytes:
+        """Take the next bytes from the client, if they can be had ahead of `Server.receive`."""
 
     def finish(self) -> None:
         """Hang up, once the client has had a moment to read what was sent."""
@@ -101,24 +105,15 @@ class Server:
         return client
 
     def receive(self, client: Client, data: bytes) -> None:
-        now, link, urgent = self._clock(), self._links[client], False
-        try:
-            for frame in () if client.closing else link.framer.feed(data):
-                self.messages += 1
-                if self._wire_log:
-                    self._wire_log.received(link.number, frame)
-                urgent |= self._router.receive(now, client, frame)
-                if client.closing:
-                    break
-        except ProtocolError as error:
-            client.send(nt.Error(client.seqno + 1, f"Protocol error: {error}"))
-            self._drop(client, str(error))
-        except Exception:
-            self._services.fault(None)
-            self._depart(client)
-        if urgent and (len(self._links) < BUSY_CONNECTIONS or not client.has_joined):
-            self._commit_and_send(now)
-        elif not self._holding:
+        now, busy = self._clock(), len(self._links) >= BUSY_CONNECTIONS
+        urgent = self._route(now, client, data)
+        if not (urgent or busy):
+            urgent = self._route_other_answers(now, client)
+        if urgent and not (busy and client.has_joined):
+            self._commit_and_send(now, only_urgent=True)
+            if not self._unsent:
+                return
+        if not self._holding:
             self._hold(now)
 
     def disconnect(self, client: Client, *, stopped_reading: bool = False) -> None:
@@ -131,6 +126,7 @@ class Server:
 
     def tick(self) -> None:
         now, self._due, self._held_until = self._clock(), math.inf, math.inf
+        self._holding = False
         self._guarded(self._router.handshake.tick, now)
         for game_id in self._deadlines.take_due(now):
             if table := self.registry.tables.get(game_id):
@@ -179,9 +175,41 @@ class Server:
             client.close()
         self._send(everybody=True)
 
-    def _commit_and_send(self, now: float) -> None:
-        self._holding = False
-        self._send(everybody=self._commit(now))
+    def _route(self, now: float, client: Client, data: bytes) -> bool:
+        """Returns whether anybody may be waiting to hear what follows."""
+        link, urgent = self._links[client], False
+        try:
+            for frame in () if client.closing else link.framer.feed(data):
+                self.messages += 1
+                if self._wire_log:
+                    self._wire_log.received(link.number, frame)
+                urgent |= self._router.receive(now, client, frame)
+                if client.closing:
+                    break
+        except ProtocolError as error:
+            client.send(nt.Error(client.seqno + 1, f"Protocol error: {error}"))
+            self._drop(client, str(error))
+        except Exception:
+            self._services.fault(None)
+            self._depart(client)
+        return urgent
+
+    def _route_other_answers(self, now: float, passer: Client) -> bool:
+        """Programs answer a discard at about one time, and a pass costs less than waking its task.
+
+        A busy server has no need of this: it wakes many tasks at once.
+        """
+        table, urgent = self.registry.table_of(passer), False
+        for client in table.clients_to_move if table else ():
+            link = self._links.get(client)
+            if link and (data := link.transport.receive_nowait(LONGEST_MOVE)):
+                urgent |= self._route(now, client, data)
+        return urgent
+
+    def _commit_and_send(self, now: float, *, only_urgent: bool = False) -> None:
+        self._send(everybody=self._commit(now), only_urgent=only_urgent)
+        if not self._unsent:
+            self._holding = False
         due = min(self._deadlines.earliest, self._router.handshake.deadline, self._retry_at)
         if due < self._due:
             self._due = due
@@ -221,7 +249,7 @@ class Server:
             return self._commit(now)
         return recorded
 
-    def _send(self, *, everybody: bool) -> None:
+    def _send(self, *, everybody: bool, only_urgent: bool = False) -> None:
         """Until moves are recorded, only those who have never been at a table are sent to."""
         unsent = self._unsent
         clients = unsent.copy()
@@ -229,7 +257,7 @@ class Server:
         for client in clients:
             if (link := self._links.get(client)) is None:
                 continue
-            if client.has_joined and not everybody:
+            if (only_urgent and not client.urgent) or (client.has_joined and not everybody):
                 unsent.append(client)
                 continue
             if data := client.take_output():

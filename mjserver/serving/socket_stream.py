@@ -27,6 +27,13 @@ class DirectSocketStream(trio.abc.HalfCloseableStream):
         except OSError:
             return data  # `send_all` will find out whether the socket is full or broken
 
+    def receive_nowait(self, max_bytes: int) -> bytes:
+        """What has come, if anything has."""
+        try:
+            return self._socket.recv(max_bytes)
+        except OSError:
+            return b""  # `receive_some` will find out whether the socket is empty or broken
+
     async def send_all(self, data: bytes | bytearray | memoryview) -> None:
         left = self.send_nowait(bytes(data))
         while left:

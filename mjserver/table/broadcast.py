@@ -25,6 +25,8 @@ _MOVEMENTS: dict[type, int] = {
     ev.Took: 2,
     ev.WentOut: 2,
 }
+_DEFERRED = (ev.Passed, ev.Drew)
+"""A pass, or another seat's draw, calls for no answer."""
 
 
 class Broadcaster:
@@ -87,19 +89,24 @@ class Broadcaster:
         for event in events:
             if self._delay and now is not None and type(event) in _MOVEMENTS:
                 self._wait_for_movement(now, _MOVEMENTS[type(event)])
-            write = Client.write if self._held is None else self.write
+            write = write_public = Client.write if self._held is None else self.write
+            if self._held is None and type(event) in _DEFERRED:
+                write_public = Client.write_deferred
             public = visible_to(None, event)
             words = encode_event(public, ids) if public else b""
             if public is event:
                 for client in self.audience:
-                    write(client, words)
+                    write_public(client, words)
                 continue
             # Only an event's own seat can see more of it than a spectator.
             owner = getattr(event, "seat", None)
             own = visible_to(owner, event)
             own_words = encode_event(own, ids) if own else b""
             for client, seat in self.audience.items():
-                write(client, own_words if seat == owner else words)
+                if seat == owner:
+                    write(client, own_words)
+                else:
+                    write_public(client, words)
 
     def release(self, now: float) -> None:
         """Send what has been held until now."""

@@ -29,12 +29,19 @@ class Client:
     """Whether it belongs to the program that runs the server, and so can read results as values."""
     has_joined: bool = False
     """Whether its output can hold news of a game."""
+    urgent: bool = False
+    """Whether its output holds more than deferred news."""
     _flooding_until: float = -math.inf
     _output: bytes = b""
     _allowance: float = BURST
     _allowance_at: float = -math.inf
 
     def write(self, data: bytes) -> None:
+        self.write_deferred(data)
+        self.urgent = True
+
+    def write_deferred(self, data: bytes) -> None:
+        """News that asks nothing of the client, and so can wait to go with what follows."""
         if data and not self.closing:
             if not self._output:
                 self._on_output(self)
@@ -44,13 +51,13 @@ class Client:
         self.write(b"".join(map(encode, notices)))
 
     def take_output(self) -> bytes:
-        output, self._output = self._output, b""
+        output, self._output, self.urgent = self._output, b"", False
         return output
 
     def close(self) -> None:
         """Hang up once what has been written is sent."""
         if not self.closing:
-            self.closing = True
+            self.closing = self.urgent = True
             self._on_output(self)
 
     def turn_away(self, reason: str) -> None:

@@ -148,6 +148,13 @@ class Table:
         return [player.id for player in self._play.awaited()]
 
     @property
+    def clients_to_move(self) -> list[Client]:
+        """Those of the seats whose move the hand needs next."""
+        hand = self._play.game.hand
+        seats = hand.position.awaited() if hand else ()
+        return [client for client, seat in self._broadcaster.audience.items() if seat in seats]
+
+    @property
     def moves(self) -> list[str] | None:
         """Those of the hand in play. Each hand has a list of its own, which only grows."""
         hand = self._play.game.hand

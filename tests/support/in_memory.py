@@ -51,11 +51,17 @@ class MemoryClient(Inbox):
         super().__init__()
         self.server, self.gone, self.standing_in = server, False, False
         self._unanswered = False
+        self.unread = b""
+        """Bytes that it has sent, and for which its connection's task has not yet been woken."""
         server.clients.append(self)
         self.handle = server.loop.connect(self, origin)
 
     def send(self, data):
         self._unanswered &= not self.take(data)
+
+    def receive_nowait(self, max_bytes):
+        data, self.unread = self.unread[:max_bytes], self.unread[max_bytes:]
+        return data
 
     def finish(self):
         self.gone = True
