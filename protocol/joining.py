@@ -1,7 +1,7 @@
 """How a client asks for a seat, a view or the list of tables."""
 
 import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 import trio
@@ -15,6 +15,9 @@ from protocol.connection import Connection, ConnectionLost, connect
 
 GREETING_SECONDS = 1.0
 ANSWER_SECONDS = 30.0
+
+_ABOUT_US = (rq.DeclareKind, rq.KnownRules)
+"""These ask for nothing, so a server that does not know them can still seat us."""
 
 
 class Refused(Exception):
@@ -88,8 +91,8 @@ async def join(
             optional.append(rq.UseTicket(options.ticket))
         if optional and await connection.greeted(GREETING_SECONDS):
             opening += optional
-        await connection.send(*opening, rq.Connect(VERSION, options.id, options.name))
-        reply = await _reply(connection, options)
+        opening.append(rq.Connect(VERSION, options.id, options.name))
+        reply = await _ask(connection, options, opening)
     return connection, reply
 
 
@@ -102,8 +105,7 @@ async def watch(options: JoinOptions, stream: trio.abc.Stream | None = None) -> 
             proofs.append(rq.UseToken(options.token))
         if options.rules:
             proofs.append(rq.KnownRules(" ".join(options.rules)))
-        await connection.send(*proofs, rq.Watch(options.table or ""))
-        await _reply(connection, options)
+        await _ask(connection, options, [*proofs, rq.Watch(options.table or "")])
     return connection
 
 
@@ -120,7 +122,12 @@ async def list_tables(options: JoinOptions) -> list[nt.TableListed]:
     return tables
 
 
-async def _reply(connection: Connection, options: JoinOptions) -> nt.ConnectReply:
+async def _ask(
+    connection: Connection, options: JoinOptions, opening: Sequence[rq.Request]
+) -> nt.ConnectReply:
+    """Send a connection's first messages, and return the reply to the last."""
+    await connection.send(*opening)
+    about_us = {n for n, request in enumerate(opening, 1) if isinstance(request, _ABOUT_US)}
     while True:
         match notice := await connection.receive():
             case nt.AuthReqd():
@@ -130,5 +137,7 @@ async def _reply(connection: Connection, options: JoinOptions) -> nt.ConnectRepl
             # The reference refuses a password with junk for the id, but always gives a reason.
             case nt.ConnectReply() if notice.id > 0 and not notice.text:
                 return notice
+            case nt.Error() if notice.seqno in about_us:
+                pass
             case nt.ConnectReply() | nt.Error():
                 raise Refused(notice.text)

@@ -90,6 +90,23 @@ async def test_a_refusal_gives_the_servers_reason(serve, answer):
         await join(entry)
 
 
+async def test_a_server_need_not_know_what_a_client_says_of_itself_but_must_grant_its_wishes(serve):
+    unknown = b"Error %d Protocol error: unknown message '#'\r\n"
+    answers = {
+        "# mjserver table": unknown % 1,
+        "# mjserver client": unknown % 1,
+        "# mjserver rules": unknown % 2,
+        "Connect": WELCOME,
+    }
+    entry, _ = await serve(HELLO, answers)
+    robot = evolve(entry, kind=rq.ROBOT, rules=("mcr",))
+    connection, reply = await join(robot)
+    await connection.aclose()
+    assert reply.id == 2
+    with pytest.raises(Refused, match="unknown message"):
+        await join(evolve(robot, table="north"))
+
+
 async def test_a_server_that_never_answers_is_given_up(serve, monkeypatch):
     monkeypatch.setattr(joining, "ANSWER_SECONDS", 0.05)
     entry, _ = await serve(HELLO, {})
