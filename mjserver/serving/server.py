@@ -218,7 +218,7 @@ class Server:
     def _hold(self, now: float) -> None:
         """Setting the timer costs more than a pass, so one that is set for long enough stays."""
         self._holding = True
-        if not now + HOLD_SECONDS / 2 < self._held_until < math.inf:
+        if not now + HOLD_SECONDS / 4 < self._held_until < math.inf:
             self._held_until = now + HOLD_SECONDS
             self._wake_at(self.deadline)
 

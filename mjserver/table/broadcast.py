@@ -25,7 +25,7 @@ _MOVEMENTS: dict[type, int] = {
     ev.Took: 2,
     ev.WentOut: 2,
 }
-_DEFERRED = (ev.Passed, ev.Drew)
+_NOT_URGENT = (ev.Passed, ev.Drew)
 """A pass, or another seat's draw, calls for no answer."""
 
 
@@ -77,9 +77,9 @@ class Broadcaster:
     def send(self, client: Client, *notices: Notice) -> None:
         self.write(client, b"".join(map(encode, notices)))
 
-    def write(self, client: Client, data: bytes) -> None:
+    def write(self, client: Client, data: bytes, urgent: bool = True) -> None:
         if self._held is None:
-            client.write(data)
+            client.write(data, urgent)
         else:
             self._held.append((self.drained_at, client, data))
             self.deadline = self._held[0][0]
@@ -89,14 +89,13 @@ class Broadcaster:
         for event in events:
             if self._delay and now is not None and type(event) in _MOVEMENTS:
                 self._wait_for_movement(now, _MOVEMENTS[type(event)])
-            write = write_public = Client.write if self._held is None else self.write
-            if self._held is None and type(event) in _DEFERRED:
-                write_public = Client.write_deferred
+            write = Client.write if self._held is None else self.write
+            urgent = not isinstance(event, _NOT_URGENT)
             public = visible_to(None, event)
             words = encode_event(public, ids) if public else b""
             if public is event:
                 for client in self.audience:
-                    write_public(client, words)
+                    write(client, words, urgent)
                 continue
             # Only an event's own seat can see more of it than a spectator.
             owner = getattr(event, "seat", None)
@@ -104,9 +103,9 @@ class Broadcaster:
             own_words = encode_event(own, ids) if own else b""
             for client, seat in self.audience.items():
                 if seat == owner:
-                    write(client, own_words)
+                    write(client, own_words, True)
                 else:
-                    write_public(client, words)
+                    write(client, words, urgent)
 
     def release(self, now: float) -> None:
         """Send what has been held until now."""

@@ -30,22 +30,20 @@ class Client:
     has_joined: bool = False
     """Whether its output can hold news of a game."""
     urgent: bool = False
-    """Whether its output holds more than deferred news."""
+    """Whether any of its output is to be sent at once."""
     _flooding_until: float = -math.inf
     _output: bytes = b""
     _allowance: float = BURST
     _allowance_at: float = -math.inf
 
-    def write(self, data: bytes) -> None:
-        self.write_deferred(data)
-        self.urgent = True
-
-    def write_deferred(self, data: bytes) -> None:
-        """News that asks nothing of the client, and so can wait to go with what follows."""
+    def write(self, data: bytes, urgent: bool = True) -> None:
+        """What is not `urgent` can wait a moment, to be sent with what follows."""
         if data and not self.closing:
             if not self._output:
                 self._on_output(self)
             self._output += data
+            if urgent:
+                self.urgent = True
 
     def send(self, *notices: Notice) -> None:
         self.write(b"".join(map(encode, notices)))

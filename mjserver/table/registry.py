@@ -1,6 +1,5 @@
 """The tables of one server: opening them, calling them, and giving them up."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -83,7 +82,8 @@ class TableRegistry:
 
     def deadline(self, table: Table) -> float:
         """When `tick` is next due for a table."""
-        empty_since = self._directory.empty_since.get(table, math.inf)
+        if (empty_since := self._directory.empty_since.get(table)) is None:
+            return table.deadline
         return min(table.deadline, empty_since + self._policy.abandon_after)
 
     def open(
