@@ -14,6 +14,16 @@ def send(client, line):
     client.server.loop.receive(client.handle, f"{line}\n".encode())
 
 
+def discard(player):
+    send(player, f"Discard {CODES[player.view.view.mine.tiles[0]]} 0")
+
+
+def play_to_first_turn(players):
+    """At one table of several, which `MemoryServer.play_to` cannot do."""
+    while players[0].view.pause or players[0].view.view.phase is not Phase.TURN:
+        assert any(player.act() for player in players)
+
+
 def test_a_pass_that_settles_nothing_is_announced_after_a_moment():
     server = MemoryServer()
     players = server.seat_four()
@@ -40,7 +50,7 @@ def test_a_draw_goes_at_once_to_the_drawer_and_to_the_others_with_the_discard():
     (drawer,) = [player for player in players if news(player)]
     draw = [*[nt.PlayerDoesntClaim] * 3, nt.PlayerDraws]
     assert news(drawer) == draw
-    send(drawer, f"Discard {CODES[drawer.view.view.mine.tiles[0]]} 0")
+    discard(drawer)
     assert [news(player) for player in players] == [[*draw, nt.PlayerDiscards]] * 4
 
 
@@ -48,12 +58,11 @@ def test_a_draw_reaches_the_others_after_a_moment_however_quickly_another_table_
     server = MemoryServer(tables=2)
     slow, quick = [[server.join(f"P{n}@t{table}") for n in range(4)] for table in range(2)]
     for players in (slow, quick):
-        while players[0].view.pause or players[0].view.view.phase is not Phase.TURN:
-            assert any(player.act() for player in players)
+        play_to_first_turn(players)
 
     def play_a_turn(players):
         (discarder,) = [player for player in players if player.view.legal_moves()]
-        send(discarder, f"Discard {CODES[discarder.view.view.mine.tiles[0]]} 0")
+        discard(discarder)
         for player in players:
             if player is not discarder:
                 send(player, f"NoClaim {player.view.view.serial}")
@@ -74,14 +83,13 @@ def test_only_a_busy_server_commits_the_moves_of_two_tables_together(tables, com
     seated = [[server.join(f"P{n}@t{table}") for n in range(4)] for table in range(tables)]
     discarders = []
     for players in seated[:2]:
-        while players[0].view.pause or players[0].view.view.phase is not Phase.TURN:
-            assert any(player.act() for player in players)
+        play_to_first_turn(players)
         discarders += [player for player in players if player.view.legal_moves()]
     commits = []
     server.commit = lambda changed: commits.append({table.name for table in changed}) or True
 
     for player in discarders:
-        send(player, f"Discard {CODES[player.view.view.mine.tiles[0]]} 0")
+        discard(player)
     assert len(commits) == commits_at_once
     assert sum(len(player.all(nt.PlayerDiscards)) for player in discarders) == commits_at_once
 
